@@ -1,0 +1,132 @@
+//! The vector twin of [`crate::backtrack::dice`]: a generator, and dice, for every lane.
+
+use fearless_simd::prelude::*;
+
+use super::Lanes;
+use super::sets::{is_empty, without_lowest};
+use crate::backtrack::dice::{Seeder, Stream};
+
+/// The most 32-bit words that any vector holds.
+const MOST_WORDS: usize = 16;
+
+/// Xoshiro128++ for every lane. Its words are twice as wide as a lane, so there is one state for
+/// the even lanes and one for the odd.
+pub(super) struct Cups<S: Simd>([[S::u32s; 4]; 2]);
+
+impl<S: Simd> Cups<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, seeder: Seeder, first: u64, stream: Stream) -> Self {
+        let mut cups = Self([[S::u32s::splat(simd, 0); 4]; 2]);
+        for parity in 0..2 {
+            let mut words = [[0; MOST_WORDS]; 4];
+            for pair in 0..S::u32s::LEN {
+                let state = seeder.state(first + (2 * pair + parity) as u64, stream);
+                for word in 0..4 {
+                    words[word][pair] = state[word];
+                }
+            }
+            for word in 0..4 {
+                cups.0[parity][word] = S::u32s::from_slice(simd, &words[word][..S::u32s::LEN]);
+            }
+        }
+        cups
+    }
+
+    #[inline(always)]
+    pub(super) fn dice<const N: usize>(&mut self) -> [Dice<S>; N] {
+        let mut dice = [Dice(self.0[0][0].bitcast()); N];
+        for pair in dice.as_chunks_mut().0 {
+            let (even, odd) = (next_word::<S>(&mut self.0[0]), next_word::<S>(&mut self.0[1]));
+            let (low, high) = (even & 0xFFFF | odd << 16, even >> 16 | odd & 0xFFFF_0000);
+            *pair = [Dice(low.bitcast()), Dice(high.bitcast())];
+        }
+        dice
+    }
+}
+
+#[inline(always)]
+fn next_word<S: Simd>(state: &mut [S::u32s; 4]) -> S::u32s {
+    let sum = state[0] + state[3];
+    let word = (sum << 7 | sum >> 25) + state[0];
+    let shifted = state[1] << 9;
+    state[2] ^= state[0];
+    state[3] ^= state[1];
+    state[1] ^= state[2];
+    state[0] ^= state[3];
+    state[2] ^= shifted;
+    state[3] = state[3] << 11 | state[3] >> 21;
+    word
+}
+
+/// For each item, the earlier one that it swaps with, or itself.
+#[derive(Clone, Copy)]
+pub(super) struct Shuffle<S: Simd, const N: usize>([Lanes<S>; N]);
+
+impl<S: Simd, const N: usize> Shuffle<S, N> {
+    #[inline(always)]
+    pub(super) fn new<const DICE: usize>(mut dice: [Dice<S>; DICE]) -> Self {
+        let mut partners = [dice[0].0; N];
+        for item in 1..N {
+            partners[item] = dice[(item - 1) / 2].roll(item as u16 + 1);
+        }
+        Self(partners)
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(&self, mut items: [Lanes<S>; N]) -> [Lanes<S>; N] {
+        for item in 1..N {
+            let newcomer = items[item];
+            for earlier in 0..item {
+                let swap = self.0[item].simd_eq(earlier as u16);
+                items[item] = swap.select(items[earlier], items[item]);
+                items[earlier] = swap.select(newcomer, items[earlier]);
+            }
+        }
+        items
+    }
+}
+
+/// A die in every lane.
+#[derive(Clone, Copy)]
+pub(super) struct Dice<S: Simd>(pub(super) Lanes<S>);
+
+impl<S: Simd> Dice<S> {
+    #[inline(always)]
+    pub(super) fn roll(&mut self, sides: impl SimdInto<Lanes<S>, S>) -> Lanes<S> {
+        let sides: Lanes<S> = sides.simd_into(self.0.token());
+        let mut whole = self.0;
+        for (whole, &sides) in whole.as_mut_slice().iter_mut().zip(sides.as_slice()) {
+            *whole = ((u32::from(*whole) * u32::from(sides)) >> 16) as u16;
+        }
+        self.0 *= sides;
+        // That loop is one "multiply high" instruction, as long as the optimiser cannot see the
+        // comparisons that follow. If it can, it does them all at 32 bits.
+        std::hint::black_box(whole)
+    }
+
+    /// One of the digits of a set of at most three. An empty set gives an empty set.
+    #[inline(always)]
+    pub(super) fn pick(&mut self, set: Lanes<S>) -> Lanes<S> {
+        let from_second = without_lowest::<S>(set);
+        let third = without_lowest::<S>(from_second);
+        let size = from_second.min(1) + third.min(1) + 1;
+        self.pick_among([set ^ from_second, from_second ^ third, third], size)
+    }
+
+    /// One of the first `size` of three items.
+    #[inline(always)]
+    pub(super) fn pick_among(
+        &mut self,
+        items: [Lanes<S>; 3],
+        size: impl SimdInto<Lanes<S>, S>,
+    ) -> Lanes<S> {
+        let roll = self.roll(size);
+        is_empty::<S>(roll).select(items[0], roll.simd_eq(1).select(items[1], items[2]))
+    }
+
+    /// All ones where this coin is set, and zero elsewhere.
+    #[inline(always)]
+    pub(super) fn heads(self, number: usize) -> Lanes<S> {
+        ((self.0 << (15 - number as u32)).cast_signed() >> 15).cast_unsigned()
+    }
+}

@@ -1,0 +1,154 @@
+//! Applies each lane's random symmetry, and turns the lanes into grids.
+//!
+//! Cells leave the lanes 16 at a time, by transposing vectors. A board's labels leave the same way,
+//! as a table of 16 bytes, so that one byte shuffle turns 16 cells into their final digits.
+
+use fearless_simd::prelude::*;
+
+use super::dice::{Cups, Shuffle};
+use super::sets::{is_empty, splat};
+use super::{Band, CELLS, Lanes, Row};
+use crate::grid::Grid;
+
+/// Multiplying one of nine single bits by this de Bruijn sequence leaves its own code, below 15,
+/// in the top four bits.
+const DE_BRUIJN: u16 = 0x09AF;
+const CODE_SHIFT: u32 = 12;
+
+/// Cell 81 would need a transposition of its own, so it rides in the labels' unused last slot.
+const LAST_CELL_SLOT: usize = 15;
+
+/// A shuffle of nine rows or columns: within each band or stack, and then of those.
+struct LineShuffle<S: Simd> {
+    within: [Shuffle<S, 3>; 3],
+    groups: Shuffle<S, 3>,
+}
+
+impl<S: Simd> LineShuffle<S> {
+    #[inline(always)]
+    fn new(cups: &mut Cups<S>) -> Self {
+        let [a, b, c, across] = cups.dice();
+        let within = [Shuffle::new([a]), Shuffle::new([b]), Shuffle::new([c])];
+        Self { within, groups: Shuffle::new([across]) }
+    }
+
+    #[inline(always)]
+    fn apply(&self, mut line: Row<S>) -> Row<S> {
+        for group in 0..3 {
+            line[group] = self.within[group].apply(line[group]);
+        }
+        for place in 0..3 {
+            [line[0][place], line[1][place], line[2][place]] =
+                self.groups.apply([line[0][place], line[1][place], line[2][place]]);
+        }
+        line
+    }
+}
+
+/// Room for the cells of every lane, as they are turned into digits.
+pub(super) struct Sheet<S: Simd> {
+    /// Each cell's code, in its final place.
+    codes: [Lanes<S>; 81],
+    /// Six blocks of 16 cells. Each holds those cells for every board in turn.
+    blocks: [[S::u8s; 8]; 6],
+}
+
+impl<S: Simd> Sheet<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S) -> Self {
+        Self { codes: [splat(simd, 0); 81], blocks: [[S::u8s::splat(simd, 0); 8]; 6] }
+    }
+
+    #[inline(always)]
+    pub(super) fn disguise(
+        &mut self,
+        simd: S,
+        bands: &mut [Band<S>; 3],
+        cups: &mut Cups<S>,
+        grids: &mut [Grid],
+    ) {
+        self.move_cells(bands.as_flattened_mut(), cups);
+        self.relabel(simd, cups);
+        self.store(grids);
+    }
+
+    #[inline(always)]
+    fn move_cells(&mut self, cells: &mut [Row<S>], cups: &mut Cups<S>) {
+        let (rows, columns) = (LineShuffle::new(cups), LineShuffle::new(cups));
+        let upright = is_empty::<S>(cups.dice::<2>()[0].heads(0));
+        for row in &mut *cells {
+            *row = columns.apply(*row);
+        }
+        for column in 0..9 {
+            let mut line = cells[0];
+            for (band, row) in CELLS {
+                line[band][row] = cells[3 * band + row].as_flattened()[column];
+            }
+            for (row, &cell) in rows.apply(line).as_flattened().iter().enumerate() {
+                self.codes[9 * row + column] = (cell * DE_BRUIJN) >> CODE_SHIFT;
+            }
+        }
+        for row in 1..9 {
+            for column in 0..row {
+                let (below, above) = (self.codes[9 * row + column], self.codes[9 * column + row]);
+                self.codes[9 * row + column] = upright.select(below, above);
+                self.codes[9 * column + row] = upright.select(above, below);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn relabel(&mut self, simd: S, cups: &mut Cups<S>) {
+        let mut digits = [splat(simd, 0); 9];
+        for digit in 0..9 {
+            digits[digit] = splat(simd, digit as u16 + 1);
+        }
+        let digits = Shuffle::new(cups.dice::<4>()).apply(digits);
+        let mut labels = [splat(simd, 0); 16];
+        for digit in 0..9 {
+            labels[usize::from(DE_BRUIJN << digit >> CODE_SHIFT)] = digits[digit];
+        }
+        labels[LAST_CELL_SLOT] = self.codes[80];
+
+        let labels = transpose::<S>(&labels);
+        for (block, codes) in self.blocks.iter_mut().zip(self.codes.as_chunks().0) {
+            let codes = transpose::<S>(codes);
+            for vector in 0..8 {
+                block[vector] = labels[vector].swizzle_dyn_within_blocks(codes[vector]);
+            }
+        }
+        for vector in 0..8 {
+            self.blocks[5][vector] = labels[vector].swizzle_dyn_within_blocks(labels[vector]);
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, grids: &mut [Grid]) {
+        let boards_per_vector = S::u8s::LEN / 16;
+        for (board, grid) in grids.iter_mut().enumerate() {
+            let (vector, offset) = (board / boards_per_vector % 8, board % boards_per_vector * 16);
+            let (chunks, last) = grid.cells_mut().as_chunks_mut::<16>();
+            for (chunk, block) in chunks.iter_mut().zip(&self.blocks) {
+                chunk.copy_from_slice(&block[vector].as_slice()[offset..][..16]);
+            }
+            last[0] = self.blocks[5][vector][offset + LAST_CELL_SLOT];
+        }
+    }
+}
+
+/// From 16 vectors with a byte for every board, to 16 bytes for each board in turn.
+#[inline(always)]
+fn transpose<S: Simd>(bytes: &[Lanes<S>; 16]) -> [S::u8s; 8] {
+    let mut quads = [bytes[0].bitcast::<S::u32s>(); 8];
+    for (quad, &[a, b, c, d]) in bytes.as_chunks().0.iter().enumerate() {
+        let (first_boards, last_boards) = (a | b << 8).interleave(c | d << 8);
+        (quads[quad], quads[4 + quad]) = (first_boards.bitcast(), last_boards.bitcast());
+    }
+    let mut blocks = [bytes[0].to_bytes(); 8];
+    for (blocks, &[a, b, c, d]) in blocks.as_chunks_mut().0.iter_mut().zip(quads.as_chunks().0) {
+        let (ac, bd) = (a.interleave(c), b.interleave(d));
+        let (first, last) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));
+        *blocks = [first.0.to_bytes(), first.1.to_bytes(), last.0.to_bytes(), last.1.to_bytes()];
+    }
+    blocks
+}

@@ -1,0 +1,253 @@
+//! The vector twin of [`super::plain`]: one board in each 16-bit lane, step for step.
+//!
+//! Lanes move together. Where the plain search loops until an attempt works, this one loops until
+//! every lane has had an attempt that works, and each keeps its first.
+//!
+//! Everything here is inlined into one function per instruction set. Closures may not be, and
+//! would then be compiled without those instructions, so the code uses plain loops.
+
+#![expect(clippy::needless_range_loop, reason = "indices name rows and columns of several arrays")]
+
+mod dice;
+mod disguise;
+mod sets;
+
+use fearless_simd::prelude::*;
+
+use self::dice::{Cups, Dice, Shuffle};
+use self::disguise::Sheet;
+use self::sets::{highest_of_two, if_single, is_empty, lowest, singles, splat, without_lowest};
+use super::PURE_BAND_ODDS;
+use super::dice::{Seeder, Stream};
+use crate::digits::{ALL, STANDARD};
+use crate::grid::Grid;
+
+/// A set of digits, or a small number, for each board.
+type Lanes<S> = <S as Simd>::u16s;
+/// A yes or no for each board.
+type Mask<S> = <S as Simd>::mask16s;
+type Triple<S> = [Lanes<S>; 3];
+/// The cells of a row, or a set for each column, stack by stack.
+type Row<S> = [Triple<S>; 3];
+type Band<S> = [Row<S>; 3];
+/// A band's minirows, stack by stack.
+type Minirows<S> = [Triple<S>; 3];
+
+/// The stack and place of each column, or the stack and row of each minirow.
+const CELLS: [(usize, usize); 9] =
+    [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2)];
+
+#[inline(always)]
+pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Grid]) {
+    // These arrays are too large to pass around by value, so the steps fill them in.
+    let mut bands = [[[[splat(simd, 0); 3]; 3]; 3]; 3];
+    let mut flips = bands[0];
+    let mut sheet = Sheet::new(simd);
+
+    let lanes = Lanes::<S>::LEN;
+    for (first, grids) in (first..).step_by(lanes).zip(grids.chunks_mut(lanes)) {
+        let [top, middle, bottom] = &mut bands;
+        let main = &mut Cups::new(simd, seeder, first, Stream::Main);
+        top_band(simd, main, top);
+        let above = union::<S>(top);
+
+        let cups = &mut Cups::new(simd, seeder, first, Stream::MiddleBand);
+        both_ways(simd, &middle_minirows(simd, cups, &above), &above, middle, &mut flips);
+
+        let cups = &mut Cups::new(simd, seeder, first, Stream::SeventhRow);
+        let mut free = union::<S>(middle);
+        for (stack, cell) in CELLS {
+            free[stack][cell] ^= above[stack][cell] ^ ALL;
+        }
+        let [coins, dice] = dice_that_work(simd, cups, &free, &flips);
+        for row in 0..3 {
+            flip(&mut middle[row], &flips, row, coins);
+            flip(&mut free, &flips, row, coins);
+        }
+        bottom[0] = try_row(&free, dice).0;
+
+        last_rows(simd, &free, main, bottom);
+        sheet.disguise(simd, &mut bands, main, grids);
+    }
+}
+
+#[inline(always)]
+fn spread<S: Simd>(simd: S, first: Triple<S>, cups: &mut Cups<S>) -> Minirows<S> {
+    let [mut kind, mut dice] = cups.dice();
+    let pure = is_empty::<S>(kind.roll(PURE_BAND_ODDS));
+    let mut strays = first;
+    for stray in &mut strays {
+        *stray = pure.select(splat(simd, 0), dice.pick_among(singles::<S>(*stray), 3));
+    }
+    let up_first = is_empty::<S>(kind.roll(2));
+    let mut minirows = [first; 3];
+    for row in 0..3 {
+        let (next, last) = ((row + 1) % 3, (row + 2) % 3);
+        let up = first[next] ^ strays[next] ^ strays[last];
+        let down = first[last] ^ strays[last] ^ strays[next];
+        (minirows[1][row], minirows[2][row]) =
+            (up_first.select(up, down), up_first.select(down, up));
+    }
+    minirows
+}
+
+#[inline(always)]
+fn top_band<S: Simd>(simd: S, cups: &mut Cups<S>, band: &mut Band<S>) {
+    let dice = cups.dice::<6>();
+    let first = [splat(simd, STANDARD[0]), splat(simd, STANDARD[1]), splat(simd, STANDARD[2])];
+    let minirows = spread(simd, first, cups);
+    for row in 0..3 {
+        band[row][0] = singles::<S>(first[row]);
+        for stack in 1..3 {
+            let shuffle = Shuffle::new([dice[3 * (stack - 1) + row]]);
+            band[row][stack] = shuffle.apply(singles::<S>(minirows[stack][row]));
+        }
+    }
+}
+
+/// Draws the middle band's minirows until none equals a column above it.
+#[inline(always)]
+fn middle_minirows<S: Simd>(simd: S, cups: &mut Cups<S>, above: &Row<S>) -> Minirows<S> {
+    let mut digits = [splat(simd, 0); 9];
+    for digit in 0..9 {
+        digits[digit] = splat(simd, 1 << digit);
+    }
+    let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), *above);
+    while waiting.any_true() {
+        let [a, b, c, d, e, f, g, h, i] = Shuffle::new(cups.dice::<4>()).apply(digits);
+        let minirows = spread(simd, [a | b | c, d | e | f, g | h | i], cups);
+        let mut dead_end = Mask::<S>::splat(simd, false);
+        for (stack, row) in CELLS {
+            kept[stack][row] = waiting.select(minirows[stack][row], kept[stack][row]);
+            for column in above[stack] {
+                dead_end |= minirows[stack][row].simd_eq(column);
+            }
+        }
+        waiting &= dead_end;
+    }
+    kept
+}
+
+/// Fills `band` with every minirow its first way. XOR with `flips` gives the second way.
+#[inline(always)]
+fn both_ways<S: Simd>(
+    simd: S,
+    minirows: &Minirows<S>,
+    above: &Row<S>,
+    band: &mut Band<S>,
+    flips: &mut Band<S>,
+) {
+    for (stack, row) in CELLS {
+        let minirow = minirows[stack][row];
+        let [a, b, c] = above[stack];
+        let (left, centre, right) = (minirow & !a, minirow & !b, minirow & !c);
+        // A cell must leave alone any digit that is a later cell's only one. Of the rest, it takes
+        // the lowest in the first way and the highest in the second.
+        let left = left & !if_single(simd, centre) & !if_single(simd, right);
+        let (left_1, left_2) = (lowest::<S>(left), highest_of_two::<S>(left));
+        let centre_1 = lowest::<S>(centre & !left_1 & !if_single(simd, right & !left_1));
+        let centre_2 = highest_of_two::<S>(centre & !left_2 & !if_single(simd, right & !left_2));
+        let (left_flip, centre_flip) = (left_1 ^ left_2, centre_1 ^ centre_2);
+        band[row][stack] = [left_1, centre_1, minirow ^ left_1 ^ centre_1];
+        flips[row][stack] = [left_flip, centre_flip, left_flip ^ centre_flip];
+    }
+}
+
+/// Changes a set for each column as the coins change one row of the middle band.
+#[inline(always)]
+fn flip<S: Simd>(columns: &mut Row<S>, flips: &Band<S>, row: usize, coins: Dice<S>) {
+    for (stack, cell) in CELLS {
+        columns[stack][cell] ^= flips[row][stack][cell] & coins.heads(3 * row + stack);
+    }
+}
+
+/// Tries coins for the middle band and dice for row 7, and gives each lane's first that work.
+#[inline(always)]
+fn dice_that_work<S: Simd>(
+    simd: S,
+    cups: &mut Cups<S>,
+    free: &Row<S>,
+    flips: &Band<S>,
+) -> [Dice<S>; 2] {
+    let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), [splat(simd, 0); 2]);
+    while waiting.any_true() {
+        let [coins, dice] = cups.dice();
+        kept = [waiting.select(coins.0, kept[0]), waiting.select(dice.0, kept[1])];
+        let mut free = *free;
+        for row in 0..3 {
+            flip(&mut free, flips, row, coins);
+        }
+        waiting &= try_row(&free, dice).1;
+    }
+    [Dice(kept[0]), Dice(kept[1])]
+}
+
+/// Gives the row, and the lanes in which it met a dead end.
+#[inline(always)]
+fn try_row<S: Simd>(free: &Row<S>, mut dice: Dice<S>) -> (Row<S>, Mask<S>) {
+    let mut row = *free;
+    // The columns of one box share no digit, so each cell need only avoid the boxes before it.
+    for cell in 0..3 {
+        row[0][cell] = dice.pick_among(singles::<S>(free[0][cell]), 3);
+    }
+    let mut used = row[0][0] | row[0][1] | row[0][2];
+    for cell in 0..3 {
+        row[1][cell] = dice.pick(free[1][cell] & !used);
+    }
+    used |= row[1][0] | row[1][1] | row[1][2];
+    // Three digits are left, so a row that works leaves the last box no choice.
+    let mut emptiest = used;
+    for cell in 0..3 {
+        row[2][cell] = free[2][cell] & !used;
+        emptiest = emptiest.min(row[1][cell]).min(row[2][cell]);
+    }
+    (row, is_empty::<S>(emptiest))
+}
+
+#[inline(always)]
+fn last_rows<S: Simd>(simd: S, free: &Row<S>, cups: &mut Cups<S>, band: &mut Band<S>) {
+    let [Dice(mut coins), _] = cups.dice();
+    let none = splat(simd, 0);
+    // A cell's pair stays open until the cell has its digit.
+    let (mut open, mut eighth, mut used) = (*free, [[none; 3]; 3], none);
+    for (stack, cell) in CELLS {
+        open[stack][cell] ^= band[0][stack][cell];
+    }
+    while used.simd_ne(ALL).any_true() {
+        let mut first_open = none;
+        for &pair in open.as_flattened().iter().rev() {
+            first_open = is_empty::<S>(pair).select(first_open, pair);
+        }
+        let (lower, higher) = (lowest::<S>(first_open), without_lowest::<S>(first_open));
+        // Denying the first open cell one digit makes it take the other, and starts the cycle.
+        let mut denied = is_empty::<S>(coins & 1).select(higher, lower);
+        coins >>= 1;
+        loop {
+            let used_before = used;
+            for (pair, cell) in open.as_flattened_mut().iter_mut().zip(eighth.as_flattened_mut()) {
+                let untouched = is_empty::<S>(*pair & denied);
+                *cell = untouched.select(*cell, *pair & !denied);
+                denied = untouched.select(denied, *cell);
+                *pair = untouched.select(*pair, none);
+                used |= *cell;
+            }
+            if used.simd_eq(used_before).all_true() {
+                break;
+            }
+        }
+    }
+    for (stack, cell) in CELLS {
+        band[1][stack][cell] = eighth[stack][cell];
+        band[2][stack][cell] = free[stack][cell] ^ band[0][stack][cell] ^ eighth[stack][cell];
+    }
+}
+
+/// For each column, the digits that a band has in it.
+#[inline(always)]
+fn union<S: Simd>(band: &Band<S>) -> Row<S> {
+    let mut columns = band[0];
+    for (stack, cell) in CELLS {
+        columns[stack][cell] |= band[1][stack][cell] | band[2][stack][cell];
+    }
+    columns
+}

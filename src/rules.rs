@@ -1,0 +1,239 @@
+//! The rules of Sudoku, and nothing else. No generator shares this code, so it can judge them.
+//!
+//! [`check`] is the definition, and names the first broken rule. [`is_solved`] gives the same
+//! verdict several times faster.
+
+use std::fmt;
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+
+use crate::grid::Cells;
+
+/// Why some cells are not a solved board. Rows and columns count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GridError {
+    /// There are not 81 cells.
+    Length {
+        /// How many there are.
+        cells: usize,
+    },
+    /// A cell is blank, as in a puzzle.
+    Empty {
+        /// The cell's row.
+        row: u8,
+        /// The cell's column.
+        column: u8,
+    },
+    /// A cell holds a character that is neither a digit nor a blank.
+    Symbol {
+        /// The cell's row.
+        row: u8,
+        /// The cell's column.
+        column: u8,
+        /// What it holds.
+        symbol: char,
+    },
+    /// A cell holds a number other than 1 to 9.
+    OutOfRange {
+        /// The cell's row.
+        row: u8,
+        /// The cell's column.
+        column: u8,
+    },
+    /// A digit stands twice in a row, column or box.
+    Repeat {
+        /// The row of the second occurrence.
+        row: u8,
+        /// The column of the second occurrence.
+        column: u8,
+        /// The digit.
+        digit: u8,
+        /// Where it stands twice.
+        unit: Unit,
+    },
+}
+
+/// Nine cells that must hold every digit once. Each kind is numbered from 1 to 9.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    /// A row, counted from the top.
+    Row(u8),
+    /// A column, counted from the left.
+    Column(u8),
+    /// A box, counted in reading order.
+    Box(u8),
+}
+
+impl fmt::Display for GridError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length { cells: 1 } => write!(f, "the board has 1 cell, not 81"),
+            Self::Length { cells } => write!(f, "the board has {cells} cells, not 81"),
+            Self::Empty { row, column } => write!(f, "row {row}, column {column} is empty"),
+            Self::Symbol { row, column, symbol } => {
+                write!(f, "row {row}, column {column} holds {symbol:?}, not a digit from 1 to 9")
+            }
+            Self::OutOfRange { row, column } => {
+                write!(f, "row {row}, column {column} is not a digit from 1 to 9")
+            }
+            Self::Repeat { row, column, digit, unit } => {
+                write!(f, "{unit} repeats the digit {digit} at row {row}, column {column}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for GridError {}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Row(number) => write!(f, "row {number}"),
+            Self::Column(number) => write!(f, "column {number}"),
+            Self::Box(number) => write!(f, "box {number}"),
+        }
+    }
+}
+
+/// Every cell's row and column, counted from 1, in reading order.
+fn positions() -> impl Iterator<Item = (u8, u8)> {
+    (0..81).map(|cell| (cell / 9 + 1, cell % 9 + 1))
+}
+
+/// Whether puzzles use this character for an empty cell.
+pub(crate) fn is_blank(symbol: char) -> bool {
+    matches!(symbol, '0' | '.' | '_' | '-' | '*' | '?')
+}
+
+/// Turns 81 characters into cells, with 0 for a blank.
+pub(crate) fn cells_from_symbols(symbols: impl Iterator<Item = char>) -> Result<Cells, GridError> {
+    let mut cells = [0; 81];
+    for ((cell, symbol), (row, column)) in cells.iter_mut().zip(symbols).zip(positions()) {
+        match symbol {
+            '1'..='9' => *cell = symbol as u8 - b'0',
+            _ if is_blank(symbol) => {}
+            _ => return Err(GridError::Symbol { row, column, symbol }),
+        }
+    }
+    Ok(cells)
+}
+
+/// Finds the first cell, in reading order, that breaks a rule.
+pub(crate) fn check(cells: &Cells) -> Result<(), GridError> {
+    // For rows, columns and boxes: whether each unit has shown each digit yet.
+    let mut seen = [[[false; 10]; 10]; 3];
+    for (&digit, (row, column)) in cells.iter().zip(positions()) {
+        match digit {
+            0 => return Err(GridError::Empty { row, column }),
+            10.. => return Err(GridError::OutOfRange { row, column }),
+            _ => {}
+        }
+        let box_number = (row - 1) / 3 * 3 + (column - 1) / 3 + 1;
+        let units = [Unit::Row(row), Unit::Column(column), Unit::Box(box_number)];
+        for (seen, unit) in seen.iter_mut().zip(units) {
+            let (Unit::Row(number) | Unit::Column(number) | Unit::Box(number)) = unit;
+            if std::mem::replace(&mut seen[usize::from(number)][usize::from(digit)], true) {
+                return Err(GridError::Repeat { row, column, digit, unit });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether [`check`] would pass.
+pub(crate) fn is_solved(cells: &Cells) -> bool {
+    dispatch!(Level::new(), simd => is_solved_with(simd, cells))
+}
+
+/// Gives digits 1 to 8 a bit each and 9 none. A unit's bits XOR to all ones only if each of 1 to 8
+/// occurs an odd number of times, which in nine cells means once each, and then one 9.
+#[inline(always)]
+fn is_solved_with<S: Simd>(simd: S, cells: &Cells) -> bool {
+    const BIT_OF_DIGIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+    // The bytes of a vector that hold a result: one per column, one per box, one for the row.
+    const COLUMNS: u64 = 0b1_1111_1111;
+    const BOXES: u64 = 0b100_1001;
+    const ROW: u64 = 0b1;
+
+    let zero = u8x16::splat(simd, 0);
+    let (mut columns, mut largest) = (zero, zero);
+    let (mut rows, mut boxes) = (!zero, !zero);
+    for band in 0..3 {
+        let mut band_boxes = zero;
+        for row in 3 * band..3 * band + 3 {
+            let digits = match row {
+                8 => u8x16::from_slice(simd, &cells[81 - 16..]).slide::<7>(zero),
+                _ => u8x16::from_slice(simd, &cells[9 * row..][..16]),
+            } - 1;
+            largest = largest.max(digits);
+            let bits = u8x16::load_array(simd, BIT_OF_DIGIT).swizzle_dyn(digits);
+            let triples = bits ^ bits.slide::<1>(zero) ^ bits.slide::<2>(zero);
+            rows &= triples ^ triples.slide::<3>(zero) ^ triples.slide::<6>(zero);
+            band_boxes ^= triples;
+            columns ^= bits;
+        }
+        boxes &= band_boxes;
+    }
+    let faults = largest.simd_gt(8).to_bitmask() & COLUMNS
+        | columns.simd_ne(!zero).to_bitmask() & COLUMNS
+        | boxes.simd_ne(!zero).to_bitmask() & BOXES
+        | rows.simd_ne(!zero).to_bitmask() & ROW;
+    faults == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Grid;
+    use crate::simd::runnable_levels;
+    use crate::testing::TestRng;
+
+    fn verdict(cells: &Cells) -> bool {
+        let plain = check(cells).is_ok();
+        for level in runnable_levels() {
+            assert_eq!(dispatch!(level, simd => is_solved_with(simd, cells)), plain, "{cells:?}");
+        }
+        plain
+    }
+
+    #[test]
+    fn every_change_of_one_cell_is_caught() {
+        assert!(verdict(Grid::SMALLEST.cells()));
+        for cell in 0..81 {
+            for flip in 1..=255 {
+                let mut cells = *Grid::SMALLEST.cells();
+                cells[cell] ^= flip;
+                assert!(!verdict(&cells));
+            }
+        }
+    }
+
+    #[test]
+    fn the_fast_check_agrees_on_grids_with_cells_rows_or_columns_swapped() {
+        let mut rng = TestRng::new(1);
+        let mut solved = 0;
+        for _ in 0..30_000 {
+            let mut cells = *rng.disguise(&Grid::SMALLEST).cells();
+            let (a, b) = (rng.below(9), rng.below(9));
+            match rng.below(3) {
+                0 => cells.swap(rng.below(81), rng.below(81)),
+                1 => (0..9).for_each(|column| cells.swap(9 * a + column, 9 * b + column)),
+                _ => (0..9).for_each(|row| cells.swap(9 * row + a, 9 * row + b)),
+            }
+            solved += u32::from(verdict(&cells));
+        }
+        assert!((5_000..25_000).contains(&solved), "both verdicts must be common: {solved}");
+    }
+
+    #[test]
+    fn each_kind_of_unit_is_named() {
+        let message = |cells| check(&cells).unwrap_err().to_string();
+        let latin_square = std::array::from_fn(|cell| ((cell / 9 + cell % 9) % 9 + 1) as u8);
+        assert_eq!(message(latin_square), "box 1 repeats the digit 2 at row 2, column 1");
+        assert_eq!(message([7; 81]), "row 1 repeats the digit 7 at row 1, column 2");
+        let mut swapped = *Grid::SMALLEST.cells();
+        swapped.swap(0, 1);
+        assert_eq!(message(swapped), "column 1 repeats the digit 2 at row 4, column 1");
+    }
+}

@@ -1,0 +1,36 @@
+//! Which vector instructions this CPU has, found at run time.
+
+use fearless_simd::Level;
+
+/// The name of the vector instruction set in use: `AVX-512`, `AVX2`, `SSE4.2`, `SSE2`, `NEON`
+/// or `portable`. It changes the speed, never the boards.
+///
+/// ```
+/// println!("running on {}", sudoku_mill::vector_kernel());
+/// ```
+pub fn vector_kernel() -> &'static str {
+    match fearless_simd::dispatch!(Level::new(), simd => fearless_simd::Simd::level(simd)) {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => "AVX-512",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => "AVX2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse4_2(_) => "SSE4.2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse2(_) => "SSE2",
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => "NEON",
+        _ => "portable",
+    }
+}
+
+/// Every instruction set that this CPU can run, so that tests try more than the best one.
+#[cfg(test)]
+pub(crate) fn runnable_levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lesser = [None];
+    [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
+}

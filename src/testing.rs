@@ -1,0 +1,57 @@
+//! Seeded random inputs for the unit tests.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::Grid;
+
+pub(crate) struct TestRng(Xoshiro256PlusPlus);
+
+impl TestRng {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        (self.word() % bound as u64) as usize
+    }
+
+    fn shuffled<const N: usize>(&mut self) -> [usize; N] {
+        let mut items = std::array::from_fn(|item| item);
+        (1..N).for_each(|last| items.swap(last, self.below(last + 1)));
+        items
+    }
+
+    /// A random order of the nine rows or columns that keeps bands or stacks together.
+    fn lines(&mut self) -> Vec<usize> {
+        let groups = self.shuffled::<3>().into_iter();
+        groups.flat_map(|group| self.shuffled::<3>().map(|line| 3 * group + line)).collect()
+    }
+
+    /// A random grid equivalent to this one.
+    pub(crate) fn disguise(&mut self, grid: &Grid) -> Grid {
+        let grid = if self.below(2) == 1 { grid.transposed() } else { *grid };
+        let (rows, columns, labels) = (self.lines(), self.lines(), self.shuffled::<9>());
+        Grid::from_solved(std::array::from_fn(|cell| {
+            let digit = grid.rows()[rows[cell / 9]][columns[cell % 9]];
+            labels[usize::from(digit) - 1] as u8 + 1
+        }))
+    }
+}
+
+/// Grids with many automorphisms, where ties are the rule. The first has the most: 648.
+pub(crate) fn symmetric_grids() -> [Grid; 4] {
+    let from_rule = |digit: fn(usize, usize) -> usize| {
+        Grid::from_solved(std::array::from_fn(|cell| digit(cell / 9, cell % 9) as u8 + 1))
+    };
+    [
+        from_rule(|r, c| (r + c / 3) % 3 * 3 + (r / 3 + c) % 3),
+        from_rule(|r, c| (3 * r + r / 3 + c) % 9),
+        from_rule(|r, c| (r + c / 3 + r / 3) % 3 * 3 + (r / 3 + c + c / 3) % 3),
+        Grid::SMALLEST,
+    ]
+}
