@@ -9,10 +9,13 @@ mod rng;
 mod rules;
 mod simd;
 mod source;
+mod stats;
 #[cfg(test)]
 mod testing;
+mod uniform;
 
 pub use error::Error;
 pub use grid::Grid;
 pub use rules::{GridError, Unit};
 pub use simd::vector_kernel;
+pub use stats::Stats;

@@ -1,0 +1,181 @@
+//! The 44 classes of column contents, and the way from each one's representative to any member.
+//!
+//! Relabelling can always make a band's first stack the standard split. The shapes of the other
+//! two stacks then index a 280 x 280 table. It is filled orbit by orbit: the first empty entry
+//! founds a class, and every move of that representative marks the entry it lands on.
+
+use std::sync::LazyLock;
+
+use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
+use crate::digits::{ALL, Digits, STANDARD, singles};
+use crate::perm::{Band, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
+
+/// How many classes of column contents there are.
+pub(crate) const CLASSES: usize = 44;
+
+pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
+
+pub(super) struct Atlas {
+    pub(super) splits: Splits,
+    pub(super) classes: Vec<Class>,
+    links: Vec<[Link; SHAPES]>,
+    /// The number of fillings behind each link. It is looked up far more often than the link.
+    fillings: Vec<[u16; SHAPES]>,
+}
+
+pub(super) struct Class {
+    /// The representative. Its first stack is the standard split.
+    pub(super) contents: Contents,
+    /// Every band with those contents, up to the order of its rows, which are sorted here.
+    pub(super) fillings: Vec<Band>,
+    /// For each stack, the relabelling that makes it the standard split.
+    pub(super) standardisers: [Perm; 3],
+}
+
+/// How to turn a class's representative into the contents of one entry of the table.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) class: u8,
+    /// The stack that comes first. Its standardiser is the first relabelling to apply.
+    pub(super) stack: u8,
+    /// The second relabelling, in [`MOVES`]: those are just the ones that keep a split standard.
+    pub(super) labels: u16,
+    /// The move of columns, in [`MOVES`].
+    pub(super) columns: u16,
+}
+
+impl Link {
+    const MISSING: Self = Self { class: u8::MAX, stack: 0, labels: 0, columns: 0 };
+
+    fn is_missing(self) -> bool {
+        self.class == u8::MAX
+    }
+}
+
+impl Atlas {
+    fn new() -> Self {
+        let splits = Splits::new();
+        let images: Vec<_> = MOVES.iter().map(|&labels| splits.images(labels)).collect();
+        let links = vec![[Link::MISSING; SHAPES]; SHAPES];
+        let mut atlas = Self { splits, classes: Vec::new(), links, fillings: Vec::new() };
+        for second in 0..SHAPES {
+            for third in 0..SHAPES {
+                if atlas.links[second][third].is_missing() {
+                    let shapes = &atlas.splits.shapes;
+                    atlas.add_class([STANDARD, shapes[second], shapes[third]], &images);
+                }
+            }
+        }
+        let count = |link: Link| atlas.classes[usize::from(link.class)].fillings.len() as u16;
+        atlas.fillings = atlas.links.iter().map(|row| row.map(count)).collect();
+        atlas
+    }
+
+    fn add_class(&mut self, contents: Contents, images: &[[u8; TRIPLES]]) {
+        let class = self.classes.len() as u8;
+        let standardisers = contents.map(|split| labels_of(split).inverse());
+        for stacks in 0..6 {
+            let [stack, others @ ..] = reorder(&[0, 1, 2], stacks);
+            let triple =
+                |set| usize::from(self.splits.triple_id(relabel(set, standardisers[stack])));
+            let others = others.map(|other| contents[other].map(triple));
+            for (labels, image) in images.iter().enumerate() {
+                let [second, third] = others.map(|[a, b, _]| self.splits.id(image[a], image[b]));
+                let link = &mut self.links[second.shape()][third.shape()];
+                if link.is_missing() {
+                    // The relabelling has put each stack's columns out of order: undo that.
+                    let disorder = [labels / move_index(1, [0; 3]), second.order(), third.order()];
+                    let columns = move_index(stacks, disorder.map(|order| INVERSE_ORDER[order]));
+                    let (labels, columns) = (labels as u16, columns as u16);
+                    *link = Link { class, stack: stack as u8, labels, columns };
+                } else if labels == 0 {
+                    // An earlier order of the stacks has covered this whole orbit.
+                    break;
+                }
+            }
+        }
+        self.classes.push(Class { contents, fillings: fillings_of(contents), standardisers });
+    }
+
+    /// The link to the contents with a standard first stack and these two others.
+    #[inline(always)]
+    pub(super) fn link(&self, second: SplitId, third: SplitId) -> Link {
+        self.links[second.shape()][third.shape()]
+    }
+
+    /// The number of fillings for each shape of the third stack, given the second.
+    #[inline(always)]
+    pub(super) fn fillings(&self, second: SplitId) -> &[u16; SHAPES] {
+        &self.fillings[second.shape()]
+    }
+
+    /// Which of the 44 classes a band's column contents fall in.
+    pub(super) fn class_of(&self, band: &Band) -> usize {
+        let first_box = Perm::from_fn(|cell| band[cell % 3].at(cell / 3));
+        let standardiser = first_box.inverse();
+        let [_, second, third] = contents_of(&band.map(|row| standardiser.after(row)))
+            .map(|[a, b, _]| self.splits.id(self.splits.triple_id(a), self.splits.triple_id(b)));
+        self.link(second, third).class.into()
+    }
+}
+
+/// Every band with these contents and sorted rows.
+fn fillings_of(contents: Contents) -> Vec<Band> {
+    // For each stack, every way to order its columns: the box's cells, and its rows as one word.
+    let row_bits =
+        |cells: [Digits; 3]| cells.iter().fold(0, |bits, &set| bits << 9 | u32::from(set));
+    let [first, second, third] = contents.map(|split| {
+        let columns = split.map(singles);
+        let arrange = |orders: usize| {
+            let orders = [orders / 36, orders / 6 % 6, orders % 6];
+            let cells = [0, 1, 2].map(|column| reorder(&columns[column], orders[column]));
+            (cells.into_iter().map(row_bits).sum::<u32>(), cells)
+        };
+        (0..216).map(arrange).collect::<Vec<_>>()
+    });
+    let mut fillings = Vec::new();
+    // The first 36 boxes have their first column in ascending order.
+    for (left_rows, left) in &first[..36] {
+        for (middle_rows, middle) in second.iter().filter(|(rows, _)| rows & left_rows == 0) {
+            let missing = row_bits([ALL; 3]) ^ left_rows ^ middle_rows;
+            if let Some((_, right)) = third.iter().find(|(rows, _)| *rows == missing) {
+                let cell =
+                    |row: usize, column: usize| [left, middle, right][column / 3][column % 3][row];
+                let row = |row| Perm::from_fn(|column| cell(row, column).trailing_zeros() as usize);
+                fillings.push([0, 1, 2].map(row));
+            }
+        }
+    }
+    fillings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_classes_and_their_fillings_match_the_published_counts() {
+        let counts: Vec<usize> =
+            ATLAS.classes.iter().map(|class| 6 * class.fillings.len()).collect();
+        assert_eq!(counts.len(), CLASSES);
+        assert_eq!(counts.iter().min(), Some(&96));
+        assert_eq!(counts.iter().max(), Some(&1728));
+        assert_eq!(counts.iter().sum::<usize>(), 11_352);
+    }
+
+    #[test]
+    fn every_link_leads_from_the_representative_to_its_entry() {
+        let shapes = &ATLAS.splits.shapes;
+        for (second, links) in ATLAS.links.iter().enumerate() {
+            for (third, link) in links.iter().enumerate() {
+                let class = &ATLAS.classes[usize::from(link.class)];
+                let labels = MOVES[usize::from(link.labels)]
+                    .after(class.standardisers[usize::from(link.stack)]);
+                let columns = MOVES[usize::from(link.columns)];
+                let band = class.fillings[0].map(|row| labels.after(row).after(columns));
+                assert_eq!(contents_of(&band), [STANDARD, shapes[second], shapes[third]]);
+                assert_eq!(ATLAS.class_of(&band), usize::from(link.class));
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Numbers the ways to complete a top band.
+//!
+//! Under a top band, each stack can *deal* its remaining digits to the columns of the two lower
+//! bands in 56 ways. A deal of all three stacks fixes both bands' contents, and any filling of one
+//! goes with any filling of the other. So a completion is a deal and two fillings.
+//!
+//! Exchanging the two lower bands, or rows within them, is counted elsewhere. That leaves 28 deals
+//! for the first stack.
+
+use std::array;
+
+use super::atlas::Atlas;
+use super::split::{Contents, SplitId, TRIPLES, TripleId, labels_of};
+use crate::digits::{ALL, Digits, STANDARD, Split};
+use crate::perm::Perm;
+
+const STACK_DEALS: usize = 56;
+const FIRST_STACK_DEALS: usize = STACK_DEALS / 2;
+
+/// Running totals are kept for blocks of this many deals, and a block is scanned.
+const BLOCK: usize = 8;
+const BLOCKS: usize = FIRST_STACK_DEALS * STACK_DEALS * STACK_DEALS / BLOCK;
+
+/// The guide has an entry every 2^14 completions. A block holds at least 8 x 16 x 16 = 2^11 of
+/// them, so the right block is among the 8 that follow the entry's.
+const GUIDE_SHIFT: u32 = 14;
+const GUIDE_REACH: usize = 8;
+
+/// Which deal each stack makes.
+pub(super) type Deal = [usize; 3];
+
+/// A deal, and the filling of each lower band.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Completion {
+    pub(super) deal: Deal,
+    pub(super) fillings: [usize; 2],
+}
+
+/// What one stack gives to each of the two lower bands, for each of its deals.
+fn stack_deals(top: Split, triples: &[Digits]) -> Vec<[Split; 2]> {
+    let avoiding = |taken: Digits| triples.iter().copied().filter(move |set| set & taken == 0);
+    avoiding(top[0])
+        .flat_map(|a| avoiding(top[1] | a).map(move |b| [a, b, ALL ^ a ^ b]))
+        .filter(|middle| middle[2] & top[2] == 0)
+        .map(|middle| [middle, array::from_fn(|column| ALL ^ top[column] ^ middle[column])])
+        .collect()
+}
+
+/// The deals of the first stack, which is the same in every class.
+pub(super) struct FirstStack {
+    deals: Vec<[Split; 2]>,
+    /// For each deal and lower band, what each triple becomes when that split is made standard.
+    images: Vec<[[TripleId; TRIPLES]; 2]>,
+}
+
+impl FirstStack {
+    pub(super) fn new(atlas: &Atlas) -> Self {
+        let mut deals = stack_deals(STANDARD, &atlas.splits.triples);
+        deals.retain(|[middle, bottom]| middle < bottom);
+        let images = |split| atlas.splits.images(labels_of(split).inverse());
+        Self { images: deals.iter().map(|deal| deal.map(images)).collect(), deals }
+    }
+}
+
+/// One lower band after the first stack has dealt, relabelled so that its first stack is standard.
+pub(super) struct LowerBand {
+    /// Undoes that relabelling.
+    pub(super) labels: Perm,
+    /// What each deal of the second stack gives this band.
+    pub(super) second: [SplitId; STACK_DEALS],
+    /// What each deal of the third stack gives this band.
+    pub(super) third: [SplitId; STACK_DEALS],
+}
+
+/// The completions of one class's representative.
+pub(super) struct Deals {
+    /// The two lower bands, for each deal of the first stack.
+    pub(super) bands: Vec<[LowerBand; 2]>,
+    /// How many completions there are.
+    pub(super) total: u32,
+    stacks: [Vec<[Split; 2]>; 3],
+    /// The completions before each block, padded with the total.
+    before: Vec<u32>,
+    /// The block of every 2^14th completion.
+    guide: Vec<u16>,
+}
+
+impl Deals {
+    pub(super) fn new(atlas: &Atlas, first: &FirstStack, top: &Contents) -> Self {
+        let splits = &atlas.splits;
+        let [second, third] = [top[1], top[2]].map(|split| stack_deals(split, &splits.triples));
+        let lower_band = |deal: usize, band: usize| {
+            let image = |set| first.images[deal][band][usize::from(splits.triple_id(set))];
+            let id = |[a, b, _]: Split| splits.id(image(a), image(b));
+            LowerBand {
+                labels: labels_of(first.deals[deal][band]),
+                second: array::from_fn(|deal| id(second[deal][band])),
+                third: array::from_fn(|deal| id(third[deal][band])),
+            }
+        };
+        let bands = (0..FIRST_STACK_DEALS).map(|deal| [0, 1].map(|band| lower_band(deal, band)));
+        let mut deals = Self {
+            bands: bands.collect(),
+            total: 0,
+            stacks: [first.deals.clone(), second, third],
+            before: Vec::with_capacity(BLOCKS + GUIDE_REACH + 1),
+            guide: Vec::new(),
+        };
+        deals.count(atlas);
+        deals
+    }
+
+    fn count(&mut self, atlas: &Atlas) {
+        for block in 0..BLOCKS {
+            self.before.push(self.total);
+            let [middle, bottom] = self.block_fillings(atlas, block);
+            self.total += middle.iter().zip(bottom).map(|(m, b)| m * b).sum::<u32>();
+        }
+        self.before.resize(BLOCKS + GUIDE_REACH + 1, self.total);
+
+        // Mark the last block that starts by each entry, then carry the marks over the gaps.
+        self.guide = vec![0; (self.total >> GUIDE_SHIFT) as usize + 2];
+        for (block, start) in (0..).zip(&self.before[..BLOCKS]) {
+            self.guide[start.div_ceil(1 << GUIDE_SHIFT) as usize] = block;
+        }
+        let mut latest = 0;
+        for block in &mut self.guide {
+            latest = latest.max(*block);
+            *block = latest;
+        }
+    }
+
+    #[inline(always)]
+    fn nth_deal(index: usize) -> Deal {
+        let pair = index / STACK_DEALS;
+        [pair / STACK_DEALS, pair % STACK_DEALS, index % STACK_DEALS]
+    }
+
+    /// How many fillings each lower band has under each deal of a block.
+    #[inline(always)]
+    fn block_fillings(&self, atlas: &Atlas, block: usize) -> [[u32; BLOCK]; 2] {
+        let [first, second, third] = Self::nth_deal(block * BLOCK);
+        let mut counts = [[0; BLOCK]; 2];
+        for (counts, band) in counts.iter_mut().zip(&self.bands[first]) {
+            let fillings = atlas.fillings(band.second[second]);
+            for (count, split) in counts.iter_mut().zip(&band.third[third..third + BLOCK]) {
+                *count = fillings[split.shape()].into();
+            }
+        }
+        counts
+    }
+
+    /// The completion with this number, by binary search and a plain walk.
+    pub(super) fn completion(&self, atlas: &Atlas, number: u32) -> Completion {
+        let block = self.before.partition_point(|&start| start <= number) - 1;
+        let [middle, bottom] = self.block_fillings(atlas, block);
+        let (mut within, mut rest) = (0, number - self.before[block]);
+        while rest >= middle[within] * bottom[within] {
+            rest -= middle[within] * bottom[within];
+            within += 1;
+        }
+        Self::completion_of(block * BLOCK + within, rest, bottom[within])
+    }
+
+    /// The first step of [`Deals::completion`] without a branch: a block at or before the right one.
+    #[inline(always)]
+    pub(super) fn guess_block(&self, number: u32) -> usize {
+        self.guide[(number >> GUIDE_SHIFT) as usize].into()
+    }
+
+    /// The second step: the right block, and the number of the completion within it.
+    #[inline(always)]
+    pub(super) fn find_block(&self, guess: usize, number: u32) -> (usize, u32) {
+        let following = &self.before[guess + 1..][..GUIDE_REACH];
+        let passed: u32 = following.iter().map(|&start| u32::from(start <= number)).sum();
+        let block = guess + passed as usize;
+        (block, number - self.before[block])
+    }
+
+    /// The last step: the completion with this number within a block.
+    #[inline(always)]
+    pub(super) fn scan_block(&self, atlas: &Atlas, block: usize, number: u32) -> Completion {
+        let [middle, bottom] = self.block_fillings(atlas, block);
+        let (mut before, mut within) = ([0; BLOCK], 0);
+        for deal in 1..BLOCK {
+            before[deal] = before[deal - 1] + middle[deal - 1] * bottom[deal - 1];
+            within += usize::from(before[deal] <= number);
+        }
+        Self::completion_of(block * BLOCK + within, number - before[within], bottom[within])
+    }
+
+    #[inline(always)]
+    fn completion_of(deal: usize, number: u32, bottom_fillings: u32) -> Completion {
+        let fillings = [(number / bottom_fillings) as usize, (number % bottom_fillings) as usize];
+        Completion { deal: Self::nth_deal(deal), fillings }
+    }
+
+    /// The inverse of [`Deals::completion`].
+    pub(super) fn number(&self, atlas: &Atlas, completion: Completion) -> u32 {
+        let index = completion.deal.iter().fold(0, |index, deal| index * STACK_DEALS + deal);
+        let (block, within) = (index / BLOCK, index % BLOCK);
+        let [middle, bottom] = self.block_fillings(atlas, block);
+        let earlier: u32 = (0..within).map(|deal| middle[deal] * bottom[deal]).sum();
+        let [middle_filling, bottom_filling] = completion.fillings.map(|filling| filling as u32);
+        self.before[block] + earlier + middle_filling * bottom[within] + bottom_filling
+    }
+
+    /// The deal that gives the middle band these contents. There is none if they are those of a
+    /// bottom band.
+    pub(super) fn deal_giving(&self, middle: &Contents) -> Option<Deal> {
+        let find =
+            |stack: usize| self.stacks[stack].iter().position(|deal| deal[0] == middle[stack]);
+        Some([find(0)?, find(1)?, find(2)?])
+    }
+}
