@@ -10,6 +10,7 @@ mod rules;
 mod simd;
 mod source;
 mod stats;
+mod symmetry;
 #[cfg(test)]
 mod testing;
 mod uniform;
