@@ -1,12 +1,19 @@
 //! Random, distinct, solved Sudoku boards.
 
 mod backtrack;
+mod dedup;
 mod digits;
+mod distinct;
 mod error;
+mod format;
+mod generator;
 mod grid;
+mod memory;
 mod perm;
+mod pipeline;
 mod rng;
 mod rules;
+mod sequence;
 mod simd;
 mod source;
 mod stats;
@@ -15,8 +22,13 @@ mod symmetry;
 mod testing;
 mod uniform;
 
+pub use distinct::Distinct;
 pub use error::Error;
+pub use format::Format;
+pub use generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use grid::Grid;
+pub use pipeline::MAX_THREADS;
 pub use rules::{GridError, Unit};
+pub use sequence::Progress;
 pub use simd::vector_kernel;
 pub use stats::Stats;

@@ -1,0 +1,189 @@
+//! The bytes of each output format.
+
+use fearless_simd::{Level, dispatch};
+
+use crate::grid::{Cells, Grid};
+
+/// How boards are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Nine lines of nine digits split by spaces, then an empty line.
+    #[default]
+    Grid,
+    /// 81 digits on one line.
+    Line,
+    /// A header `r1c1,...,r9c9`, then 81 one-digit columns for each board.
+    Csv,
+    /// A NumPy array of `uint8` with shape (N, 9, 9).
+    Npy,
+}
+
+/// What every `.npy` file starts with.
+pub(crate) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
+
+/// The size of our `.npy` header. NumPy wants a multiple of 64, and this fits any count.
+const NPY_HEADER: usize = 128;
+
+/// A format with its line ends. Every board takes the same number of bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub(crate) format: Format,
+    pub(crate) crlf: bool,
+}
+
+/// For each cell, what to add to its value to get its character and, in the high byte, the next.
+type Template = [u16; 81];
+
+const fn template(separator: u8, line_end: u8, cells_per_line: usize) -> Template {
+    let mut template = [0; 81];
+    let mut cell = 0;
+    while cell < 81 {
+        let next = if (cell + 1) % cells_per_line == 0 { line_end } else { separator };
+        template[cell] = u16::from_le_bytes([b'0', next]);
+        cell += 1;
+    }
+    template
+}
+
+impl Layout {
+    fn line_end(self) -> &'static str {
+        if self.crlf { "\r\n" } else { "\n" }
+    }
+
+    /// The bytes that one board takes.
+    pub(crate) fn board_len(self) -> usize {
+        let line_end = self.line_end().len();
+        match self.format {
+            Format::Grid => 9 * 17 + 10 * line_end,
+            Format::Line => 81 + line_end,
+            Format::Csv => 161 + line_end,
+            Format::Npy => 81,
+        }
+    }
+
+    /// What comes before the first of `count` boards.
+    pub(crate) fn header(self, count: u64) -> Vec<u8> {
+        match self.format {
+            Format::Grid | Format::Line => Vec::new(),
+            Format::Csv => {
+                let names = (0..81).map(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1));
+                (names.collect::<Vec<_>>().join(",") + self.line_end()).into_bytes()
+            }
+            Format::Npy => {
+                let (version, width) = ([1, 0], NPY_HEADER - NPY_MAGIC.len() - 4);
+                let fields = format!(
+                    "{{'descr': '|u1', 'fortran_order': False, 'shape': ({count}, 9, 9), }}"
+                );
+                let fields = format!("{fields:0$}\n", width - 1);
+                [NPY_MAGIC, &version, &(width as u16).to_le_bytes(), fields.as_bytes()].concat()
+            }
+        }
+    }
+
+    /// Fills `bytes`, which has [`Layout::board_len`] for each grid.
+    pub(crate) fn encode(self, grids: &[Grid], bytes: &mut [u8]) {
+        dispatch!(Level::new(), _simd => self.encode_inlined(grids, bytes));
+    }
+
+    /// Each arm is a loop of fixed shape, which the compiler turns into a few vector instructions.
+    #[inline(always)]
+    fn encode_inlined(self, grids: &[Grid], bytes: &mut [u8]) {
+        let boards = grids.iter().map(Grid::cells).zip(bytes.chunks_exact_mut(self.board_len()));
+        match (self.format, self.crlf) {
+            (Format::Grid, false) => {
+                for (cells, text) in boards {
+                    spread(cells, &const { template(b' ', b'\n', 9) }, text);
+                    text[162] = b'\n';
+                }
+            }
+            (Format::Grid, true) => {
+                for (cells, text) in boards {
+                    for (row, line) in cells.chunks_exact(9).zip(text.chunks_exact_mut(19)) {
+                        spread(row, &const { template(b' ', b'\r', 9) }, line);
+                        line[18] = b'\n';
+                    }
+                    text[171..173].copy_from_slice(b"\r\n");
+                }
+            }
+            (Format::Csv, _) => {
+                for (cells, text) in boards {
+                    spread(cells, &const { template(b',', b'\r', 81) }, text);
+                    text[text.len() - 1] = b'\n';
+                }
+            }
+            (Format::Line, _) => {
+                for (cells, text) in boards {
+                    text[..81].copy_from_slice(&characters(cells));
+                    text[81] = b'\r';
+                    text[text.len() - 1] = b'\n';
+                }
+            }
+            (Format::Npy, _) => boards.for_each(|(cells, bytes)| bytes.copy_from_slice(cells)),
+        }
+    }
+}
+
+#[inline(always)]
+fn characters(cells: &Cells) -> Cells {
+    let mut characters = *cells;
+    characters.iter_mut().for_each(|digit| *digit += b'0');
+    characters
+}
+
+/// Writes two bytes for each cell: its digit, and what follows it.
+#[inline(always)]
+fn spread(cells: &[u8], template: &Template, text: &mut [u8]) {
+    let pairs = text[..2 * cells.len()].as_chunks_mut().0;
+    for ((pair, &digit), addend) in pairs.iter_mut().zip(cells).zip(template) {
+        *pair = (u16::from(digit) + addend).to_le_bytes();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::runnable_levels;
+    use crate::testing::TestRng;
+
+    fn plain(layout: Layout, grid: &Grid) -> Vec<u8> {
+        let line = |digits: &[u8], separator| {
+            digits.iter().map(u8::to_string).collect::<Vec<_>>().join(separator) + layout.line_end()
+        };
+        match layout.format {
+            Format::Grid => {
+                (grid.rows().map(|row| line(&row, " ")).concat() + layout.line_end()).into()
+            }
+            Format::Line => line(grid.cells(), "").into(),
+            Format::Csv => line(grid.cells(), ",").into(),
+            Format::Npy => grid.cells().into(),
+        }
+    }
+
+    #[test]
+    fn every_layout_equals_its_plain_twin() {
+        let mut rng = TestRng::new(9);
+        for format in [Format::Grid, Format::Line, Format::Csv, Format::Npy] {
+            for (crlf, level) in runnable_levels().into_iter().flat_map(|l| [(false, l), (true, l)])
+            {
+                let layout = Layout { format, crlf };
+                let grids: Vec<Grid> = (0..100).map(|_| rng.disguise(&Grid::SMALLEST)).collect();
+                let mut bytes = vec![0; grids.len() * layout.board_len()];
+                dispatch!(level, _simd => layout.encode_inlined(&grids, &mut bytes));
+                assert_eq!(
+                    bytes,
+                    grids.iter().flat_map(|grid| plain(layout, grid)).collect::<Vec<_>>()
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn the_npy_header_has_one_size_for_any_count() {
+        for count in [0, 1, u64::MAX] {
+            let header = Layout { format: Format::Npy, crlf: false }.header(count);
+            assert_eq!(header.len(), NPY_HEADER);
+            assert!(header.starts_with(b"\x93NUMPY\x01\x00\x76\x00{") && header.ends_with(b" \n"));
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The public way to make boards.
+
+use std::io::Write;
+
+use crate::backtrack::Backtracker;
+use crate::distinct::Distinct;
+use crate::error::Error;
+use crate::format::{Format, Layout};
+use crate::grid::Grid;
+use crate::sequence::{Plan, Progress};
+use crate::symmetry::ESSENTIALLY_DIFFERENT;
+use crate::uniform::Uniform;
+use crate::{memory, pipeline};
+
+/// The most that skip plus count may be.
+pub const MAX_BOARDS: u64 = 10_u64.pow(18);
+
+/// How boards are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// A random search for each board, and a set that drops repeats. It is the faster method, and
+    /// favours some grids slightly.
+    #[default]
+    Backtrack,
+    /// All grids, by [`Grid::rank`], in a pseudorandom order that is not cryptographic. No grid is
+    /// favoured and none repeats, so memory is constant and skipping is free.
+    Uniform,
+}
+
+/// Makes random, distinct, solved boards.
+///
+/// The seed, method, kind of distinctness and first digit define a sequence of boards, which is
+/// the same on every CPU, at every thread count and in every release. Skip and count choose a part.
+///
+/// ```
+/// use sudoku_mill::{Format, Generator, Method};
+///
+/// let generator = Generator::new(42).method(Method::Uniform);
+/// let train = generator.count(900).grids()?;
+/// let test = generator.skip(900).count(100).grids()?;
+/// assert_eq!([train, test].concat(), generator.count(1000).grids()?);
+///
+/// let mut text = Vec::new();
+/// generator.count(3).format(Format::Line).write(&mut text)?;
+/// assert_eq!(text.len(), 3 * 82);
+/// # Ok::<(), sudoku_mill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a generator does nothing until `grids` or `write` is called"]
+pub struct Generator {
+    seed: u64,
+    count: u64,
+    skip: u64,
+    method: Method,
+    distinct: Distinct,
+    first_digit: Option<u8>,
+    layout: Layout,
+    threads: Option<usize>,
+}
+
+/// What a finished run did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The boards written.
+    pub boards: u64,
+    /// The bytes written.
+    pub bytes: u64,
+    /// The candidates dropped as repeats, including those among the skipped boards.
+    pub dropped: u64,
+}
+
+impl Generator {
+    /// A generator of one board, with every other setting at its default.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            count: 1,
+            skip: 0,
+            method: Method::default(),
+            distinct: Distinct::default(),
+            first_digit: None,
+            layout: Layout { format: Format::default(), crlf: false },
+            threads: None,
+        }
+    }
+
+    /// How many boards to make. A smaller count gives a prefix of a larger one.
+    pub fn count(self, count: u64) -> Self {
+        Self { count, ..self }
+    }
+
+    /// How many boards of the sequence to leave out first. This is free with [`Method::Uniform`]
+    /// and [`Distinct::Exact`]. Otherwise they are made, and remembered in the set.
+    pub fn skip(self, skip: u64) -> Self {
+        Self { skip, ..self }
+    }
+
+    /// How boards are found.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Which boards count as repeats. The earliest is kept, as it was made.
+    pub fn distinct(self, distinct: Distinct) -> Self {
+        Self { distinct, ..self }
+    }
+
+    /// The digit, from 1 to 9, in every board's top-left cell. `None` leaves it random.
+    pub fn first_digit(self, digit: impl Into<Option<u8>>) -> Self {
+        Self { first_digit: digit.into(), ..self }
+    }
+
+    /// The format that [`Generator::write`] uses.
+    pub fn format(self, format: Format) -> Self {
+        Self { layout: Layout { format, ..self.layout }, ..self }
+    }
+
+    /// Whether lines end in CR LF instead of LF. It is an error with [`Format::Npy`].
+    pub fn crlf(self, crlf: bool) -> Self {
+        Self { layout: Layout { crlf, ..self.layout }, ..self }
+    }
+
+    /// The number of workers, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). `None` is one for each
+    /// core available. A run too small to occupy them all starts fewer.
+    pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// Exactly how many bytes [`Generator::write`] writes.
+    pub fn output_len(&self) -> u128 {
+        self.layout.header(self.count).len() as u128
+            + u128::from(self.count) * self.layout.board_len() as u128
+    }
+
+    /// Tells whether a run can work, without starting one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidSetting`], or [`Error::OutOfMemory`] if the set would not fit.
+    pub fn check(&self) -> Result<(), Error> {
+        self.plan(0).map(drop)
+    }
+
+    /// Makes the boards and returns them.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Generator::check`], and [`Error::Threads`].
+    pub fn grids(&self) -> Result<Vec<Grid>, Error> {
+        let plan = self.format(Format::Npy).crlf(false).plan(self.count.saturating_mul(81))?;
+        let mut grids = Vec::new();
+        memory::reserve(&mut grids, usize::try_from(self.count).unwrap_or(usize::MAX))?;
+        let keep = |bytes: &[u8]| {
+            grids.extend(bytes.as_chunks().0.iter().copied().map(Grid::from_solved));
+            Ok(())
+        };
+        self.run(&plan, keep, |_| {})?;
+        Ok(grids)
+    }
+
+    /// Makes the boards and writes them from the calling thread, in large pieces, then flushes.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Generator::grids`], and [`Error::Io`] from the writer.
+    pub fn write(&self, writer: impl Write) -> Result<Summary, Error> {
+        self.write_with_progress(writer, |_| {})
+    }
+
+    /// Like [`Generator::write`], and calls `progress` every few thousand boards.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Generator::write`].
+    pub fn write_with_progress(
+        &self,
+        mut writer: impl Write,
+        progress: impl FnMut(Progress),
+    ) -> Result<Summary, Error> {
+        let plan = self.plan(0)?;
+        let mut bytes = 0;
+        let mut write = |piece: &[u8]| {
+            bytes += piece.len() as u64;
+            Ok(writer.write_all(piece)?)
+        };
+        write(&self.layout.header(self.count))?;
+        let dropped = self.run(&plan, write, progress)?;
+        writer.flush()?;
+        Ok(Summary { boards: self.count, bytes, dropped })
+    }
+
+    fn run(
+        &self,
+        plan: &Plan,
+        write: impl FnMut(&[u8]) -> Result<(), Error>,
+        progress: impl FnMut(Progress),
+    ) -> Result<u64, Error> {
+        match self.method {
+            Method::Backtrack => {
+                plan.run(&Backtracker::new(self.seed, self.first_digit), write, progress)
+            }
+            Method::Uniform => {
+                plan.run(&Uniform::new(self.seed, self.first_digit), write, progress)
+            }
+        }
+    }
+
+    /// Checks the settings, and that there is memory for the run and `extra_memory` besides.
+    fn plan(&self, extra_memory: u64) -> Result<Plan, Error> {
+        if let Some(digit) = self.first_digit.filter(|digit| !(1..=9).contains(digit)) {
+            return Err(Error::setting(format!(
+                "the first digit must be from 1 to 9, not {digit}"
+            )));
+        }
+        if self.layout == (Layout { format: Format::Npy, crlf: true }) {
+            return Err(Error::setting("the npy format is binary, so crlf does not apply to it"));
+        }
+        let end = self.skip.saturating_add(self.count);
+        if end > MAX_BOARDS {
+            return Err(Error::setting("skip plus count must be at most 10^18"));
+        }
+        let never_repeats = (self.method, self.distinct) == (Method::Uniform, Distinct::Exact);
+        let plan = Plan {
+            boards: self.skip..end,
+            distinct: (!never_repeats).then_some(self.distinct),
+            layout: self.layout,
+            threads: pipeline::thread_count(self.threads)?,
+        };
+        memory::ensure(plan.memory().saturating_add(extra_memory))?;
+        if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
+            return Err(Error::setting(format!(
+                "only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry"
+            )));
+        }
+        Ok(plan)
+    }
+}

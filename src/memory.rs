@@ -1,0 +1,132 @@
+//! How much more memory this process can use.
+//!
+//! A successful allocation proves nothing, as pages are only found when touched, and then the
+//! kernel kills instead of failing. So on Linux this reads the free memory, the limits of the
+//! process's cgroups (v1 or v2) and its `ulimit`s. Elsewhere the allocator alone decides.
+
+use std::fs;
+use std::path::Path;
+
+use crate::error::Error;
+
+/// Fails if `needed` more bytes are known not to be there.
+pub(crate) fn ensure(needed: u64) -> Result<(), Error> {
+    match available(Path::new("/")) {
+        Some(available) if available < needed => {
+            Err(Error::OutOfMemory { needed, available: Some(available) })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Sets a vector's length, with an error instead of an abort if there is no room.
+pub(crate) fn resize<T: Clone>(items: &mut Vec<T>, len: usize, filler: T) -> Result<(), Error> {
+    reserve(items, len.saturating_sub(items.len()))?;
+    items.resize(len, filler);
+    Ok(())
+}
+
+/// Makes room for `more` items, with an error instead of an abort if there is none.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
+    items
+        .try_reserve(more)
+        .map_err(|_| Error::refused_memory(more.saturating_mul(size_of::<T>()) as u64))
+}
+
+fn available(root: &Path) -> Option<u64> {
+    let read = |path: &str| fs::read_to_string(root.join(path)).unwrap_or_default();
+    let free = field(&read("proc/meminfo"), "MemAvailable:").map(|kibibytes| kibibytes * 1024);
+    let (limits, status) = (read("proc/self/limits"), read("proc/self/status"));
+    let under_ulimit =
+        |(limit, used)| Some(field(&limits, limit)?.saturating_sub(field(&status, used)? * 1024));
+    let ulimits =
+        [("Max address space", "VmSize:"), ("Max data size", "VmData:")].map(under_ulimit);
+    let cgroups =
+        read("proc/self/cgroup").lines().filter_map(|line| under_cgroup(root, line)).min();
+    [free, cgroups].into_iter().chain(ulimits).flatten().min()
+}
+
+/// The room in the cgroup that a line of `/proc/self/cgroup` names, and in those above it.
+fn under_cgroup(root: &Path, line: &str) -> Option<u64> {
+    let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+    let (mount, limit, usage, cache) = match controllers {
+        "" => ("", "memory.max", "memory.current", ["active_file ", "inactive_file "]),
+        _ if controllers.split(',').any(|controller| controller == "memory") => {
+            let cache = ["total_active_file ", "total_inactive_file "];
+            ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", cache)
+        }
+        _ => return None,
+    };
+    let room = |group: &Path| {
+        let folder = root.join("sys/fs/cgroup").join(mount).join(group);
+        let read = |file| fs::read_to_string(folder.join(file)).unwrap_or_default();
+        // Version 1 writes "no limit" as nearly 2^63.
+        let limit = field(&read(limit), "").filter(|&limit| limit < 1 << 62)?;
+        // Usage counts cached files, which the kernel gives up on demand.
+        let statistics = read("memory.stat");
+        let cached = cache.iter().filter_map(|name| field(&statistics, name)).sum();
+        Some(limit.saturating_sub(field(&read(usage), "")?.saturating_sub(cached)))
+    };
+    Path::new(group).ancestors().filter_map(room).min()
+}
+
+/// The number that follows `name` at the start of a line.
+fn field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn available_with(files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in
+            [("proc/meminfo", "MemFree: 1 kB\nMemAvailable: 1000 kB\n")].iter().chain(files)
+        {
+            fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
+            fs::write(root.path().join(path), text).unwrap();
+        }
+        available(root.path())
+    }
+
+    #[test]
+    fn without_limits_it_is_the_free_memory_if_known() {
+        assert_eq!(available_with(&[]), Some(1_024_000));
+        assert_eq!(available_with(&[("proc/meminfo", "")]), None);
+    }
+
+    #[test]
+    fn a_parent_cgroup_v2_limits_it_and_cached_files_do_not_count() {
+        let files = [
+            ("proc/self/cgroup", "0::/jobs/one\n"),
+            ("sys/fs/cgroup/jobs/one/memory.max", "max\n"),
+            ("sys/fs/cgroup/jobs/memory.max", "9000\n"),
+            ("sys/fs/cgroup/jobs/memory.current", "8000\n"),
+            ("sys/fs/cgroup/jobs/memory.stat", "anon 3000\ninactive_file 4000\nactive_file 1000\n"),
+        ];
+        assert_eq!(available_with(&files), Some(6_000));
+    }
+
+    #[test]
+    fn a_container_with_cgroup_v1_sees_its_limit_at_the_mount() {
+        let files = [
+            ("proc/self/cgroup", "5:cpu,cpuacct:/docker/abc\n4:memory:/docker/abc\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "9000\n"),
+            ("sys/fs/cgroup/memory/memory.usage_in_bytes", "2000\n"),
+        ];
+        assert_eq!(available_with(&files), Some(7_000));
+    }
+
+    #[test]
+    fn a_ulimit_limits_it() {
+        let files = [
+            (
+                "proc/self/limits",
+                "Max data size  unlimited  unlimited\nMax address space  5000  9000  bytes\n",
+            ),
+            ("proc/self/status", "VmSize:\t 2 kB\nVmData:\t 1 kB\n"),
+        ];
+        assert_eq!(available_with(&files), Some(5_000 - 2_048));
+    }
+}
