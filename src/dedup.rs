@@ -7,12 +7,14 @@
 //! even if that one came first and belongs to a later batch. So once a batch and all before it are
 //! in, every repeat in it has been reported, by itself or by one of those.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hasher};
 
 use dashmap::{DashMap, SharedValue};
 
 use crate::error::Error;
 use crate::grid::Grid;
+use crate::memory;
 
 /// A key's place in the input, which is also its handle.
 pub(crate) type Position = u64;
@@ -21,6 +23,9 @@ type Hash = u64;
 
 /// An entry, and the byte that the table keeps about it.
 const SLOT_BYTES: u64 = size_of::<(Hash, Position)>() as u64 + 1;
+
+/// Before a shard grows to this size, it is worth asking whether the memory is there.
+const LARGE_TABLE_BYTES: u64 = 1 << 19;
 
 /// Enough that two workers seldom want the same shard, and few enough that a batch still has many
 /// keys for each.
@@ -50,6 +55,12 @@ fn shard_capacity(keys: u64, workers: usize) -> u64 {
 pub(crate) fn bytes_for(keys: u64, workers: usize) -> u64 {
     let slots = (shard_capacity(keys, workers) * 8 / 7).next_power_of_two();
     slots.saturating_mul(SLOT_BYTES * shard_count(workers) as u64)
+}
+
+/// Takes the reported repeats before `end` out of `repeats`.
+pub(crate) fn take_before(end: Position, repeats: &mut BTreeSet<Position>) -> BTreeSet<Position> {
+    let later = repeats.split_off(&end);
+    std::mem::replace(repeats, later)
 }
 
 impl<H: BuildHasher + Default> FirstSeen<H> {
@@ -94,10 +105,14 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
                 else {
                     continue;
                 };
-                let grown = 2 * (table.buckets() * shards.len()) as u64 * SLOT_BYTES;
-                table
-                    .try_reserve(waiting.len(), |entry| entry.0)
-                    .map_err(|_| Error::refused_memory(grown))?;
+                if table.capacity() < table.len() + waiting.len() {
+                    let doubled = 2 * table.buckets() as u64 * SLOT_BYTES;
+                    if doubled >= LARGE_TABLE_BYTES {
+                        memory::ensure(2 * doubled)?;
+                    }
+                    let grown = table.try_reserve(waiting.len(), |entry| entry.0);
+                    grown.map_err(|_| Error::refused_memory(doubled))?;
+                }
                 for (hash, index) in waiting.drain(..) {
                     let position = first + index as Position;
                     match table.get_mut(hash, |(other, at)| {

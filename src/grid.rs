@@ -85,7 +85,10 @@ impl TryFrom<[u8; 81]> for Grid {
 
     /// Checks 81 cells, given row by row as values from 1 to 9.
     fn try_from(cells: [u8; 81]) -> Result<Self, GridError> {
-        rules::check(&cells).map(|()| Self(cells))
+        if !rules::is_solved(&cells) {
+            rules::check(&cells)?;
+        }
+        Ok(Self(cells))
     }
 }
 

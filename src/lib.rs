@@ -11,6 +11,7 @@ mod grid;
 mod memory;
 mod perm;
 mod pipeline;
+mod read;
 mod rng;
 mod rules;
 mod sequence;
@@ -21,6 +22,7 @@ mod symmetry;
 #[cfg(test)]
 mod testing;
 mod uniform;
+mod verify;
 
 pub use distinct::Distinct;
 pub use error::Error;
@@ -28,7 +30,9 @@ pub use format::Format;
 pub use generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use grid::Grid;
 pub use pipeline::MAX_THREADS;
+pub use read::{Entry, Place, Reader};
 pub use rules::{GridError, Unit};
 pub use sequence::Progress;
 pub use simd::vector_kernel;
 pub use stats::Stats;
+pub use verify::{Fault, Location, Report, Verifier};

@@ -19,6 +19,26 @@ pub(crate) fn ensure(needed: u64) -> Result<(), Error> {
     }
 }
 
+/// For memory that is taken bit by bit: looks ahead now and then, so that it fails in good time.
+#[derive(Default)]
+pub(crate) struct Budget {
+    left: u64,
+}
+
+impl Budget {
+    const INSTALMENT: u64 = 8 << 20;
+
+    /// Call it before taking the bytes.
+    pub(crate) fn spend(&mut self, bytes: u64) -> Result<(), Error> {
+        if bytes > self.left {
+            self.left = bytes.max(Self::INSTALMENT);
+            ensure(self.left + Self::INSTALMENT)?;
+        }
+        self.left -= bytes;
+        Ok(())
+    }
+}
+
 /// Sets a vector's length, with an error instead of an abort if there is no room.
 pub(crate) fn resize<T: Clone>(items: &mut Vec<T>, len: usize, filler: T) -> Result<(), Error> {
     reserve(items, len.saturating_sub(items.len()))?;

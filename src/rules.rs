@@ -18,6 +18,18 @@ pub enum GridError {
         /// How many there are.
         cells: usize,
     },
+    /// A row that stands on a line of its own does not have nine cells.
+    RowLength {
+        /// The row.
+        row: u8,
+        /// How many cells it has.
+        cells: usize,
+    },
+    /// A board with a line for each row ends early.
+    CutOff {
+        /// How many rows it has.
+        rows: u8,
+    },
     /// A cell is blank, as in a puzzle.
     Empty {
         /// The cell's row.
@@ -65,11 +77,28 @@ pub enum Unit {
     Box(u8),
 }
 
+impl GridError {
+    /// The row and column of the cell at fault, if one cell is.
+    pub(crate) fn cell(&self) -> Option<(u8, u8)> {
+        match *self {
+            Self::Length { .. } | Self::RowLength { .. } | Self::CutOff { .. } => None,
+            Self::Empty { row, column }
+            | Self::Symbol { row, column, .. }
+            | Self::OutOfRange { row, column }
+            | Self::Repeat { row, column, .. } => Some((row, column)),
+        }
+    }
+}
+
 impl fmt::Display for GridError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Length { cells: 1 } => write!(f, "the board has 1 cell, not 81"),
             Self::Length { cells } => write!(f, "the board has {cells} cells, not 81"),
+            Self::RowLength { row, cells: 1 } => write!(f, "row {row} has 1 cell, not 9"),
+            Self::RowLength { row, cells } => write!(f, "row {row} has {cells} cells, not 9"),
+            Self::CutOff { rows: 1 } => write!(f, "the board ends after 1 row"),
+            Self::CutOff { rows } => write!(f, "the board ends after {rows} rows"),
             Self::Empty { row, column } => write!(f, "row {row}, column {column} is empty"),
             Self::Symbol { row, column, symbol } => {
                 write!(f, "row {row}, column {column} holds {symbol:?}, not a digit from 1 to 9")
@@ -149,7 +178,7 @@ pub(crate) fn is_solved(cells: &Cells) -> bool {
 /// Gives digits 1 to 8 a bit each and 9 none. A unit's bits XOR to all ones only if each of 1 to 8
 /// occurs an odd number of times, which in nine cells means once each, and then one 9.
 #[inline(always)]
-fn is_solved_with<S: Simd>(simd: S, cells: &Cells) -> bool {
+pub(crate) fn is_solved_with<S: Simd>(simd: S, cells: &Cells) -> bool {
     const BIT_OF_DIGIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
     // The bytes of a vector that hold a result: one per column, one per box, one for the row.
     const COLUMNS: u64 = 0b1_1111_1111;

@@ -157,8 +157,7 @@ fn runs_between(
     positions: Range<Position>,
     repeats: &mut BTreeSet<Position>,
 ) -> Vec<Range<Position>> {
-    let later = repeats.split_off(&positions.end);
-    let cuts = std::mem::replace(repeats, later).into_iter().chain([positions.end]);
+    let cuts = dedup::take_before(positions.end, repeats).into_iter().chain([positions.end]);
     cuts.scan(positions.start, |start, cut| Some(std::mem::replace(start, cut + 1)..cut)).collect()
 }
 

@@ -56,10 +56,15 @@ pub(crate) struct Tally {
     rectangles_squared: u64,
 }
 
+impl Default for Tally {
+    fn default() -> Self {
+        Self { boards: 0, classes: [[0; CLASSES]; POSITIONS], rectangles: 0, rectangles_squared: 0 }
+    }
+}
+
 impl Tally {
     pub(crate) fn of<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Self {
-        let classes = [[0; CLASSES]; POSITIONS];
-        let mut tally = Self { boards: 0, classes, rectangles: 0, rectangles_squared: 0 };
+        let mut tally = Self::default();
         for grid in grids {
             let bands = [grid.bands(), grid.transposed().bands()];
             let mut rectangles = 0;

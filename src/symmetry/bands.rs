@@ -92,7 +92,7 @@ impl Bands {
     /// Records the class with this smallest band, and says how many reduced bands it has.
     fn add_class(&mut self, smallest: &Band) -> usize {
         let mut moves = Vec::with_capacity(108);
-        for row_order in 0..6 {
+        for (row_order, undone) in INVERSE_ORDER.into_iter().enumerate() {
             for (stacks, within) in [0, 2, 4].into_iter().flat_map(|s| (0..6).map(move |w| (s, w)))
             {
                 let columns = MOVES[move_index(stacks, [within, 0, 0])];
@@ -100,7 +100,7 @@ impl Bands {
                     Reduced::of(&reorder(smallest, row_order).map(|row| row.after(columns)));
                 let back = columns.after(reduced.columns()).inverse();
                 let back = std::array::from_fn(|column| back.at(column) as u8);
-                moves.push((reduced.index, (INVERSE_ORDER[row_order] as u8, back)));
+                moves.push((reduced.index, (undone as u8, back)));
             }
         }
         moves.sort_unstable_by_key(|&(index, _)| index);

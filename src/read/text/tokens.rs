@@ -1,0 +1,79 @@
+//! Cuts a line at everything that people put between cells and fields.
+
+use crate::rules::is_blank;
+
+/// The cell for a token that is a number, but not a digit.
+pub(super) const LARGE_NUMBER: char = '\u{E000}';
+
+/// What stands between two separators.
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub(super) text: &'a str,
+    /// In characters.
+    pub(super) width: usize,
+    pub(super) digits: usize,
+    /// The characters that are neither digits nor blanks.
+    pub(super) strays: usize,
+}
+
+/// What a spreadsheet or an editor leaves on a line that looks empty.
+pub(super) fn is_padding(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, ',' | ';' | '"' | '\u{FEFF}' | '\u{200B}')
+}
+
+fn is_separator(symbol: char) -> bool {
+    match symbol {
+        '0'..='9' => false,
+        '|' | '!' | '¦' | '‖' | '\u{2500}'..='\u{259F}' => true,
+        ':' | '=' | '/' | '\'' | '`' | '‘' | '’' | '“' | '”' => true,
+        '[' | ']' | '(' | ')' | '{' | '}' => true,
+        _ => is_padding(symbol),
+    }
+}
+
+pub(super) fn split(line: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::with_capacity(16);
+    tokens.extend(line.split(is_separator).filter(|text| !text.is_empty()).map(Token::new));
+    tokens
+}
+
+impl<'a> Token<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut token = Self { text: without_fraction(text), width: 0, digits: 0, strays: 0 };
+        for symbol in token.text.chars() {
+            token.width += 1;
+            token.digits += usize::from(symbol.is_ascii_digit());
+            token.strays += usize::from(!symbol.is_ascii_digit() && !is_blank(symbol));
+        }
+        token
+    }
+
+    /// Whether it is one digit or one blank.
+    pub(super) fn is_cell(&self) -> bool {
+        self.width == 1 && self.strays == 0
+    }
+
+    /// Whether it is more text than digits. One stray letter is no word.
+    pub(super) fn is_word(&self) -> bool {
+        self.width > 1 && self.strays > 0 && 2 * self.strays >= self.digits
+    }
+
+    /// Its one character, where each token is a cell.
+    pub(super) fn symbol(&self) -> char {
+        let mut symbols = self.text.chars();
+        let symbol = symbols.find(|&c| self.width == 1 || !c.is_ascii_digit() && !is_blank(c));
+        symbol.unwrap_or(LARGE_NUMBER)
+    }
+}
+
+/// The digit alone, if it is written as a float: `2.`, `2.0` or `2.000e+00`.
+fn without_fraction(text: &str) -> &str {
+    let is_fraction_zero = |fraction: &[u8]| {
+        let zeros = fraction.iter().take_while(|&&byte| byte == b'0').count();
+        matches!(&fraction[zeros..], b"" | b"e+00" | b"E+00")
+    };
+    match text.as_bytes() {
+        [b'0'..=b'9', b'.', fraction @ ..] if is_fraction_zero(fraction) => &text[..1],
+        _ => text,
+    }
+}

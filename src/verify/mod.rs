@@ -1,0 +1,157 @@
+//! Checks a collection of files for invalid boards, repeats and bias.
+//!
+//! It is the generator's pipeline with a reader in place of a search. One worker at a time reads a
+//! batch ([`batches`]). Keys, the set and the statistics are worked out in parallel, and the calling
+//! thread adds the batches up in order, so the [`report`] is the same at any thread count.
+
+mod batches;
+mod report;
+mod shelves;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+
+use self::batches::{Batch, Batches};
+pub use self::report::{Fault, Location, Report};
+use self::shelves::Shelves;
+use crate::dedup::{self, ByShard, FirstSeen, Position};
+use crate::distinct::Distinct;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::memory::Budget;
+use crate::pipeline::{self, Pipeline};
+use crate::stats::Tally;
+
+/// Checks that boards are solved and that none repeats.
+///
+/// ```
+/// use sudoku_mill::{Distinct, Generator, Verifier};
+///
+/// let (mut train, mut test) = (Vec::new(), Vec::new());
+/// Generator::new(1).count(100).write(&mut train)?;
+/// Generator::new(1).skip(99).count(10).write(&mut test)?;
+///
+/// let inputs = [("train", Ok(&train[..])), ("test", Ok(&test[..]))];
+/// let report = Verifier::new().distinct(Distinct::Symmetry).verify(inputs)?;
+/// assert_eq!((report.boards, report.invalid, report.duplicates), (110, 0, 1));
+/// assert_eq!(report.faults[0].to_string(), "test, line 1: repeats train, line 991");
+/// # Ok::<(), sudoku_mill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use = "a verifier does nothing until `verify` is called"]
+pub struct Verifier {
+    distinct: Distinct,
+    stats: bool,
+    threads: Option<usize>,
+}
+
+impl Verifier {
+    /// A verifier that looks for exact repeats and does not measure bias.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Which boards count as repeats.
+    pub fn distinct(self, distinct: Distinct) -> Self {
+        Self { distinct, ..self }
+    }
+
+    /// Whether to fill in [`Report::stats`].
+    pub fn stats(self, stats: bool) -> Self {
+        Self { stats, ..self }
+    }
+
+    /// The number of workers, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). `None` is one for each
+    /// core available.
+    pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// Checks inputs as one collection. Each is a name for the report, and the result of opening
+    /// it. They are taken one at a time, so a lazy iterator keeps just one file open.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidSetting`], [`Error::Threads`] and [`Error::OutOfMemory`]. An input that
+    /// cannot be read is a [`Fault`], and the others are still checked.
+    pub fn verify<Name: Into<String>, R: Read + Send>(
+        &self,
+        inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
+    ) -> Result<Report, Error> {
+        let workers = pipeline::thread_count(self.threads)?;
+        let seen = Seen { set: FirstSeen::new(0, workers)?, shelves: Shelves::default() };
+        let mut batches = Batches::new(inputs.into_iter());
+        let mut totals = Totals::default();
+        Pipeline::new(workers)?.run(
+            |batch| batches.read(batch),
+            |batch, scratch| self.examine(&seen, batch, scratch),
+            |batch| totals.add(&seen, batch),
+        )?;
+        Ok(Report { stats: totals.tally.stats(), ..totals.report })
+    }
+
+    fn examine(
+        &self,
+        Seen { set, shelves }: &Seen,
+        batch: &mut Batch,
+        (keys, by_shard): &mut (Vec<Grid>, ByShard),
+    ) -> Result<(), Error> {
+        batch.tally = self.stats.then(|| Tally::of(&batch.grids));
+        let keys = self.distinct.keys(&batch.grids, keys)?;
+        shelves.add(batch.first, &batch.name, keys, &batch.starts)?;
+        set.insert(batch.first, keys, |at| shelves.key(at), by_shard, &mut batch.repeats)
+    }
+}
+
+/// The boards so far.
+struct Seen {
+    set: FirstSeen,
+    shelves: Shelves,
+}
+
+impl Seen {
+    fn repeat(&self, position: Position) -> Fault {
+        let recall = |position| self.shelves.key(position);
+        let first = self.set.earliest(&recall(position), recall).expect("a repeat has an original");
+        Fault::Repeat { at: self.shelves.location(position), first: self.shelves.location(first) }
+    }
+}
+
+#[derive(Default)]
+struct Totals {
+    report: Report,
+    tally: Tally,
+    /// Those of batches still to come.
+    repeats: BTreeSet<Position>,
+    budget: Budget,
+}
+
+impl Totals {
+    fn add(&mut self, seen: &Seen, batch: &mut Batch) -> Result<(), Error> {
+        let Self { report, tally, repeats, budget } = self;
+        repeats.extend(batch.repeats.drain(..));
+        let repeats = dedup::take_before(batch.first + batch.grids.len() as Position, repeats);
+        report.boards += (batch.grids.len() + batch.invalid.len()) as u64;
+        report.invalid += batch.invalid.len() as u64;
+        report.duplicates += repeats.len() as u64;
+        batch.tally.iter().for_each(|more| tally.add(more));
+
+        let room = Report::FAULTS_KEPT.saturating_sub(report.faults.len());
+        let invalid = batch.invalid.iter().filter_map(|entry| Fault::invalid(&batch.name, entry));
+        let repeats = repeats.into_iter().map(|position| seen.repeat(position));
+        let mut faults: Vec<Fault> = invalid.take(room).chain(repeats.take(room)).collect();
+        faults.sort_by_key(|fault| fault.location().map(|location| location.place));
+        report.faults.extend(faults.into_iter().take(room));
+        match batch.failure.take() {
+            Some(error @ Error::OutOfMemory { .. }) => return Err(error),
+            Some(error) => {
+                report.unreadable += 1;
+                report.faults.push(Fault::Unreadable { name: batch.name.to_string(), error });
+            }
+            None => {}
+        }
+        budget.spend(batch.grids.len() as u64 * shelves::BOARD_BYTES)
+    }
+}
