@@ -1,0 +1,187 @@
+//! The `bench` command: times the real pipeline at several thread counts.
+
+mod machine;
+mod results;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use sudoku_mill::Generator;
+
+use self::machine::Machine;
+use self::results::{Results, Times};
+use super::choice::Choices;
+use super::digest::Hashing;
+use super::generate::explain;
+use super::output::Target;
+use super::{Failure, numbers, print};
+
+/// Any seed would do. A fixed one makes the digest comparable between machines.
+const SEED: u64 = 0;
+
+/// The size of each plain write.
+const FLOOR_CHUNK: usize = 1 << 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  sudoku-mill bench
+  sudoku-mill bench --threads 1,2,4 -c 10M --method uniform
+  sudoku-mill bench --dir /mnt/disk --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Thread counts, such as 1,2,4 [default: powers of two up to the cores available, and that]
+    #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(value_parser = numbers::threads, allow_negative_numbers = true)]
+    threads: Vec<usize>,
+    /// Boards in each run
+    #[arg(short, long, value_name = "N", default_value = "1000000")]
+    #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
+    count: u64,
+    #[command(flatten)]
+    choices: Choices,
+    /// Timed runs at each thread count, after one warm-up
+    #[arg(long, value_name = "R", default_value_t = 9)]
+    #[arg(value_parser = numbers::within(1..=1_000_000_u32), allow_negative_numbers = true)]
+    runs: u32,
+    /// Write real files in this folder, and time a plain write too [default: discard the output]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<(), Failure> {
+        if self.count == 0 {
+            return Err(Failure::Usage("--count must be at least 1 to time anything".into()));
+        }
+        let machine = Machine::detect();
+        let thread_counts = thread_counts(&self.threads, machine.cores);
+        let generator = self.choices.generator(SEED).count(self.count);
+        let (most_threads, bytes) = (thread_counts.last().copied(), generator.output_len());
+        generator
+            .threads(most_threads)
+            .check()
+            .map_err(|cause| explain(cause, self.choices, &""))?;
+
+        self.time(bytes, |output| self.write(generator.threads(most_threads), output))?;
+        let mut rows: Vec<_> =
+            thread_counts.iter().map(|&threads| (threads, Times::default())).collect();
+        let mut floor = self.dir.as_ref().map(|_| Times::default());
+        // Each round visits every thread count, so that drift hits them all alike.
+        for _ in 0..self.runs {
+            for (threads, times) in &mut rows {
+                times.add(
+                    self.time(bytes, |output| self.write(generator.threads(*threads), output))?,
+                );
+            }
+            if let Some(floor) = &mut floor {
+                let chunk = vec![b'1'; FLOOR_CHUNK];
+                floor.add(self.time(bytes, |output| self.write_plainly(&chunk, bytes, output))?);
+            }
+        }
+        let sha256 = common_digest(&thread_counts, |threads, output| {
+            self.write(generator.threads(threads), output)
+        })?;
+
+        let results = Results { args: self, machine, bytes: bytes as u64, sha256, rows, floor };
+        if self.json { print(results.to_json()) } else { print(results) }
+    }
+
+    /// The seconds that `write` takes. Opening the file counts, and removing it does not.
+    fn time(
+        &self,
+        bytes: u128,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+    ) -> Result<f64, Failure> {
+        let started = Instant::now();
+        let mut output: Box<dyn Write> = match &self.dir {
+            Some(folder) => Box::new(Target::scratch(folder)?.open(bytes)?),
+            None => Box::new(io::sink()),
+        };
+        write(&mut output)?;
+        Ok(started.elapsed().as_secs_f64())
+    }
+
+    fn write(&self, generator: Generator, output: &mut dyn Write) -> Result<(), Failure> {
+        generator
+            .write(output)
+            .map(drop)
+            .map_err(|cause| explain(cause, self.choices, &self.place()))
+    }
+
+    fn write_plainly(
+        &self,
+        chunk: &[u8],
+        bytes: u128,
+        output: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        let lengths =
+            (0..bytes).step_by(chunk.len()).map(|done| (bytes - done).min(chunk.len() as u128));
+        let result =
+            lengths.into_iter().try_for_each(|length| output.write_all(&chunk[..length as usize]));
+        result.map_err(|cause| Failure::writing(self.place(), cause))
+    }
+
+    /// Where the output goes, for messages.
+    fn place(&self) -> String {
+        self.dir.as_ref().map_or("nowhere".into(), |folder| format!("in {}", folder.display()))
+    }
+}
+
+/// In ascending order, each once.
+fn thread_counts(asked: &[usize], cores: usize) -> Vec<usize> {
+    let mut counts = asked.to_vec();
+    if counts.is_empty() {
+        let most = cores.min(sudoku_mill::MAX_THREADS);
+        counts.extend((0..=most.ilog2()).map(|power| 1 << power).chain([most]));
+    }
+    counts.sort_unstable();
+    counts.dedup();
+    counts
+}
+
+/// The SHA-256 that every thread count gives.
+fn common_digest(
+    thread_counts: &[usize],
+    write: impl Fn(usize, &mut dyn Write) -> Result<(), Failure>,
+) -> Result<String, Failure> {
+    let digest = |threads| {
+        let mut output = Hashing::new(io::sink());
+        write(threads, &mut output).map(|()| output.finish())
+    };
+    let first = digest(thread_counts[0])?;
+    for &threads in &thread_counts[1..] {
+        if digest(threads)? != first {
+            return Err(Failure::OutputsDiffer { threads: [thread_counts[0], threads] });
+        }
+    }
+    Ok(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_is_powers_of_two_and_the_core_count() {
+        assert_eq!(thread_counts(&[], 1), [1]);
+        assert_eq!(thread_counts(&[], 8), [1, 2, 4, 8]);
+        assert_eq!(thread_counts(&[], 12), [1, 2, 4, 8, 12]);
+        assert_eq!(thread_counts(&[4, 2, 4], 12), [2, 4]);
+    }
+
+    #[test]
+    fn a_thread_count_that_gives_other_bytes_is_a_failure() {
+        let write = |threads: usize, output: &mut dyn Write| {
+            write!(output, "{}", threads / 4).map_err(|cause| Failure::writing("", cause))
+        };
+        assert!(common_digest(&[1, 2], write).is_ok());
+        let failure = common_digest(&[1, 2, 4], write).unwrap_err();
+        assert!(failure.to_string().starts_with("1 and 4 threads gave different bytes"));
+    }
+}

@@ -1,0 +1,162 @@
+//! The main job: writing boards.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use sudoku_mill::{Distinct, Error, Format, MAX_BOARDS, Progress, Summary};
+
+use super::choice::Choices;
+use super::digest::Hashing;
+use super::manifest::{self, Recipe};
+use super::numbers::{self, counted, rough};
+use super::output::{Output, Target};
+use super::progress::Bar;
+use super::{Failure, say};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many boards to write: 1000000, 1_000_000, 1,000,000, 1e6, 10k or 1M
+    #[arg(short, long, value_name = "N", required = true)]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    count: Option<u64>,
+    /// The file to write or replace; - is standard output
+    #[arg(short, long, value_name = "PATH", default_value = "sudoku.txt")]
+    output: PathBuf,
+    /// The same seed gives the same bytes [default: a random one, which is printed]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::within(0..=u64::MAX))]
+    seed: Option<u64>,
+    /// Leave out the first K boards of the seed's sequence
+    #[arg(long, value_name = "K", requires = "seed")]
+    #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
+    skip: Option<u64>,
+    #[command(flatten)]
+    choices: Choices,
+    /// End lines with CR LF, as Windows does
+    #[arg(long)]
+    crlf: bool,
+    /// Put this digit in every board's top-left cell
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::within(1..=9_u8))]
+    first_digit: Option<u8>,
+    /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
+    #[arg(long, value_name = "PATH")]
+    manifest: Option<PathBuf>,
+    /// Worker threads, from 1 to 1024 [default: the cores available]
+    #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::threads)]
+    threads: Option<usize>,
+    /// Show no progress bar and no summary
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<(), Failure> {
+        let started = Instant::now();
+        let recipe = self.recipe()?;
+        let generator = recipe.generator().threads(self.threads);
+        generator.check().map_err(|cause| explain(cause, self.choices, &self.output.display()))?;
+        let (mut output, manifest) = self.open(generator.output_len())?;
+
+        let bar = Bar::of_boards(self.quiet || output.is_terminal());
+        let name = output.to_string();
+        let write = |writer: &mut dyn Write| {
+            let show = |Progress { done, total, .. }| bar.show(done, total);
+            let result = generator.write_with_progress(writer, show);
+            result.map_err(|cause| explain(cause, self.choices, &name))
+        };
+        let summary = if let Some(mut manifest) = manifest {
+            let mut hashing = Hashing::new(&mut output);
+            let summary =
+                write(&mut hashing).map_err(|failure| without_manifest(failure, &manifest))?;
+            let text = manifest::text(&recipe, &summary, &hashing.finish(), started.elapsed());
+            manifest
+                .write_all(text.as_bytes())
+                .map_err(|cause| Failure::writing(&manifest, cause))?;
+            Output::commit([output, manifest])?;
+            summary
+        } else {
+            let summary = write(&mut output)?;
+            Output::commit([output])?;
+            summary
+        };
+        drop(bar);
+        if !self.quiet {
+            say(summary_line(&recipe, &summary, &name, started.elapsed().as_secs_f64()));
+        }
+        Ok(())
+    }
+
+    fn recipe(&self) -> Result<Recipe, Failure> {
+        let (count, skip) = (self.count.expect("clap requires a count"), self.skip.unwrap_or(0));
+        if skip + count > MAX_BOARDS {
+            return Err(Failure::Usage("--skip plus --count must be at most 10^18".into()));
+        }
+        if self.crlf && self.choices.format == Format::Npy {
+            return Err(Failure::Usage(
+                "--crlf does not go with --format npy, which is binary".into(),
+            ));
+        }
+        let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(Failure::NoSeed)?;
+        let &Self { choices, first_digit, crlf, .. } = self;
+        Ok(Recipe { seed, count, skip, choices, first_digit, crlf })
+    }
+
+    /// Opens the output and the manifest, so that neither fails once the work is done.
+    fn open(&self, bytes: u128) -> Result<(Output, Option<Output>), Failure> {
+        let target = Target::find(&self.output)?;
+        let manifest = self.manifest.as_deref().map(Target::find).transpose()?;
+        if manifest.as_ref().is_some_and(|manifest| manifest.is_same_as(&target)) {
+            return Err(Failure::Usage(format!(
+                "--manifest and --output are the same file, {target}"
+            )));
+        }
+        let manifest = manifest.map(|manifest| manifest.open(0)).transpose()?;
+        let output = target.open(bytes)?;
+        if self.choices.format == Format::Npy && output.is_terminal() {
+            let problem =
+                "--format npy is binary and is not written to a terminal: use -o FILE or a pipe";
+            return Err(Failure::Usage(problem.into()));
+        }
+        Ok((output, manifest))
+    }
+}
+
+/// Says why a generator with these choices failed to write to `output`.
+pub fn explain(cause: Error, choices: Choices, output: &impl ToString) -> Failure {
+    let memory_advice = match choices.distinct {
+        Distinct::Symmetry => {
+            "ask for fewer boards, or use --method uniform --distinct exact, which needs no set"
+        }
+        _ if choices.uses_set() => {
+            "use --method uniform, which takes the same little memory for any count"
+        }
+        _ => "ask for fewer threads with -j",
+    };
+    match cause {
+        Error::Io(cause) => Failure::writing(output.to_string(), cause),
+        cause => Failure::running(cause, memory_advice),
+    }
+}
+
+/// A script that asked for a manifest must not go on without one, even if the pipe was closed.
+fn without_manifest(failure: Failure, manifest: &Output) -> Failure {
+    match failure {
+        Failure::ClosedPipe => Failure::writing(
+            manifest,
+            io::Error::other("the output's pipe was closed before its end"),
+        ),
+        failure => failure,
+    }
+}
+
+fn summary_line(recipe: &Recipe, summary: &Summary, output: &str, seconds: f64) -> String {
+    let (boards, rate) = (counted(summary.boards, "board"), rough(summary.boards as f64 / seconds));
+    let mut line = format!("Wrote {boards} to {output} in {seconds:.3} s ({rate} boards/s)");
+    if recipe.choices.distinct == Distinct::Symmetry || summary.dropped > 0 {
+        line += &format!(", dropped {}", counted(summary.dropped, "repeat"));
+    }
+    line + &format!(", seed {}", recipe.seed)
+}

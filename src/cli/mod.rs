@@ -1,0 +1,89 @@
+//! The command line: one module for each command, and the parts that they share.
+
+mod bench;
+mod choice;
+mod digest;
+mod failure;
+mod generate;
+mod manifest;
+mod numbers;
+mod output;
+mod progress;
+pub mod signals;
+mod verify;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use self::failure::Failure;
+
+const NAME: &str = env!("CARGO_PKG_NAME");
+
+const EXAMPLES: &str = "\
+Examples:
+  sudoku-mill -c 1M                               a million boards in sudoku.txt
+  sudoku-mill -c 3 --seed 42 --format line -o -   the same three boards every time
+  sudoku-mill -c 1e7 --method uniform --format npy -o boards.npy
+  sudoku-mill verify --stats boards.npy           check a file and measure its bias
+  sudoku-mill bench                               compare thread counts
+
+Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage.";
+
+/// Writes random, distinct, solved Sudoku boards.
+#[derive(Parser)]
+#[command(name = NAME, version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    generate: generate::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check files of boards for validity, repeats and bias
+    Verify(verify::Args),
+    /// Measure the speed at several thread counts
+    Bench(bench::Args),
+    /// Print a shell's tab-completion script
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    pub fn run(self) -> Result<(), Failure> {
+        match self.command {
+            None => self.generate.run(),
+            Some(Command::Verify(args)) => args.run(),
+            Some(Command::Bench(args)) => args.run(),
+            Some(Command::Completions { shell }) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), NAME, &mut script);
+                print(String::from_utf8_lossy(&script).trim_end())
+            }
+        }
+    }
+}
+
+/// Writes a line of results to standard output. `println!` would panic on a closed pipe.
+fn print(text: impl Display) -> Result<(), Failure> {
+    writeln!(io::stdout(), "{text}").map_err(|cause| Failure::writing(output::STDOUT, cause))
+}
+
+/// Writes a line for people to standard error. If that fails there is nobody to tell.
+pub fn say(text: impl Display) {
+    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_arguments_are_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+}

@@ -1,0 +1,120 @@
+//! Finds out what an output path leads to, before anything is touched.
+
+use std::fmt;
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::staged::Staged;
+use super::{Output, STDOUT, system};
+use crate::cli::Failure;
+
+pub struct Target {
+    name: String,
+    kind: Kind,
+    /// What is there now.
+    existing: Option<Metadata>,
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Stdout,
+    /// A FIFO, a device, or a file that this process was given open, such as `/dev/stdout`.
+    Stream(PathBuf),
+    /// A regular file, present or not, at the end of any symbolic links.
+    File(PathBuf),
+}
+
+impl Target {
+    /// `-` is standard output.
+    pub fn find(path: &Path) -> Result<Self, Failure> {
+        if path.as_os_str() == "-" {
+            let existing = system::stdout().and_then(|stdout| stdout.metadata()).ok();
+            return Ok(Self { name: STDOUT.into(), kind: Kind::Stdout, existing });
+        }
+        let name = path.display().to_string();
+        match look_at(path) {
+            Ok((kind, existing)) => Ok(Self { name, kind, existing }),
+            Err(cause) => Err(Failure::writing(name, cause)),
+        }
+    }
+
+    /// A file in `folder` that is never committed, and so never seen.
+    pub fn scratch(folder: &Path) -> Result<Self, Failure> {
+        let name = format!("in {}", folder.display());
+        match real_folder(folder) {
+            Ok(folder) => {
+                Ok(Self { name, kind: Kind::File(folder.join("scratch")), existing: None })
+            }
+            Err(cause) => Err(Failure::writing(name, cause)),
+        }
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let both = self.existing.as_ref().zip(other.existing.as_ref());
+        self.kind == other.kind || both.is_some_and(|(a, b)| system::is_same_file(a, b))
+    }
+
+    /// For a file, this also makes sure of the space for so many bytes.
+    pub fn open(self, bytes: u128) -> Result<Output, Failure> {
+        let opened = match &self.kind {
+            Kind::Stdout => system::stdout().map(|file| (file, None)),
+            Kind::Stream(path) => File::options().append(true).open(path).map(|file| (file, None)),
+            Kind::File(path) => Staged::create(path, self.existing.as_ref(), bytes)
+                .map(|(file, staged)| (file, Some(staged))),
+        };
+        let (file, staged) = opened.map_err(|cause| Failure::writing(&self, cause))?;
+        system::widen_pipe(&file);
+        Ok(Output { name: self.name, file, staged })
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+fn look_at(path: &Path) -> io::Result<(Kind, Option<Metadata>)> {
+    // This also fails on a loop of links, so following them below comes to an end.
+    let existing = match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        result => Some(result?),
+    };
+    let kind = match &existing {
+        Some(existing) if existing.is_dir() => return Err(is_a_folder()),
+        Some(existing) if !existing.is_file() => Kind::Stream(path.into()),
+        _ => follow_links(path)?,
+    };
+    Ok((kind, existing))
+}
+
+fn follow_links(path: &Path) -> io::Result<Kind> {
+    // `Path` overlooks a final `/` or `/.`, which say that a folder is meant.
+    let is_last = |name: &&std::ffi::OsStr| {
+        path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes())
+    };
+    let name = path.file_name().filter(is_last).ok_or_else(is_a_folder)?;
+    let folder = real_folder(path.parent().unwrap_or(path))?;
+    let path = folder.join(name);
+    if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
+        return Ok(Kind::Stream(path));
+    }
+    match fs::read_link(&path) {
+        Ok(link) => follow_links(&folder.join(link)),
+        Err(_) => Ok(Kind::File(path)),
+    }
+}
+
+fn real_folder(folder: &Path) -> io::Result<PathBuf> {
+    Path::new(".").join(folder).canonicalize().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => {
+            io::Error::new(error.kind(), format!("the folder {} does not exist", folder.display()))
+        }
+        _ => error,
+    })
+}
+
+fn is_a_folder() -> io::Error {
+    io::Error::new(ErrorKind::IsADirectory, "it is a folder")
+}

@@ -1,0 +1,64 @@
+//! The progress bar. It is drawn on standard error, and only if that is a terminal.
+
+use std::fmt::Write;
+use std::io::Read;
+
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+
+use super::numbers::rough;
+use super::signals;
+
+/// It is wiped when dropped, or when a signal ends the run.
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn of_boards(hidden: bool) -> Self {
+        Self::new(hidden, None, "{done}/{total} boards, {rate}/s, {eta} left {wide_bar}")
+    }
+
+    /// The total is unknown if any input is a pipe.
+    pub fn of_bytes(hidden: bool, total: Option<u64>) -> Self {
+        let template = match total {
+            Some(_) => "{done}B/{total}B read, {rate}B/s, {eta} left {wide_bar}",
+            None => "{done}B read, {rate}B/s",
+        };
+        Self::new(hidden, total, template)
+    }
+
+    fn new(hidden: bool, total: Option<u64>, template: &str) -> Self {
+        let bar = if hidden { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        let figure = |of: fn(&ProgressState) -> f64| {
+            move |state: &ProgressState, text: &mut dyn Write| _ = text.write_str(&rough(of(state)))
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        bar.set_style(
+            style
+                .with_key("done", figure(|state| state.pos() as f64))
+                .with_key("total", figure(|state| state.len().unwrap_or(0) as f64))
+                .with_key("rate", figure(ProgressState::per_sec)),
+        );
+        if let Some(total) = total {
+            bar.set_length(total);
+        }
+        signals::hold().bar = Some(bar.clone());
+        Self(bar)
+    }
+
+    pub fn show(&self, done: u64, total: u64) {
+        if self.0.length().is_none() {
+            self.0.set_length(total);
+        }
+        self.0.set_position(done);
+    }
+
+    /// Moves the bar on as bytes are read.
+    pub fn track<R: Read>(&self, source: R) -> impl Read + use<R> {
+        self.0.wrap_read(source)
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
