@@ -1,7 +1,8 @@
 //! A concurrent set of 81-byte keys in which the earliest position wins, whatever the timing.
 //!
-//! An entry is a hash and a handle to the key: its position, from which the caller can *recall*
-//! the 81 bytes. Hashes only narrow the search. Where two match, both keys are compared in full.
+//! An entry is one word: part of a hash, and a handle to the key. The handle is the key's position,
+//! from which the caller can *recall* the 81 bytes. Hashes only narrow the search. Where two match,
+//! both keys are compared in full.
 //!
 //! When two equal keys meet, the set keeps the lower position and reports the higher as a repeat,
 //! even if that one came first and belongs to a later batch. So once a batch and all before it are
@@ -15,46 +16,82 @@ use dashmap::{DashMap, SharedValue};
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::memory;
+use crate::prefetch::prefetch;
+use crate::rng::GOLDEN_STEP;
 
 /// A key's place in the input, which is also its handle.
 pub(crate) type Position = u64;
 
-type Hash = u64;
+/// Enough for a set of over a terabyte. The other 28 bits of an entry are hash.
+const POSITION_BITS: u32 = 36;
 
 /// An entry, and the byte that the table keeps about it.
-const SLOT_BYTES: u64 = size_of::<(Hash, Position)>() as u64 + 1;
+const SLOT_BYTES: u64 = size_of::<Entry>() as u64 + 1;
+
+/// Enough that two workers seldom want the same shard, and few enough that a batch still has many
+/// keys for each.
+const SHARDS_PER_WORKER: u64 = 8;
+
+/// In a much larger shard, 28 bits of hash would match too often.
+const KEYS_PER_SHARD: u64 = 1 << 20;
+
+const MOST_SHARDS: u64 = 1024;
 
 /// Before a shard grows to this size, it is worth asking whether the memory is there.
 const LARGE_TABLE_BYTES: u64 = 1 << 19;
 
-/// Enough that two workers seldom want the same shard, and few enough that a batch still has many
-/// keys for each.
-const SHARDS_PER_WORKER: usize = 8;
+/// Entries with the same hash compare as their positions do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Entry(u64);
+
+impl Entry {
+    fn position(self) -> Position {
+        self.0 % (1 << POSITION_BITS)
+    }
+
+    /// Spread over a whole word, as the table uses both ends of it.
+    fn table_hash(self) -> u64 {
+        (self.0 >> POSITION_BITS).wrapping_mul(GOLDEN_STEP)
+    }
+
+    fn has_hash_of(self, other: Self) -> bool {
+        self.0 >> POSITION_BITS == other.0 >> POSITION_BITS
+    }
+}
 
 pub(crate) struct FirstSeen<H = foldhash::fast::RandomState> {
-    /// Used shard by shard, as entries with equal hashes may hold different keys.
-    map: DashMap<Hash, Position>,
+    /// Used shard by shard, as only `recall` can tell whether two entries are equal.
+    map: DashMap<Entry, ()>,
     hasher: H,
 }
 
 /// A worker's room for sorting a batch by shard.
 #[derive(Default)]
-pub(crate) struct ByShard(Vec<Vec<(Hash, usize)>>);
+pub(crate) struct ByShard(Vec<Vec<Entry>>);
 
-fn shard_count(workers: usize) -> usize {
-    (workers * SHARDS_PER_WORKER).next_power_of_two().min(1024)
+fn shard_count(keys: u64, workers: usize) -> u64 {
+    let wanted = (workers as u64 * SHARDS_PER_WORKER).max(keys / KEYS_PER_SHARD);
+    wanted.min(MOST_SHARDS).next_power_of_two()
 }
 
 /// Room in one shard for its share of the keys, and for six standard deviations more.
 fn shard_capacity(keys: u64, workers: usize) -> u64 {
-    let share = keys.div_ceil(shard_count(workers) as u64);
+    let share = keys.div_ceil(shard_count(keys, workers));
     share + 6 * share.isqrt()
 }
 
 /// The memory that a set of this many keys takes. Tables are a power of two, at most 7/8 full.
 pub(crate) fn bytes_for(keys: u64, workers: usize) -> u64 {
     let slots = (shard_capacity(keys, workers) * 8 / 7).next_power_of_two();
-    slots.saturating_mul(SLOT_BYTES * shard_count(workers) as u64)
+    slots.saturating_mul(SLOT_BYTES * shard_count(keys, workers))
+}
+
+/// Fails if a set cannot tell so many positions apart.
+pub(crate) fn check_size(positions: u64) -> Result<(), Error> {
+    if positions > 1 << POSITION_BITS {
+        return Err(Error::setting(format!("the set holds at most 2^{POSITION_BITS} boards")));
+    }
+    Ok(())
 }
 
 /// Takes the reported repeats before `end` out of `repeats`.
@@ -63,20 +100,43 @@ pub(crate) fn take_before(end: Position, repeats: &mut BTreeSet<Position>) -> BT
     std::mem::replace(repeats, later)
 }
 
+/// Gives the size of a table with twice the slots, unless that is known not to fit.
+fn ensure_room_to_double(slots: usize) -> Result<u64, Error> {
+    let doubled = 2 * slots as u64 * SLOT_BYTES;
+    if doubled >= LARGE_TABLE_BYTES {
+        // Another worker may be growing a shard too.
+        memory::ensure(2 * doubled)?;
+    }
+    Ok(doubled)
+}
+
+/// Nearly all of an insertion's time is two cache misses, so this starts many at once. A table's
+/// bytes about its slots run up from its middle, and the slots run down.
+fn prefetch_slots<Slot>(middle: *const Slot, slots: usize, entries: &[Entry]) {
+    for entry in entries {
+        let slot = entry.table_hash() as usize & (slots - 1);
+        prefetch(middle.cast::<u8>().wrapping_add(slot));
+        prefetch(middle.wrapping_sub(slot + 1));
+    }
+}
+
 impl<H: BuildHasher + Default> FirstSeen<H> {
     /// A set with room for `keys`. It grows if it must.
     pub(crate) fn new(keys: u64, workers: usize) -> Result<Self, Error> {
-        let mut map = DashMap::with_shard_amount(shard_count(workers));
+        let mut map = DashMap::with_shard_amount(shard_count(keys, workers) as usize);
         let capacity = usize::try_from(shard_capacity(keys, workers)).unwrap_or(usize::MAX);
         // Despite its documentation, this reserves `capacity` in every shard.
         map.try_reserve(capacity).map_err(|_| Error::refused_memory(bytes_for(keys, workers)))?;
         Ok(Self { map, hasher: H::default() })
     }
 
-    fn hash(&self, key: &Grid) -> Hash {
+    /// A key's shard and its entry, which use different bits of its hash.
+    fn locate(&self, key: &Grid, position: Position) -> (usize, Entry) {
         let mut hasher = self.hasher.build_hasher();
         hasher.write(key.cells());
-        hasher.finish()
+        let hash = hasher.finish();
+        let shard = (hash >> POSITION_BITS) as usize & (self.map.shards().len() - 1);
+        (shard, Entry(hash << POSITION_BITS | position))
     }
 
     /// Inserts keys that have consecutive positions from `first`, and adds to `repeats` each
@@ -89,44 +149,38 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         ByShard(by_shard): &mut ByShard,
         repeats: &mut Vec<Position>,
     ) -> Result<(), Error> {
+        check_size(first + keys.len() as u64)?;
         let shards = self.map.shards();
         by_shard.resize_with(shards.len(), Vec::new);
-        for (index, key) in keys.iter().enumerate() {
-            let hash = self.hash(key);
-            by_shard[self.map.determine_shard(hash as usize)].push((hash, index));
+        for (position, key) in (first..).zip(keys) {
+            let (shard, entry) = self.locate(key, position);
+            by_shard[shard].push(entry);
         }
         // Pass over busy shards at first. Their holder may be waiting for a core.
         for patient in [false, true] {
-            for (shard, waiting) in
-                shards.iter().zip(&mut *by_shard).filter(|(_, keys)| !keys.is_empty())
-            {
-                let Some(mut table) =
-                    (if patient { Some(shard.write()) } else { shard.try_write() })
-                else {
-                    continue;
-                };
+            for (shard, waiting) in shards.iter().zip(&mut *by_shard) {
+                let lock = || if patient { Some(shard.write()) } else { shard.try_write() };
+                let Some(mut table) = (!waiting.is_empty()).then(lock).flatten() else { continue };
                 if table.capacity() < table.len() + waiting.len() {
-                    let doubled = 2 * table.buckets() as u64 * SLOT_BYTES;
-                    if doubled >= LARGE_TABLE_BYTES {
-                        memory::ensure(2 * doubled)?;
-                    }
-                    let grown = table.try_reserve(waiting.len(), |entry| entry.0);
+                    let doubled = ensure_room_to_double(table.buckets())?;
+                    let grown = table.try_reserve(waiting.len(), |&(entry, _)| entry.table_hash());
                     grown.map_err(|_| Error::refused_memory(doubled))?;
                 }
-                for (hash, index) in waiting.drain(..) {
-                    let position = first + index as Position;
-                    match table.get_mut(hash, |(other, at)| {
-                        *other == hash && recall(*at.get()) == keys[index]
-                    }) {
-                        Some((_, kept)) => {
-                            repeats.push(position.max(*kept.get()));
-                            *kept.get_mut() = position.min(*kept.get());
-                        }
-                        None => drop(table.insert(
-                            hash,
-                            (hash, SharedValue::new(position)),
-                            |entry| entry.0,
-                        )),
+                prefetch_slots(table.data_end().as_ptr(), table.buckets(), waiting);
+                for entry in waiting.drain(..) {
+                    let key = &keys[(entry.position() - first) as usize];
+                    let is_equal = |(old, _): &(Entry, _)| {
+                        old.has_hash_of(entry) && recall(old.position()) == *key
+                    };
+                    if let Some((kept, _)) = table.get_mut(entry.table_hash(), is_equal) {
+                        repeats.push(entry.max(*kept).position());
+                        *kept = entry.min(*kept);
+                    } else {
+                        table.insert(
+                            entry.table_hash(),
+                            (entry, SharedValue::new(())),
+                            |&(entry, _)| entry.table_hash(),
+                        );
                     }
                 }
             }
@@ -140,11 +194,13 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         key: &Grid,
         recall: impl Fn(Position) -> Grid,
     ) -> Option<Position> {
-        let hash = self.hash(key);
-        let table = self.map.shards()[self.map.determine_shard(hash as usize)].read();
-        table
-            .get(hash, |(other, at)| *other == hash && recall(*at.get()) == *key)
-            .map(|(_, at)| *at.get())
+        let (shard, entry) = self.locate(key, 0);
+        let is_equal =
+            |(old, _): &(Entry, _)| old.has_hash_of(entry) && recall(old.position()) == *key;
+        self.map.shards()[shard]
+            .read()
+            .get(entry.table_hash(), is_equal)
+            .map(|(old, _)| old.position())
     }
 }
 

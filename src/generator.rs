@@ -10,7 +10,7 @@ use crate::grid::Grid;
 use crate::sequence::{Plan, Progress};
 use crate::symmetry::ESSENTIALLY_DIFFERENT;
 use crate::uniform::Uniform;
-use crate::{memory, pipeline};
+use crate::{dedup, memory, pipeline};
 
 /// The most that skip plus count may be.
 pub const MAX_BOARDS: u64 = 10_u64.pow(18);
@@ -229,6 +229,9 @@ impl Generator {
             threads: pipeline::thread_count(self.threads)?,
         };
         memory::ensure(plan.memory().saturating_add(extra_memory))?;
+        if plan.distinct.is_some() && self.count > 0 {
+            dedup::check_size(end)?;
+        }
         if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
             return Err(Error::setting(format!(
                 "only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry"

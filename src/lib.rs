@@ -8,9 +8,13 @@ mod error;
 mod format;
 mod generator;
 mod grid;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod memory;
 mod perm;
 mod pipeline;
+mod prefetch;
 mod read;
 mod rng;
 mod rules;

@@ -22,7 +22,7 @@ use crate::pipeline::{BATCHES_PER_WORKER, Pipeline};
 use crate::source::Source;
 
 /// Large enough to make each write cheap, small enough that a batch stays in a core's cache.
-const BATCH_BOARDS: u64 = 2048;
+pub(crate) const BATCH_BOARDS: u64 = 2048;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
