@@ -99,8 +99,8 @@ impl Atlas {
 
     /// The link to the contents with a standard first stack and these two others.
     #[inline(always)]
-    pub(super) fn link(&self, second: SplitId, third: SplitId) -> Link {
-        self.links[second.shape()][third.shape()]
+    pub(super) fn link(&self, second: SplitId, third: SplitId) -> &Link {
+        &self.links[second.shape()][third.shape()]
     }
 
     /// The number of fillings for each shape of the third stack, given the second.

@@ -13,6 +13,7 @@ use super::atlas::Atlas;
 use super::split::{Contents, SplitId, TRIPLES, TripleId, labels_of};
 use crate::digits::{ALL, Digits, STANDARD, Split};
 use crate::perm::Perm;
+use crate::prefetch::prefetch;
 
 const STACK_DEALS: usize = 56;
 const FIRST_STACK_DEALS: usize = STACK_DEALS / 2;
@@ -165,7 +166,35 @@ impl Deals {
     /// The first step of [`Deals::completion`] without a branch: a block at or before the right one.
     #[inline(always)]
     pub(super) fn guess_block(&self, number: u32) -> usize {
-        self.guide[(number >> GUIDE_SHIFT) as usize].into()
+        let guess = usize::from(self.guide[(number >> GUIDE_SHIFT) as usize]);
+        prefetch(self.before.as_ptr().wrapping_add(guess));
+        prefetch(self.before.as_ptr().wrapping_add(guess + GUIDE_REACH));
+        guess
+    }
+
+    /// Starts loading what [`Deals::guess_block`] reads.
+    #[inline(always)]
+    pub(super) fn prefetch_guide(&self, number: u32) {
+        prefetch(self.guide.as_ptr().wrapping_add((number >> GUIDE_SHIFT) as usize));
+    }
+
+    /// Starts loading the splits that [`Deals::scan_block`] reads.
+    #[inline(always)]
+    pub(super) fn prefetch_block(&self, block: usize) {
+        let [first, second, third] = Self::nth_deal(block * BLOCK);
+        for band in &self.bands[first] {
+            prefetch(&band.labels);
+            prefetch(&band.second[second]);
+            prefetch(&band.third[third]);
+        }
+    }
+
+    /// Starts loading the links to a deal's two lower bands.
+    #[inline(always)]
+    pub(super) fn prefetch_links(&self, atlas: &Atlas, [first, second, third]: Deal) {
+        for band in &self.bands[first] {
+            prefetch(atlas.link(band.second[second], band.third[third]));
+        }
     }
 
     /// The second step: the right block, and the number of the completion within it.

@@ -67,7 +67,9 @@ pub(super) fn fill<S: Simd>(simd: S, uniform: &Uniform, first: u64, grids: &mut 
             while numbering.families[grid.class].patterns.end <= pattern {
                 grid.class += 1;
             }
-            (grid.frame, grid.number) = numbering.families[grid.class].locate(pattern);
+            let family = &numbering.families[grid.class];
+            (grid.frame, grid.number) = family.locate(pattern);
+            family.deals.prefetch_guide(grid.number);
         }
         for grid in &mut *group {
             grid.block = numbering.families[grid.class].deals.guess_block(grid.number);
@@ -75,10 +77,12 @@ pub(super) fn fill<S: Simd>(simd: S, uniform: &Uniform, first: u64, grids: &mut 
         for grid in &mut *group {
             let deals = &numbering.families[grid.class].deals;
             (grid.block, grid.number) = deals.find_block(grid.block, grid.number);
+            deals.prefetch_block(grid.block);
         }
         for grid in &mut *group {
             let deals = &numbering.families[grid.class].deals;
             grid.completion = deals.scan_block(numbering.atlas, grid.block, grid.number);
+            deals.prefetch_links(numbering.atlas, grid.completion.deal);
         }
         for ((out, grid), &[labels, _]) in grids.iter_mut().zip(&*group).zip(&*ranks) {
             let (labels, family) =
