@@ -8,35 +8,40 @@
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use super::nibbles::Nibbles;
+use super::{Band, Row, ordered, sort};
 use crate::digits::{ALL, Digits, members};
-use crate::perm::{Band, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
+use crate::perm::{INVERSE_ORDER, MOVES, move_index, reorder};
 
 const REDUCED_BANDS: usize = 36_288;
 
 pub(super) static BANDS: LazyLock<Bands> = LazyLock::new(Bands::new);
 
 /// A band's reduced form.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Reduced {
     /// Its place in the table. Places are sparse, and the pages between them are never touched.
-    index: u32,
-    /// The order that the last six columns were sorted into.
-    columns: [u8; 6],
+    index: usize,
+    /// The order that its columns were sorted into.
+    columns: Nibbles,
 }
 
 impl Reduced {
     const PLACES: usize = 512 * 6 * 6 * 6 * 6;
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(band: &Band) -> Self {
-        let labels = Perm::from_fn(|cell| band[cell / 3].at(cell % 3)).inverse();
+        let labels = Nibbles::inverse_of(|cell| band[cell / 3][cell % 3].into());
         // A column as one number that sorts by its top cell: three digits and where it came from.
-        let column = |column| {
-            band.iter().fold(0, |key, row| (key | labels.at(row.at(column))) << 4) | column
+        let key = |column: usize| {
+            band.iter().fold(0, |key, row| (key | labels.at(row[column].into())) << 4) | column
         };
-        let (a, b) = (sort([3, 4, 5].map(column)), sort([6, 7, 8].map(column)));
-        let (second, third) = std::hint::select_unpredictable(a[0] < b[0], (a, b), (b, a));
-        let minirow = |stack: [usize; 3], row: usize| stack.map(|key| key >> (12 - 4 * row) & 15);
+        let (second, third) =
+            ordered(sort([key(3), key(4), key(5)]), sort([key(6), key(7), key(8)]));
+        let minirow = |[a, b, c]: [usize; 3], row: usize| {
+            let shift = 12 - 4 * row;
+            [a >> shift & 15, b >> shift & 15, c >> shift & 15]
+        };
         let set = |row| minirow(second, row).iter().fold(0, |set, digit| set | 1 << digit);
 
         // These nine bits decide which digits every minirow holds. Four of them have a free order.
@@ -44,20 +49,9 @@ impl Reduced {
         let orders = [minirow(second, 1), minirow(second, 2), minirow(third, 1), minirow(third, 2)];
         let index = orders.into_iter().fold(contents, |index, cells| 6 * index + order_of(cells));
         let columns =
-            std::array::from_fn(|column| ([second, third][column / 3][column % 3] & 15) as u8);
-        Self { index: index as u32, columns }
+            Nibbles::from_fn(|column| [[0, 1, 2], second, third][column / 3][column % 3] & 15);
+        Self { index, columns }
     }
-
-    fn columns(self) -> Perm {
-        Perm::from_fn(|column| {
-            column.checked_sub(3).map_or(column, |later| self.columns[later].into())
-        })
-    }
-}
-
-fn sort([a, b, c]: [usize; 3]) -> [usize; 3] {
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    [low, a ^ b ^ c ^ low ^ high, high]
 }
 
 /// Which of the six orders three different numbers are in.
@@ -71,7 +65,7 @@ pub(super) struct Bands {
     /// For each class, how many moves each of its bands has.
     automorphisms: Vec<usize>,
     /// An order of rows and of columns, grouped by reduced band.
-    moves: Vec<(u8, [u8; 9])>,
+    moves: Vec<(usize, Nibbles)>,
 }
 
 impl Bands {
@@ -96,17 +90,16 @@ impl Bands {
             for (stacks, within) in [0, 2, 4].into_iter().flat_map(|s| (0..6).map(move |w| (s, w)))
             {
                 let columns = MOVES[move_index(stacks, [within, 0, 0])];
-                let reduced =
-                    Reduced::of(&reorder(smallest, row_order).map(|row| row.after(columns)));
-                let back = columns.after(reduced.columns()).inverse();
-                let back = std::array::from_fn(|column| back.at(column) as u8);
-                moves.push((reduced.index, (undone as u8, back)));
+                let moved = |row: Row| std::array::from_fn(|column| row[columns.at(column)]);
+                let reduced = Reduced::of(&reorder(smallest, row_order).map(moved));
+                let back = Nibbles::inverse_of(|column| columns.at(reduced.columns.at(column)));
+                moves.push((reduced.index, (undone, back)));
             }
         }
         moves.sort_unstable_by_key(|&(index, _)| index);
         let (class, mut members) = (self.automorphisms.len() as u16 + 1, 0);
         for member in moves.chunk_by(|a, b| a.0 == b.0) {
-            self.places[member[0].0 as usize] = [class, self.moves.len() as u16];
+            self.places[member[0].0] = [class, self.moves.len() as u16];
             self.moves.extend(member.iter().map(|&(_, back)| back));
             members += 1;
         }
@@ -116,17 +109,14 @@ impl Bands {
 
     /// A number that orders bands as their smallest forms do.
     pub(super) fn class(&self, band: Reduced) -> u16 {
-        self.places[band.index as usize][0]
+        self.places[band.index][0]
     }
 
     /// Every order of a band's rows and columns that, relabelled, is its smallest form.
-    pub(super) fn moves(&self, band: Reduced) -> impl Iterator<Item = (usize, Perm)> {
-        let [class, first] = self.places[band.index as usize].map(usize::from);
-        self.moves[first..][..self.automorphisms[class - 1]].iter().map(move |(rows, columns)| {
-            (
-                usize::from(*rows),
-                band.columns().after(Perm::from_fn(|column| columns[column].into())),
-            )
+    pub(super) fn moves(&self, band: Reduced) -> impl Iterator<Item = (usize, Nibbles)> {
+        let [class, first] = self.places[band.index].map(usize::from);
+        self.moves[first..][..self.automorphisms[class - 1]].iter().map(move |&(rows, columns)| {
+            (rows, Nibbles::from_fn(|column| band.columns.at(columns.at(column))))
         })
     }
 }
@@ -138,7 +128,9 @@ fn each_band(
     visit: &mut impl FnMut(Band) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     if filled == cells.len() {
-        return visit([0, 9, 18].map(|start| Perm::from_fn(|column| cells[start + column])));
+        return visit(
+            [0, 9, 18].map(|start| std::array::from_fn(|column| cells[start + column] as u8)),
+        );
     }
     let (row, stack) = (filled / 9, filled % 9 / 3);
     let above = (0..row).flat_map(|row| &cells[9 * row + 3 * stack..][..3]);

@@ -6,10 +6,15 @@
 //! and the lower rows only need sorting.
 
 mod bands;
+mod nibbles;
 
 use self::bands::{BANDS, Reduced};
-use crate::grid::Grid;
-use crate::perm::{Band, Perm, reorder};
+use self::nibbles::Nibbles;
+use crate::grid::{Cells, Grid};
+use crate::perm::reorder;
+
+type Row = [u8; 9];
+type Band = [Row; 3];
 
 /// How many grids there are up to symmetry, as counted by Russell and Jarvis.
 pub(crate) const ESSENTIALLY_DIFFERENT: u64 = 5_472_730_538;
@@ -32,48 +37,65 @@ impl Grid {
     /// ```
     #[must_use]
     pub fn minlex(&self) -> Self {
-        let table = &*BANDS;
-        let views = [self.bands(), self.transposed().bands()];
-        let reduced: [Reduced; 6] =
-            std::array::from_fn(|band| Reduced::of(&views[band / 3][band % 3]));
-        let classes = reduced.map(|band| table.class(band));
-        let smallest = classes.into_iter().min();
+        let (table, transposed) = (&*BANDS, self.transposed());
+        let views = [self.rows().as_chunks().0, transposed.rows().as_chunks().0];
+        let band = |view: usize, band: usize| -> &Band { &views[view][band % 3] };
+        let mut reduced = [Reduced::default(); 6];
+        for (place, reduced) in reduced.iter_mut().enumerate() {
+            *reduced = Reduced::of(band(place / 3, place));
+        }
+        let smallest = reduced.iter().map(|&band| table.class(band)).min();
 
-        let mut best = None;
-        for band in (0..6).filter(|&band| Some(classes[band]) == smallest) {
-            let view = &views[band / 3];
-            let lower = [view[(band + 1) % 3], view[(band + 2) % 3]];
-            for (row_order, columns) in table.moves(reduced[band]) {
-                let candidate = arrange(reorder(&view[band % 3], row_order), lower, columns);
-                if best.is_none_or(|best| candidate < best) {
-                    best = Some(candidate);
-                }
+        let mut best = [u8::MAX; 81];
+        for place in (0..6).filter(|&place| Some(table.class(reduced[place])) == smallest) {
+            let [top, lower @ ..] = [0, 1, 2].map(|later| band(place / 3, place + later));
+            for (row_order, columns) in table.moves(reduced[place]) {
+                best = best.min(arrange(reorder(&top.each_ref(), row_order), lower, columns));
             }
         }
-        Self::from_bands(&best.expect("every band has a move to its smallest form"))
+        Self::from_solved(best)
     }
 }
 
 /// The smallest grid with this top band and this order of columns.
-fn arrange(top: Band, lower: [Band; 2], columns: Perm) -> [Band; 3] {
-    let labels = top[0].after(columns).inverse();
-    let moved = |band: Band| band.map(|row| labels.after(row.after(columns)));
-    let [middle, bottom] = lower.map(|band| {
-        let mut rows = moved(band);
-        rows.sort_unstable_by_key(|row| row.at(0));
-        rows
-    });
-    if middle[0].at(0) < bottom[0].at(0) {
-        [moved(top), middle, bottom]
-    } else {
-        [moved(top), bottom, middle]
+fn arrange(top: [&Row; 3], lower: [&Band; 2], columns: Nibbles) -> Cells {
+    let labels = Nibbles::inverse_of(|column| top[0][columns.at(column)].into());
+    let label = |row: &Row, column| labels.at(row[columns.at(column)].into());
+    // Sorts a band's rows by their first digits, and keeps which row each was in the low bits.
+    let sorted =
+        |band: usize| sort([0, 1, 2].map(|row| label(&lower[band][row], 0) << 4 | band << 2 | row));
+    let (middle, bottom) = ordered(sorted(0), sorted(1));
+    let lower_rows = middle.into_iter().chain(bottom).map(|key| &lower[key >> 2 & 1][key & 3]);
+
+    let mut cells = [0; 81];
+    for (digits, row) in cells.chunks_exact_mut(9).zip(top.into_iter().chain(lower_rows)) {
+        for (column, digit) in digits.iter_mut().enumerate() {
+            *digit = label(row, column) as u8 + 1;
+        }
     }
+    cells
+}
+
+/// Sorts without a branch.
+#[inline(always)]
+fn sort([a, b, c]: [usize; 3]) -> [usize; 3] {
+    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+    [low, a ^ b ^ c ^ low ^ high, high]
+}
+
+/// Puts first, without a branch, the triple that starts lower.
+#[inline(always)]
+fn ordered(a: [usize; 3], b: [usize; 3]) -> ([usize; 3], [usize; 3]) {
+    let swap = if a[0] < b[0] { 0 } else { usize::MAX };
+    let flips = [(a[0] ^ b[0]) & swap, (a[1] ^ b[1]) & swap, (a[2] ^ b[2]) & swap];
+    let flipped = |[x, y, z]: [usize; 3]| [x ^ flips[0], y ^ flips[1], z ^ flips[2]];
+    (flipped(a), flipped(b))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::perm::MOVES;
+    use crate::perm::{MOVES, Perm};
     use crate::source::Source;
     use crate::testing::{TestRng, symmetric_grids};
     use crate::uniform::Uniform;
