@@ -1,9 +1,8 @@
 //! The bytes of each output format.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
 use crate::grid::{Cells, Grid};
-use crate::rules;
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,9 +47,6 @@ const fn template(separator: u8, line_end: u8, cells_per_line: usize) -> Templat
 }
 
 impl Layout {
-    /// The most bytes that a board takes in any layout.
-    pub(crate) const LONGEST_BOARD: usize = Self { format: Format::Grid, crlf: true }.board_len();
-
     const fn line_end(self) -> &'static str {
         if self.crlf { "\r\n" } else { "\n" }
     }
@@ -92,7 +88,7 @@ impl Layout {
 
     /// Each arm is a loop of fixed shape, which the compiler turns into a few vector instructions.
     #[inline(always)]
-    fn encode_inlined(self, grids: &[Grid], bytes: &mut [u8]) {
+    pub(crate) fn encode_inlined(self, grids: &[Grid], bytes: &mut [u8]) {
         let boards = grids.iter().map(Grid::cells).zip(bytes.chunks_exact_mut(self.board_len()));
         match (self.format, self.crlf) {
             (Format::Grid, false) => {
@@ -126,41 +122,6 @@ impl Layout {
             (Format::Npy, _) => boards.for_each(|(cells, bytes)| bytes.copy_from_slice(cells)),
         }
     }
-
-    /// The solved board that `text` starts with, if it is exactly as some text layout writes it.
-    pub(crate) fn decode(text: &[u8]) -> Option<(Self, Grid)> {
-        dispatch!(Level::new(), simd => Self::decode_any(simd, text))
-    }
-
-    #[inline(always)]
-    fn decode_any<S: Simd>(simd: S, text: &[u8]) -> Option<(Self, Grid)> {
-        let layout = |format, end: usize| Self { format, crlf: text.get(end) == Some(&b'\r') };
-        let (layout, cells) = match text.get(1)? {
-            b' ' => layout(Format::Grid, 17).decode_cells(text)?,
-            b',' => layout(Format::Csv, 161).decode_cells(text)?,
-            _ => layout(Format::Line, 81).decode_cells(text)?,
-        };
-        rules::is_solved_with(simd, &cells).then(|| (layout, Grid::from_solved(cells)))
-    }
-
-    /// Takes the bytes where the digits would be, and accepts them if they encode to the same text.
-    #[inline(always)]
-    fn decode_cells(self, text: &[u8]) -> Option<(Self, Cells)> {
-        let text = text.get(..self.board_len())?;
-        let mut grid = Grid::SMALLEST;
-        match (self.format, self.crlf) {
-            (Format::Grid, true) => {
-                for (row, line) in grid.cells_mut().chunks_exact_mut(9).zip(text.chunks_exact(19)) {
-                    gather::<2>(line, row);
-                }
-            }
-            (Format::Grid | Format::Csv, _) => gather::<2>(text, grid.cells_mut()),
-            (Format::Line | Format::Npy, _) => gather::<1>(text, grid.cells_mut()),
-        }
-        let encoded = &mut [0; Self::LONGEST_BOARD][..text.len()];
-        self.encode_inlined(std::slice::from_ref(&grid), encoded);
-        (encoded == text).then_some((self, *grid.cells()))
-    }
 }
 
 #[inline(always)]
@@ -168,15 +129,6 @@ fn characters(cells: &Cells) -> Cells {
     let mut characters = *cells;
     characters.iter_mut().for_each(|digit| *digit += b'0');
     characters
-}
-
-/// Reads a cell from the low bits of every `STRIDE`th byte.
-#[inline(always)]
-fn gather<const STRIDE: usize>(text: &[u8], cells: &mut [u8]) {
-    let text = text[..STRIDE * cells.len()].as_chunks::<STRIDE>().0;
-    for (cell, bytes) in cells.iter_mut().zip(text) {
-        *cell = bytes[0] & 15;
-    }
 }
 
 /// Writes two bytes for each cell: its digit, and what follows it.

@@ -112,7 +112,7 @@ impl<R: Read> Reader<R> {
             return Err(Error::unreadable(format!("it is compressed ({kind}): unpack it first")));
         }
         self.input.detect_encoding()?;
-        Ok(State::Text(Box::default()))
+        Ok(State::Text(Box::new(Text::new())))
     }
 
     fn read(&mut self) -> Result<Option<Entry>, Error> {
@@ -130,7 +130,13 @@ impl<R: Read> Reader<R> {
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Entry, Error>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        if let State::Text(text) = &mut self.state
+            && let Some(entry) = text.next_decoded()
+        {
+            return Some(Ok(entry));
+        }
         let item = self.read().transpose();
         if !matches!(item, Some(Ok(_))) {
             self.state = State::Ended;

@@ -4,23 +4,26 @@
 //! This module knows the context: whether a few digits are a heading or the remains of a board.
 //! When in doubt they are a fault, so that no board is skipped silently.
 //!
-//! A solved board in one of our own layouts takes a short cut past all that.
+//! A solved board in one of our own layouts takes a [`short_cut`] past all that.
 
 mod line;
 mod rows;
+mod short_cut;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::ops::Range;
 
 use self::line::{LONGEST_ROW, Line};
 use self::rows::{Pause, Rows};
+use self::short_cut::{LONGEST_BOARD, ShortCut};
 use super::input::Input;
 use super::{Entry, Place};
 use crate::error::Error;
-use crate::format::{Format, Layout};
+use crate::format::Format;
 use crate::grid::Grid;
 use crate::rules::GridError;
 
@@ -52,34 +55,43 @@ pub(super) struct Text {
     /// The fault that such a heading is, if nothing follows it.
     bare_heading: Option<Entry>,
     ready: VecDeque<Entry>,
+    /// Without it, the same entries come more slowly.
+    short_cut: Option<ShortCut>,
+    /// The short cut's boards that are still to be handed out.
+    decoded: Range<usize>,
     /// Why reading stopped, once the entries before that are out.
     ending: Option<Result<(), Error>>,
 }
 
 impl Text {
-    #[inline]
-    pub(super) fn read(&mut self, input: &mut Input<impl Read>) -> Result<Option<Entry>, Error> {
-        self.read_with(input, Layout::decode)
+    pub(super) fn new() -> Self {
+        Self { short_cut: Some(ShortCut::default()), ..Self::default() }
     }
 
+    /// The next board, if the short cut has already decoded it.
     #[inline]
-    fn read_with(
-        &mut self,
-        input: &mut Input<impl Read>,
-        short_cut: impl Fn(&[u8]) -> Option<(Layout, Grid)>,
-    ) -> Result<Option<Entry>, Error> {
+    pub(super) fn next_decoded(&mut self) -> Option<Entry> {
+        let grid = self.short_cut.as_ref()?.grid(self.decoded.next()?);
+        let start = Place::Line(self.lines_read + 1);
+        self.lines_read += if self.stage == Stage::NineLineBoards { 10 } else { 1 };
+        Some(Entry::at(start, Ok(grid)))
+    }
+
+    pub(super) fn read(&mut self, input: &mut Input<impl Read>) -> Result<Option<Entry>, Error> {
         loop {
-            if let Some(entry) = self.ready.pop_front() {
+            if let Some(entry) = self.ready.pop_front().or_else(|| self.next_decoded()) {
                 return Ok(Some(entry));
             }
             if let Some(ending) = &mut self.ending {
                 return std::mem::replace(ending, Ok(())).map(|()| None);
             }
             if self.rows.is_empty()
-                && let Some((layout, grid)) = short_cut(input.peek(Layout::LONGEST_BOARD)?)
+                && let Some(short_cut) = &mut self.short_cut
+                && let Some((layout, boards)) = short_cut.decode(input.peek(LONGEST_BOARD)?)
             {
-                input.take(layout.board_len());
-                return Ok(Some(self.accept(layout, grid)));
+                input.take(boards * layout.board_len());
+                self.accept(layout.format, boards);
+                continue;
             }
             match take_line(input, self.lines_read + 1) {
                 Ok(Some(bytes)) => self.interpret(&String::from_utf8_lossy(bytes)),
@@ -88,17 +100,13 @@ impl Text {
         }
     }
 
-    /// Leaves things as the lines of this board would.
-    fn accept(&mut self, layout: Layout, grid: Grid) -> Entry {
-        let start = Place::Line(self.lines_read + 1);
-        if layout.format == Format::Grid {
-            (self.stage, self.lines_read) = (Stage::NineLineBoards, self.lines_read + 10);
+    /// Leaves things as the lines of these boards would.
+    fn accept(&mut self, format: Format, boards: usize) {
+        (self.decoded, self.bare_heading, self.stage) = (0..boards, None, Stage::OneLineBoards);
+        if format == Format::Grid {
+            self.stage = Stage::NineLineBoards;
             self.rows.note_unbroken_board();
-        } else {
-            (self.stage, self.lines_read) = (Stage::OneLineBoards, self.lines_read + 1);
         }
-        self.bare_heading = None;
-        Entry::at(start, Ok(grid))
     }
 
     fn interpret(&mut self, text: &str) {

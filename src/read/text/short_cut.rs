@@ -1,0 +1,85 @@
+//! The fast twin of reading line by line, for solved boards exactly as this crate writes them.
+//!
+//! It takes the bytes where the digits would be, and accepts the boards that are solved and encode
+//! back to the same text. Anything else is left for the slow way, which can say what is wrong.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use crate::format::{Format, Layout};
+use crate::grid::Grid;
+use crate::rules;
+
+/// Each step is done for a group of boards, so that none reads what was only just written.
+const GROUP: usize = 32;
+
+/// The most bytes that a board takes in any layout.
+pub(super) const LONGEST_BOARD: usize = Layout { format: Format::Grid, crlf: true }.board_len();
+
+pub(super) struct ShortCut {
+    grids: [Grid; GROUP],
+    encoded: [u8; GROUP * LONGEST_BOARD],
+}
+
+impl Default for ShortCut {
+    fn default() -> Self {
+        Self { grids: [Grid::SMALLEST; GROUP], encoded: [0; _] }
+    }
+}
+
+impl ShortCut {
+    /// Decodes boards from the start of `text`, and gives their layout and number if there are any.
+    pub(super) fn decode(&mut self, text: &[u8]) -> Option<(Layout, usize)> {
+        let (format, first_line) = match text.get(1)? {
+            b' ' => (Format::Grid, 17),
+            b',' => (Format::Csv, 161),
+            _ => (Format::Line, 81),
+        };
+        let layout = Layout { format, crlf: text.get(first_line) == Some(&b'\r') };
+        let ends_a_line = |board: &&[u8]| board.last() == Some(&b'\n');
+        let boards = text.chunks_exact(layout.board_len()).take(GROUP).take_while(ends_a_line);
+        let text = &text[..boards.count() * layout.board_len()];
+        let accepted = dispatch!(Level::new(), simd => self.decode_as(simd, layout, text));
+        (accepted > 0).then_some((layout, accepted))
+    }
+
+    /// One of the boards last decoded.
+    #[inline]
+    pub(super) fn grid(&self, index: usize) -> Grid {
+        self.grids[index]
+    }
+
+    #[inline(always)]
+    fn decode_as<S: Simd>(&mut self, simd: S, layout: Layout, text: &[u8]) -> usize {
+        let boards = text.chunks_exact(layout.board_len());
+        let (grids, encoded) = (&mut self.grids[..boards.len()], &mut self.encoded[..text.len()]);
+        for (grid, board) in grids.iter_mut().zip(boards.clone()) {
+            match (layout.format, layout.crlf) {
+                (Format::Grid, true) => {
+                    for (row, line) in grid.cells_mut().chunks_exact_mut(9).zip(board.chunks(19)) {
+                        gather::<2>(line, row);
+                    }
+                }
+                (Format::Grid | Format::Csv, _) => gather::<2>(board, grid.cells_mut()),
+                (Format::Line | Format::Npy, _) => gather::<1>(board, grid.cells_mut()),
+            }
+        }
+        layout.encode_inlined(grids, encoded);
+        let mut accepted = 0;
+        for (board, again) in boards.zip(encoded.chunks_exact(layout.board_len())) {
+            if board != again || !rules::is_solved_with(simd, grids[accepted].cells()) {
+                break;
+            }
+            accepted += 1;
+        }
+        accepted
+    }
+}
+
+/// Reads a cell from the low bits of every `STRIDE`th byte.
+#[inline(always)]
+fn gather<const STRIDE: usize>(text: &[u8], cells: &mut [u8]) {
+    let text = text[..STRIDE * cells.len()].as_chunks::<STRIDE>().0;
+    for (cell, bytes) in cells.iter_mut().zip(text) {
+        *cell = bytes[0] & 15;
+    }
+}
