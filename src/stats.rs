@@ -162,3 +162,57 @@ fn chi_square_z(counts: &[u64; CLASSES], shares: &[f64]) -> f64 {
     let variance = 2.0 / (9.0 * freedom);
     ((chi_square / freedom).cbrt() - (1.0 - variance)) / variance.sqrt()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Generator;
+    use crate::testing::symmetric_grids;
+
+    /// The definition: two rows and two columns, in just two boxes, holding two digits.
+    fn rectangles_by_definition(grid: &Grid) -> u64 {
+        let pairs = || (0..9).flat_map(|a| (a + 1..9).map(move |b| (a, b)));
+        let corners = pairs().flat_map(|rows| pairs().map(move |columns| (rows, columns)));
+        let cell = |row: usize, column: usize| grid.rows()[row][column];
+        corners
+            .filter(|((top, bottom), (left, right))| {
+                (top / 3 == bottom / 3) != (left / 3 == right / 3)
+            })
+            .filter(|&((top, bottom), (left, right))| {
+                cell(top, left) == cell(bottom, right) && cell(top, right) == cell(bottom, left)
+            })
+            .count() as u64
+    }
+
+    #[test]
+    fn rectangles_are_counted_as_defined() {
+        for grid in
+            Generator::new(12).count(2_000).grids().unwrap().iter().chain(&symmetric_grids())
+        {
+            assert_eq!(Tally::of([grid]).rectangles, rectangles_by_definition(grid));
+        }
+    }
+
+    #[test]
+    fn the_chi_square_tail_matches_the_tables() {
+        // With 43 degrees of freedom, 77.42 is passed one time in a thousand, as is z = 3.09.
+        let mut counts = [100_000; CLASSES];
+        let gap = (77.42_f64 * 100_000.0 / 2.0).sqrt().round() as u64;
+        (counts[0], counts[1]) = (100_000 + gap, 100_000 - gap);
+        let z = chi_square_z(&counts, &[1.0 / CLASSES as f64; CLASSES]);
+        assert!((z - 3.09).abs() < 0.02, "{z}");
+    }
+
+    #[test]
+    fn each_band_and_stack_alone_accepts_uniform_boards_and_rejects_the_backtrackers() {
+        let shares: Vec<f64> = uniform::classes().map(|(share, _)| share).collect();
+        let scores = |method| {
+            let grids = Generator::new(13).method(method).count(500_000).grids().unwrap();
+            Tally::of(&grids).classes.map(|counts| chi_square_z(&counts, &shares))
+        };
+        let (uniform, backtrack) =
+            (scores(crate::Method::Uniform), scores(crate::Method::Backtrack));
+        assert!(uniform.iter().all(|z| z.abs() < 3.5), "{uniform:?}");
+        assert!(backtrack.iter().all(|&z| z > ONE_IN_A_MILLION), "{backtrack:?}");
+    }
+}

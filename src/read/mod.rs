@@ -5,8 +5,6 @@
 
 mod input;
 mod npy;
-#[cfg(test)]
-mod tests;
 mod text;
 
 use std::fmt;

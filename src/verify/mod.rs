@@ -7,8 +7,6 @@
 mod batches;
 mod report;
 mod shelves;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};

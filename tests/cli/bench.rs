@@ -1,0 +1,48 @@
+//! `bench`. Nothing here asserts a time.
+
+use std::fs;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn the_json_has_a_consistent_row_for_each_thread_count() {
+    let sandbox = Sandbox::with_old_file();
+    let job = "-c 20k --method uniform --distinct symmetry --format csv";
+    let results =
+        sandbox.run(&format!("bench --json --threads 4,1,2 --runs 2 {job}")).succeeds().json();
+    sandbox.assert_untouched();
+    let runs = results["runs"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(runs.iter().map(|run| &run["threads"])), [1, 2, 4]);
+    for run in runs {
+        let figure = |key: &str| run[key].as_f64().unwrap();
+        let is_near = |a: f64, b: f64| (a / b - 1.0).abs() < 1e-9;
+        assert!(is_near(figure("boards_per_second") * figure("seconds"), 20_000.0));
+        assert!(is_near(
+            figure("speedup") * figure("seconds"),
+            runs[0]["seconds"].as_f64().unwrap()
+        ));
+        assert!(is_near(figure("efficiency") * figure("threads"), figure("speedup")));
+    }
+    let manifest = sandbox.run(&format!("{job} --seed 0 --manifest -")).succeeds().json();
+    assert_eq!(results["sha256"], manifest["sha256"]);
+}
+
+#[test]
+fn the_table_marks_too_many_threads_and_real_files_are_removed() {
+    let sandbox = Sandbox::with_old_file();
+    let run = sandbox.run("bench -c 5k --runs 1 --threads 1,1024 --dir .").succeeds();
+    for part in
+        ["CPU: ", sudoku_mill::vector_kernel(), "      1 ", "1024*", "█", "floor", "same bytes"]
+    {
+        assert!(run.text().contains(part), "{part:?} is not in\n{}", run.text());
+    }
+    sandbox.assert_untouched();
+}
+
+#[test]
+fn a_folder_that_is_not_one_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bench -c 1 --dir missing").expect(1, &["folder missing does not exist"]);
+    fs::write(sandbox.path("file"), "").unwrap();
+    sandbox.run("bench -c 1 --dir file").expect(1, &["cannot write in file"]);
+}

@@ -1,0 +1,52 @@
+//! Runs on a pseudo-terminal.
+
+use std::fs::File;
+use std::io::Read;
+
+use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+
+use crate::sandbox::Sandbox;
+
+/// The exit code, and everything that was sent to the screen.
+fn on_a_terminal(sandbox: &Sandbox, args: &str) -> (Option<i32>, String) {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let screen = openpt(flags).unwrap();
+    unlockpt(&screen).unwrap();
+    let terminal = || ioctl_tiocgptpeer(&screen, flags).unwrap();
+    let mut child = sandbox
+        .command(args)
+        .env("TERM", "xterm")
+        .stdout(terminal())
+        .stderr(terminal())
+        .spawn()
+        .unwrap();
+    let mut text = Vec::new();
+    // A terminal reports its end as an error.
+    let _ = File::from(screen).read_to_end(&mut text);
+    (child.wait().unwrap().code(), String::from_utf8(text).unwrap())
+}
+
+#[test]
+fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
+    let sandbox = Sandbox::new();
+    for (args, total, summary) in [
+        ("-c 500k", "/500.0k boards", "Wrote 500000 boards"),
+        ("verify", "/81.5MB read", "Checked 500000 boards"),
+    ] {
+        let (code, screen) = on_a_terminal(&sandbox, args);
+        assert_eq!(code, Some(0));
+        assert!([total, "/s, ", " left "].iter().all(|part| screen.contains(part)), "{screen:?}");
+        assert!(screen.contains(&format!("\x1B[2K{summary}")), "{screen:?}");
+        assert_eq!(on_a_terminal(&sandbox, &format!("{args} -q")), (Some(0), String::new()));
+    }
+}
+
+#[test]
+fn boards_on_the_screen_get_no_bar_and_npy_is_refused() {
+    let sandbox = Sandbox::new();
+    assert!(!on_a_terminal(&sandbox, "-c 3k -o -").1.contains('\x1B'));
+    for output in ["-", "/dev/stdout"] {
+        let (code, screen) = on_a_terminal(&sandbox, &format!("-c 1 --format npy -o {output}"));
+        assert!(code == Some(2) && screen.contains("terminal") && !screen.contains("NUMPY"));
+    }
+}

@@ -1,0 +1,109 @@
+//! `verify`. The samples in `tests/layouts` were made for this project.
+
+use std::fs::{self, File};
+
+use serde_json::json;
+
+use crate::sandbox::{Outcome, Sandbox};
+
+fn verify_sample(name: &str, flags: &str) -> Outcome {
+    let sandbox = Sandbox::new();
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/layouts");
+    sandbox.write("f", fs::read(format!("{samples}/{name}")).unwrap());
+    sandbox.run(&format!("verify f {flags}"))
+}
+
+#[test]
+fn the_sound_samples_have_three_boards() {
+    for name in [
+        "boxed.txt",
+        "colon-fields.txt",
+        "commented-lines.txt",
+        "crlf-no-separator.txt",
+        "disguised-repeat.txt",
+        "powershell-utf16.txt",
+        "puzzle-solution.csv",
+        "titled.txt",
+        "trailing-spaces.txt",
+    ] {
+        verify_sample(name, "--count 3").expect(0, &["3 boards", "all valid and distinct"]);
+    }
+}
+
+#[test]
+fn each_bad_sample_has_its_one_fault() {
+    for (name, boards, fault) in [
+        ("bad-boxes-only.txt", 2, "line 2: box 1 repeats the digit 2 at row 2, column 1"),
+        ("bad-last-cell.txt", 2, "line 2: row 9, column 9 is empty"),
+        ("bad-short-line.txt", 3, "line 2: the board has 80 cells, not 81"),
+        ("bad-cut-off.txt", 2, "line 11: the board ends after 5 rows"),
+        ("bad-repeat.txt", 3, "line 3: repeats f, line 1"),
+        ("disguised-repeat.txt", 3, "line 3: repeats f, line 1"),
+    ] {
+        let run = verify_sample(name, "-q --json --distinct symmetry").expect(1, &[]);
+        assert_eq!(run.stderr, format!("f, {fault}\n"));
+        assert_eq!(run.json()["boards"], boards);
+    }
+}
+
+#[test]
+fn leakage_between_files_names_both_places() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--seed 1 -c 100 --format npy -o train").succeeds();
+    sandbox.run("--seed 1 -c 10 --skip 99 --format csv -o test").succeeds();
+    let mut command = sandbox.command("verify --json train - missing");
+    let run =
+        Outcome::from(command.stdin(File::open(sandbox.path("test")).unwrap()).output().unwrap());
+    let mut report = run.expect(1, &["cannot read missing", "FAILED"]).json();
+    assert!(report["faults"][1]["message"].take().is_string());
+    let expected = json!({
+        "ok": false, "boards": 110, "invalid": 0, "duplicates": 1, "unreadable": 1,
+        "distinct": "exact", "expected_boards": null,
+        "faults": [
+            {
+                "kind": "duplicate", "file": "standard input", "line": 2,
+                "first": { "file": "train", "index": 99 },
+                "message": "standard input, line 2: repeats train, index 99",
+            },
+            { "kind": "unreadable", "file": "missing", "message": null },
+        ],
+    });
+    assert_eq!(report, expected);
+}
+
+#[test]
+fn twenty_faults_are_shown_and_all_are_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sudoku.txt", format!("{}\n", "1".repeat(81)).repeat(50));
+    let run = sandbox.run("verify --json").expect(1, &["line 20:", "30 more faults", "50 invalid"]);
+    assert!(!run.stderr.contains("line 21:") && run.json()["invalid"] == 50);
+}
+
+#[test]
+fn a_wrong_count_is_a_fault() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sudoku.txt", "");
+    assert_eq!(sandbox.run("verify -q --count 0").succeeds().stderr, "");
+    let run =
+        sandbox.run("verify -q --json --count 1k").expect(1, &["expected 1000 boards, found 0"]);
+    assert_eq!(run.json()["ok"], false);
+}
+
+#[test]
+fn bias_is_shown_but_is_no_fault() {
+    let sandbox = Sandbox::new();
+    for (args, uniform, verdict) in [
+        ("-c 100k", json!(false), "no\n"),
+        ("-c 100k --method uniform", json!(true), "yes\n"),
+        ("-c 10", json!(null), "unknown"),
+    ] {
+        sandbox.run(&format!("--seed 1 {args}")).succeeds();
+        let report = sandbox.run("verify --stats --json").succeeds().json();
+        assert!(report["class_distance"].is_number() && report["rectangles"].is_number());
+        assert_eq!(report.get("uniform"), Some(&uniform));
+        let table = sandbox.run("verify --stats").succeeds();
+        assert!(
+            table.text().contains("11.579 +/-") && table.text().contains(&format!("  {verdict}"))
+        );
+    }
+}
