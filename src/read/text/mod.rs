@@ -1,6 +1,6 @@
 //! Reads the boards of a text file.
 //!
-//! [`line`] says what one line holds, from its [`tokens`], and [`rows`] gathers rows into boards.
+//! [`mod@line`] says what a line holds, from its [`tokens`], and [`rows`] gathers rows into boards.
 //! This module knows the context: whether a few digits are a heading or the remains of a board.
 //! When in doubt they are a fault, so that no board is skipped silently.
 //!

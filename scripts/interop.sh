@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Checks the files against real NumPy and pandas, and shards.sh against real GNU parallel.
+# Set PYTHON to choose the interpreter, and SUDOKU_MILL to test a program that is already built.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+need parallel "${PYTHON:=python3}"
+
+mkdir "my bin"
+ln -s "${SUDOKU_MILL:-$(build --bin sudoku-mill)}" "my bin/sudoku-mill"
+export SUDOKU_MILL="$work/my bin/sudoku-mill" PATH="$work/my bin:$PATH"
+
+"$PYTHON" "$root/scripts/interop.py"
+
+dir="it's my {} shards"
+shards() { "$root/scripts/shards.sh" --seed 7 --count 10,003 "$@"; }
+# joined_equal_single_run DIR FLAG...
+joined_equal_single_run() {
+    cat "$1"/shard-*.txt | cmp - <(sudoku-mill -q --seed 7 -c 10003 --method uniform -o - "${@:2}")
+}
+
+shards --shards 12 "$dir" -- --jobs 2
+joined_equal_single_run "$dir"
+shards --shard-size 4k --format line --crlf --first-digit 3 lines
+joined_equal_single_run lines --format line --crlf --first-digit 3
+shards --shards 3 --format npy arrays
+sudoku-mill verify --count 10003 arrays/*.npy
+
+# An interruption can leave a shard missing, without its manifest, or half copied.
+rm "$dir/shard-000001.txt" "$dir/shard-000005.json"
+echo 1 >"$dir/shard-000011.txt"
+shards --shards 12 "$dir" -- --joblog jobs.log
+(($(wc -l <jobs.log) == 1 + 3)) || fail "resuming did not make just the three missing shards"
+joined_equal_single_run "$dir"
+
+for other in '--seed 8' '--count 10004' '--shards 11' '--format line' --crlf '--first-digit 1'; do
+    read -ra flags <<<"$other"
+    shards --shards 12 "${flags[@]}" "$dir" 2>error.log && fail "$other was mixed into a dataset"
+    grep -q 'other settings' error.log || fail "$other gave the wrong error: $(<error.log)"
+done
+joined_equal_single_run "$dir"
+echo "GNU parallel builds, resumes and joins shards."

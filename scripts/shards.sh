@@ -1,0 +1,136 @@
+#!/usr/bin/env bash
+# Builds one large uniform dataset as numbered shards with manifests, run by GNU parallel.
+set -euo pipefail
+
+usage() {
+    cat <<'END'
+Usage: shards.sh --seed S --count N (--shards K | --shard-size M) [OPTIONS] DIR [-- PARALLEL...]
+
+Writes boards 0 to N-1 of the seed's uniform sequence to DIR/shard-000000.txt and so on, each with
+a manifest, shard-000000.json. Run it again to make only the shards that are missing.
+
+Options:
+  --format grid|line|csv|npy, --crlf, --first-digit D    as for sudoku-mill
+  -j, --threads T    workers for each shard (default 1, as parallel runs a job on each core)
+
+Everything after -- goes to parallel, such as --jobs 4 or --sshlogin host1,host2. Each host needs
+rsync, sudoku-mill on its PATH or at $SUDOKU_MILL, and the right to make DIR at the same absolute
+path. Shards are copied back. If no disk is shared, add --cleanup to remove the hosts' copies.
+END
+}
+
+# fail CODE MESSAGE
+fail() {
+    echo "shards.sh: $2" >&2
+    exit "$1"
+}
+
+mill=${SUDOKU_MILL:-sudoku-mill}
+seed='' count='' shards='' size='' dir='' format=grid threads=1
+extras=()
+while (($#)); do
+    case $1 in
+        --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}"; continue ;;
+        -h | --help) usage; exit ;;
+        --) shift; break ;;
+        --crlf) extras+=("$1"); shift; continue ;;
+        -*) (($# > 1)) || fail 2 "$1 needs a value" ;;
+        *) [[ -z $dir ]] || fail 2 "two folders were given: $dir and $1"; dir=$1; shift; continue ;;
+    esac
+    case $1 in
+        --seed) seed=$2 ;;
+        -c | --count) count=$2 ;;
+        --shards) shards=$2 ;;
+        --shard-size) size=$2 ;;
+        --format) format=$2 ;;
+        --first-digit) extras+=("$1" "$2") ;;
+        -j | --threads) threads=$2 ;;
+        *) fail 2 "unknown option $1; try --help" ;;
+    esac
+    shift 2
+done
+[[ -n $seed && -n $count && -n $dir && -n $shards$size ]] || { usage >&2; exit 2; }
+[[ -z $shards || -z $size ]] || fail 2 "give --shards or --shard-size, not both"
+command -v "$mill" >/dev/null || fail 1 "$mill was not found: install it, or set SUDOKU_MILL"
+[[ $(parallel --version 2>/dev/null) == 'GNU parallel'* ]] || fail 1 "install GNU parallel first"
+
+job=("$mill" --quiet --method uniform --seed "$seed" --format "$format" --threads "$threads")
+job+=(${extras[@]+"${extras[@]}"})
+
+# The manifest of an empty run lets sudoku-mill itself check and spell out every setting.
+describe() { "${job[@]}" --count 0 --output /dev/null --manifest - "$@"; }
+# field NAME, from a manifest on standard input
+field() { sed -n "s/^  \"$1\": \"\{0,1\}\([^\",]*\).*/\1/p"; }
+# positive FLAG TEXT gives a count such as 1M in plain digits.
+positive() {
+    local number
+    number=$(describe --skip="$2" 2>/dev/null | field skip) || true
+    ((${number:-0} > 0)) || fail 2 "$1 must be a count from 1 to 1e18, not '$2'"
+    echo "$number"
+}
+
+empty_run=$(describe)
+count=$(positive --count "$count")
+# Shard n starts at board n * size + min(n, larger): the first few may have one board more.
+if [[ -n $size ]]; then
+    size=$(positive --shard-size "$size")
+    shards=$(((count + size - 1) / size)) larger=0
+else
+    shards=$(positive --shards "$shards")
+    ((shards <= count)) || fail 2 "$count boards cannot fill $shards shards"
+    size=$((count / shards)) larger=$((count % shards))
+fi
+((shards <= 1000000)) || fail 2 "$shards shards are too many: the most is 1000000"
+case $format in csv | npy) extension=$format ;; *) extension=txt ;; esac
+
+settings="count=$count shards=$shards size=$size"
+for name in seed format crlf first_digit; do
+    settings+=" $name=$(field "$name" <<<"$empty_run")"
+done
+mkdir -p -- "$dir"
+dir=$(CDPATH='' cd -- "$dir" && pwd)
+[[ $dir != *[$'\t\n']* ]] || fail 2 "the folder's path must not hold a tab or a line break"
+if [[ -s $dir/settings ]]; then
+    [[ $(<"$dir/settings") == "$settings" ]] ||
+        fail 1 "$dir holds a dataset with other settings; choose another folder
+  there:     $(<"$dir/settings")
+  asked for: $settings"
+elif [[ -n $(find "$dir" -maxdepth 1 -name 'shard-*') ]]; then
+    fail 1 "$dir holds shards with unknown settings; choose another folder"
+else
+    echo "$settings" >"$dir/settings"
+fi
+
+# A manifest is written after its shard, so a shard of the size that it states is complete.
+is_whole() {
+    [[ -f $1.$extension && -f $1.json ]] && (($(wc -c <"$1.$extension") == $(field bytes <"$1.json") + 0))
+}
+
+# A line for each missing shard: its path without an extension, its skip and its count.
+missing() {
+    local n path skip boards
+    for ((n = 0; n < shards; n++)); do
+        printf -v path '%s/shard-%06d' "$dir" "$n"
+        skip=$((n * size + (n < larger ? n : larger))) boards=$((size + (n < larger)))
+        is_whole "$path" ||
+            printf '%s\t%s\t%s\n' "$path" "$skip" "$((boards < count - skip ? boards : count - skip))"
+    done
+}
+
+for option; do
+    case $option in -S* | --sshlogin* | --slf*)
+        set -- "$@" --return "{1}.$extension" --return '{1}.json'
+        break
+    esac
+done
+
+todo=$(missing)
+if [[ -n $todo ]]; then
+    echo "Making $(($(wc -l <<<"$todo"))) of $shards shards in $dir" >&2
+    # shellcheck disable=SC2016 # The inner shell expands these, on whichever host runs the job.
+    parallel --quote --colsep '\t' "$@" sh -c 'mkdir -p "$0" && exec "$@"' '{1//}' \
+        "${job[@]}" --skip '{2}' --count '{3}' --output "{1}.$extension" --manifest '{1}.json' \
+        <<<"$todo" || fail 1 "some shards failed; run the same command again to make them"
+    [[ -z $(missing) ]] || fail 1 "some shards are still missing from $dir"
+fi
+echo "All $shards shards are in $dir" >&2
