@@ -54,7 +54,9 @@ const NINE_LINES: [Layout; 23] = [
     |_, grid| nine_lines(grid, "\u{A0}"),
 ];
 
-const ONE_LINE: [Layout; 19] = [
+const ONE_LINE: [Layout; 21] = [
+    |_, grid| format!("#N/A,{grid}\n"),
+    |_, grid| join(grid.cells(), "E+0;") + "e0\n",
     |_, grid| format!("  {grid}\t\n\n"),
     |n, grid| format!("{n} {grid} 7.2 # was {:.80}\n", puzzle(grid, '.')),
     |n, grid| format!("Board #{n}: {grid}\n"),

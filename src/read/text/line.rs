@@ -13,6 +13,10 @@ pub(super) const LONGEST_ROW: usize = 13;
 /// From this many cells on, a line is a board, however damaged.
 const HALF_A_BOARD: usize = 41;
 
+/// A first column that holds one of these does not make its line a comment.
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+
 pub(super) enum Line {
     Empty,
     /// A border or a comment. It may stand anywhere.
@@ -33,7 +37,7 @@ impl Line {
             return Self::Empty;
         }
         let Some((before, _)) = text.split_once('#') else { return Self::of_fields(text) };
-        if before.is_empty() {
+        if before.is_empty() && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) {
             // A comment, unless the mark has taken the place of a first cell.
             return match Self::of_fields(text) {
                 Self::Cells(cells) if cells.len() == 9 && starts_a_row(&cells[1..], 8) => {

@@ -66,14 +66,19 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The digit alone, if it is written as a float: `2.`, `2.0` or `2.000e+00`.
+/// The digit alone, if it is written as a float: `2.`, `2.0`, `2E0` or `2.000e+00`.
 fn without_fraction(text: &str) -> &str {
-    let is_fraction_zero = |fraction: &[u8]| {
-        let zeros = fraction.iter().take_while(|&&byte| byte == b'0').count();
-        matches!(&fraction[zeros..], b"" | b"e+00" | b"E+00")
-    };
-    match text.as_bytes() {
-        [b'0'..=b'9', b'.', fraction @ ..] if is_fraction_zero(fraction) => &text[..1],
+    fn after_zeros(text: &[u8]) -> &[u8] {
+        &text[text.iter().take_while(|&&byte| byte == b'0').count()..]
+    }
+    let [b'0'..=b'9', rest @ ..] = text.as_bytes() else { return text };
+    match rest.strip_prefix(b".").map_or(rest, after_zeros) {
+        [] => &text[..1],
+        [b'e' | b'E', b'+', b'0', zeros @ ..] | [b'e' | b'E', b'0', zeros @ ..]
+            if after_zeros(zeros).is_empty() =>
+        {
+            &text[..1]
+        }
         _ => text,
     }
 }
