@@ -29,6 +29,16 @@ const COMPRESSED: [(&[u8], &str); 7] = [
     (b"PK\x03\x04", "zip, as .npz and .xlsx files are"),
 ];
 
+/// How much of a file's start is enough to tell that it is binary.
+const SNIFFED_BYTES: usize = 64;
+
+/// One control character may be a damaged cell.
+fn is_binary(start: &[u8]) -> bool {
+    const ESCAPE: u8 = 0x1B;
+    let is_control = |&&byte: &&u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != ESCAPE;
+    start.iter().take(SNIFFED_BYTES).filter(is_control).count() > 1
+}
+
 /// A place in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -69,7 +79,7 @@ impl Entry {
 /// Streams the boards of a file: text with one board in a line or in nine, or a NumPy array.
 ///
 /// A board that is incomplete or breaks a rule is an [`Entry`] too, and reading goes on after it.
-/// An [`Error`] is the last item: the file is compressed, has content but no boards, has a line
+/// An [`Error`] is the last item: the file is compressed or binary, has content but no boards, has a line
 /// over 1 MiB, is not the array that its header claims, or could not be read.
 ///
 /// ```
@@ -110,6 +120,11 @@ impl<R: Read> Reader<R> {
             return Err(Error::unreadable(format!("it is compressed ({kind}): unpack it first")));
         }
         self.input.detect_encoding()?;
+        if is_binary(self.input.peek(SNIFFED_BYTES)?) {
+            return Err(Error::unreadable(
+                "it has no boards: it is neither text nor an .npy array",
+            ));
+        }
         Ok(State::Text(Box::new(Text::new())))
     }
 

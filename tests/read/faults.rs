@@ -106,10 +106,11 @@ fn an_empty_file_has_no_boards_and_other_content_is_an_error() {
     for empty in ["", "\n \r\n", "\u{FEFF}"] {
         assert_reads(empty, &[], &[]);
     }
-    for content in
-        [&b"Dear reader,\nno boards today.\n"[..], b"# 0 boards\n", b"42\n", b"\x7FELF\0\0\0\x01"]
-    {
-        assert_reads(content, &[], &["it has content, but no boards"]);
+    for text in ["Dear reader,\nno boards today.\n", "# 0 boards\n", "42\n"] {
+        assert_reads(text, &[], &["it has content, but no boards"]);
+    }
+    for binary in [&b"\x7FELF\x02\x01\x01\0\n12345\n"[..], &[0; 500], grids(1)[0].cells()] {
+        assert_reads(binary, &[], &["it has no boards: it is neither text nor an .npy array"]);
     }
 }
 
