@@ -1,4 +1,26 @@
-//! Random, distinct, solved Sudoku boards.
+//! Makes random, distinct, solved Sudoku boards by the million, and checks files of them.
+//!
+//! | to | use |
+//! |---|---|
+//! | make boards, in memory or into any writer | [`Generator`] |
+//! | look at one, number it, or find its smallest equivalent | [`Grid`] |
+//! | read boards in most common layouts | [`Reader`] |
+//! | check a collection for faults, repeats and bias | [`Verifier`] |
+//!
+//! ```
+//! use sudoku_mill::{Generator, Verifier};
+//!
+//! let mut file = Vec::new();
+//! Generator::new(42).count(10_000).write(&mut file)?;
+//! assert!(file.starts_with(b"5 7 4 3 2 8 6 1 9\n"));
+//!
+//! let report = Verifier::new().verify([("boards", Ok(&file[..]))])?;
+//! assert!(report.is_ok() && report.boards == 10_000);
+//! # Ok::<(), sudoku_mill::Error>(())
+//! ```
+//!
+//! A seed gives the same boards on every CPU, at every thread count and in every release. The
+//! default `cli` feature only builds the command-line tool, so a library user can turn it off.
 
 mod backtrack;
 mod dedup;

@@ -6,21 +6,20 @@ use std::io::Read;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use super::numbers::rough;
-use super::signals;
 
-/// It is wiped when dropped, or when a signal ends the run.
+/// It is wiped when dropped. After a signal it stays, and shows how far the run came.
 pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn of_boards(hidden: bool) -> Self {
-        Self::new(hidden, None, "{done}/{total} boards, {rate}/s, {eta} left {wide_bar}")
+        Self::new(hidden, None, "{done}/{total} {rate}/s {eta} left {wide_bar}")
     }
 
     /// The total is unknown if any input is a pipe.
     pub fn of_bytes(hidden: bool, total: Option<u64>) -> Self {
         let template = match total {
-            Some(_) => "{done}B/{total}B read, {rate}B/s, {eta} left {wide_bar}",
-            None => "{done}B read, {rate}B/s",
+            Some(_) => "{done}B/{total}B {rate}B/s {eta} left {wide_bar}",
+            None => "{done}B {rate}B/s",
         };
         Self::new(hidden, total, template)
     }
@@ -40,7 +39,6 @@ impl Bar {
         if let Some(total) = total {
             bar.set_length(total);
         }
-        signals::hold().bar = Some(bar.clone());
         Self(bar)
     }
 

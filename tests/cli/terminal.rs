@@ -30,12 +30,12 @@ fn on_a_terminal(sandbox: &Sandbox, args: &str) -> (Option<i32>, String) {
 fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
     let sandbox = Sandbox::new();
     for (args, total, summary) in [
-        ("-c 500k", "/500.0k boards", "Wrote 500000 boards"),
-        ("verify", "/81.5MB read", "Checked 500000 boards"),
+        ("-c 500k", "/500.0k ", "Wrote 500000 boards"),
+        ("verify", "/81.5MB ", "Checked 500000 boards"),
     ] {
         let (code, screen) = on_a_terminal(&sandbox, args);
         assert_eq!(code, Some(0));
-        assert!([total, "/s, ", " left "].iter().all(|part| screen.contains(part)), "{screen:?}");
+        assert!([total, "/s ", " left "].iter().all(|part| screen.contains(part)), "{screen:?}");
         assert!(screen.contains(&format!("\x1B[2K{summary}")), "{screen:?}");
         assert_eq!(on_a_terminal(&sandbox, &format!("{args} -q")), (Some(0), String::new()));
     }

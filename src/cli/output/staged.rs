@@ -44,9 +44,9 @@ impl Staged {
     }
 
     fn create_hidden(destination: &Path) -> io::Result<(File, Self)> {
-        let mut leftovers = signals::hold();
+        let mut temporary_files = signals::hold();
         let (file, name) = hide_beside(destination, |name| File::create_new(name))?.into_parts();
-        leftovers.files.push(name.to_path_buf());
+        temporary_files.push(name.to_path_buf());
         Ok((file, Self { destination: destination.into(), hidden_name: Some(name) }))
     }
 
@@ -133,6 +133,6 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let _staged = Staged::create_hidden(&folder.path().join("boards")).unwrap();
         let on_disk = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
-        assert!(signals::hold().files.contains(&on_disk));
+        assert!(signals::hold().contains(&on_disk));
     }
 }
