@@ -26,7 +26,7 @@ pub(crate) type Position = u64;
 const POSITION_BITS: u32 = 36;
 
 /// An entry, and the byte that the table keeps about it.
-const SLOT_BYTES: u64 = size_of::<Entry>() as u64 + 1;
+const SLOT_BYTES: u64 = size_of::<Slot>() as u64 + 1;
 
 /// Enough that two workers seldom want the same shard, and few enough that a batch still has many
 /// keys for each.
@@ -59,9 +59,17 @@ impl Entry {
     }
 }
 
+/// What a table holds.
+type Slot = (Entry, SharedValue<()>);
+
+fn slot_hash((entry, _): &Slot) -> u64 {
+    entry.table_hash()
+}
+
 pub(crate) struct FirstSeen<H = foldhash::fast::RandomState> {
     /// Used shard by shard, as only `recall` can tell whether two entries are equal.
     map: DashMap<Entry, ()>,
+    shard_capacity: usize,
     hasher: H,
 }
 
@@ -100,19 +108,16 @@ pub(crate) fn take_before(end: Position, repeats: &mut BTreeSet<Position>) -> BT
     std::mem::replace(repeats, later)
 }
 
-/// Gives the size of a table with twice the slots, unless that is known not to fit.
-fn ensure_room_to_double(slots: usize) -> Result<u64, Error> {
+/// Fails if a table with twice the slots is known not to fit.
+fn ensure_room_to_double(slots: usize) -> Result<(), Error> {
     let doubled = 2 * slots as u64 * SLOT_BYTES;
-    if doubled >= LARGE_TABLE_BYTES {
-        // Another worker may be growing a shard too.
-        memory::ensure(2 * doubled)?;
-    }
-    Ok(doubled)
+    // Another worker may be growing a shard too.
+    if doubled < LARGE_TABLE_BYTES { Ok(()) } else { memory::ensure(2 * doubled) }
 }
 
 /// Nearly all of an insertion's time is two cache misses, so this starts many at once. A table's
 /// bytes about its slots run up from its middle, and the slots run down.
-fn prefetch_slots<Slot>(middle: *const Slot, slots: usize, entries: &[Entry]) {
+fn prefetch_slots(middle: *const Slot, slots: usize, entries: &[Entry]) {
     for entry in entries {
         let slot = entry.table_hash() as usize & (slots - 1);
         prefetch(middle.cast::<u8>().wrapping_add(slot));
@@ -121,13 +126,14 @@ fn prefetch_slots<Slot>(middle: *const Slot, slots: usize, entries: &[Entry]) {
 }
 
 impl<H: BuildHasher + Default> FirstSeen<H> {
-    /// A set with room for `keys`. It grows if it must.
-    pub(crate) fn new(keys: u64, workers: usize) -> Result<Self, Error> {
-        let mut map = DashMap::with_shard_amount(shard_count(keys, workers) as usize);
-        let capacity = usize::try_from(shard_capacity(keys, workers)).unwrap_or(usize::MAX);
-        // Despite its documentation, this reserves `capacity` in every shard.
-        map.try_reserve(capacity).map_err(|_| Error::refused_memory(bytes_for(keys, workers)))?;
-        Ok(Self { map, hasher: H::default() })
+    /// A set that expects so many keys, and grows if it must. Each shard gets its memory from the
+    /// first worker to use it, so that this cost is not serial.
+    pub(crate) fn new(keys: u64, workers: usize) -> Self {
+        Self {
+            map: DashMap::with_shard_amount(shard_count(keys, workers) as usize),
+            shard_capacity: usize::try_from(shard_capacity(keys, workers)).unwrap_or(usize::MAX),
+            hasher: H::default(),
+        }
     }
 
     /// A key's shard and its entry, which use different bits of its hash.
@@ -162,25 +168,21 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
                 let lock = || if patient { Some(shard.write()) } else { shard.try_write() };
                 let Some(mut table) = (!waiting.is_empty()).then(lock).flatten() else { continue };
                 if table.capacity() < table.len() + waiting.len() {
-                    let doubled = ensure_room_to_double(table.buckets())?;
-                    let grown = table.try_reserve(waiting.len(), |&(entry, _)| entry.table_hash());
-                    grown.map_err(|_| Error::refused_memory(doubled))?;
+                    ensure_room_to_double(table.buckets())?;
+                    let wanted = self.shard_capacity.max(table.len() + waiting.len());
+                    let (more, bytes) = (wanted - table.len(), wanted as u64 * SLOT_BYTES);
+                    table.try_reserve(more, slot_hash).map_err(|_| Error::refused_memory(bytes))?;
                 }
                 prefetch_slots(table.data_end().as_ptr(), table.buckets(), waiting);
                 for entry in waiting.drain(..) {
                     let key = &keys[(entry.position() - first) as usize];
-                    let is_equal = |(old, _): &(Entry, _)| {
-                        old.has_hash_of(entry) && recall(old.position()) == *key
-                    };
+                    let is_equal =
+                        |(old, _): &Slot| old.has_hash_of(entry) && recall(old.position()) == *key;
                     if let Some((kept, _)) = table.get_mut(entry.table_hash(), is_equal) {
                         repeats.push(entry.max(*kept).position());
                         *kept = entry.min(*kept);
                     } else {
-                        table.insert(
-                            entry.table_hash(),
-                            (entry, SharedValue::new(())),
-                            |&(entry, _)| entry.table_hash(),
-                        );
+                        table.insert(entry.table_hash(), (entry, SharedValue::new(())), slot_hash);
                     }
                 }
             }
@@ -195,8 +197,7 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         recall: impl Fn(Position) -> Grid,
     ) -> Option<Position> {
         let (shard, entry) = self.locate(key, 0);
-        let is_equal =
-            |(old, _): &(Entry, _)| old.has_hash_of(entry) && recall(old.position()) == *key;
+        let is_equal = |(old, _): &Slot| old.has_hash_of(entry) && recall(old.position()) == *key;
         self.map.shards()[shard]
             .read()
             .get(entry.table_hash(), is_equal)
@@ -232,7 +233,7 @@ mod tests {
         let expected: Vec<Position> =
             (0..1_000).filter(|&at| *plain.entry(recall(at)).or_insert(at) != at).collect();
 
-        let (set, mut repeats) = (FirstSeen::<H>::new(0, 2).unwrap(), Vec::new());
+        let (set, mut repeats) = (FirstSeen::<H>::new(0, 2), Vec::new());
         let mut batches: Vec<_> = (0..).step_by(50).zip(keys.chunks(50)).collect();
         while !batches.is_empty() {
             let (first, batch) = batches.swap_remove(rng.below(batches.len()));
@@ -258,7 +259,10 @@ mod tests {
     #[test]
     fn the_memory_estimate_matches_the_tables() {
         for keys in [10_000, 900_000, 1_000_000] {
-            let set = <FirstSeen>::new(keys, 2).unwrap();
+            let (set, mut rng) = (<FirstSeen>::new(keys, 2), TestRng::new(keys));
+            let batch: Vec<Grid> = (0..1_000).map(|_| rng.disguise(&Grid::SMALLEST)).collect();
+            let recall = |position| batch[position as usize];
+            set.insert(0, &batch, recall, &mut ByShard::default(), &mut Vec::new()).unwrap();
             let slots: usize = set.map.shards().iter().map(|shard| shard.read().buckets()).sum();
             assert_eq!(slots as u64 * SLOT_BYTES, bytes_for(keys, 2));
         }

@@ -35,7 +35,7 @@ impl Candidates {
 
 /// Puts grids into a new set, sized for two workers, batch by batch. Gives the number of repeats.
 pub fn count_repeats(grids: &[Grid]) -> usize {
-    let set = <FirstSeen>::new(grids.len() as u64, 2).expect("there is memory for the set");
+    let set = <FirstSeen>::new(grids.len() as u64, 2);
     let (mut by_shard, mut repeats) = (ByShard::default(), Vec::new());
     for (first, batch) in (0..).step_by(BATCH_BOARDS).zip(grids.chunks(BATCH_BOARDS)) {
         let recall = |position| grids[position as usize];

@@ -95,9 +95,7 @@ impl Plan {
         mut progress: impl FnMut(Progress),
     ) -> Result<u64, Error> {
         let pipeline = Pipeline::new(self.workers())?;
-        let with_set =
-            |distinct| Ok::<_, Error>((distinct, FirstSeen::new(self.total(), self.workers())?));
-        let set = self.distinct.map(with_set).transpose()?;
+        let set = self.distinct.map(|by| (by, FirstSeen::new(self.total(), self.workers())));
 
         let (mut next_candidate, mut next_board) = (self.start(), self.start());
         let mut repeats = BTreeSet::new();

@@ -79,7 +79,7 @@ impl Verifier {
         inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
     ) -> Result<Report, Error> {
         let workers = pipeline::thread_count(self.threads)?;
-        let seen = Seen { set: FirstSeen::new(0, workers)?, shelves: Shelves::default() };
+        let seen = Seen { set: FirstSeen::new(0, workers), shelves: Shelves::default() };
         let mut batches = Batches::new(inputs.into_iter());
         let mut totals = Totals::default();
         Pipeline::new(workers)?.run(
