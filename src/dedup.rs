@@ -121,6 +121,8 @@ fn prefetch_slots(middle: *const Slot, slots: usize, entries: &[Entry]) {
     for entry in entries {
         let slot = entry.table_hash() as usize & (slots - 1);
         prefetch(middle.cast::<u8>().wrapping_add(slot));
+        // A look-up reads 16 of those bytes, which may reach into the next cache line.
+        prefetch(middle.cast::<u8>().wrapping_add(slot + 15));
         prefetch(middle.wrapping_sub(slot + 1));
     }
 }
