@@ -1,4 +1,4 @@
-"""Times whole processes with hyperfine, and prints the table of benches/README.md. Run by compare.sh."""
+"""Times whole processes with hyperfine, and prints a table. Run by compare.sh."""
 
 import json
 import os

@@ -61,9 +61,4 @@ impl Choices {
         let generator = sudoku_mill::Generator::new(seed);
         generator.method(self.method).distinct(self.distinct).format(self.format)
     }
-
-    /// Whether a run needs a set, which grows with the count.
-    pub fn uses_set(self) -> bool {
-        (self.method, self.distinct) != (Method::Uniform, Distinct::Exact)
-    }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::{Distinct, Error, Format, MAX_BOARDS, Progress, Summary};
+use sudoku_mill::{Distinct, Error, Format, MAX_BOARDS, Method, Progress, Summary};
 
 use super::choice::Choices;
 use super::digest::Hashing;
@@ -12,7 +12,7 @@ use super::manifest::{self, Recipe};
 use super::numbers::{self, counted, rough};
 use super::output::{Output, Target};
 use super::progress::Bar;
-use super::{Failure, say};
+use super::{Failure, Running, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,24 +43,19 @@ pub struct Args {
     /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
     #[arg(long, value_name = "PATH")]
     manifest: Option<PathBuf>,
-    /// Worker threads, from 1 to 1024 [default: the cores available]
-    #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::threads)]
-    threads: Option<usize>,
-    /// Show no progress bar and no summary
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    running: Running,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let recipe = self.recipe()?;
-        let generator = recipe.generator().threads(self.threads);
+        let generator = recipe.generator().threads(self.running.threads);
         generator.check().map_err(|cause| explain(cause, self.choices, &self.output.display()))?;
         let (mut output, manifest) = self.open(generator.output_len())?;
 
-        let bar = Bar::of_boards(self.quiet || output.is_terminal());
+        let bar = Bar::of_boards(self.running.quiet || output.is_terminal());
         let name = output.to_string();
         let write = |writer: &mut dyn Write| {
             let show = |Progress { done, total, .. }| bar.show(done, total);
@@ -69,12 +64,10 @@ impl Args {
         };
         let summary = if let Some(mut manifest) = manifest {
             let mut hashing = Hashing::new(&mut output);
-            let summary =
-                write(&mut hashing).map_err(|failure| without_manifest(failure, &manifest))?;
+            let summary = write(&mut hashing).map_err(|failure| no_manifest(failure, &manifest))?;
             let text = manifest::text(&recipe, &summary, &hashing.finish(), started.elapsed());
-            manifest
-                .write_all(text.as_bytes())
-                .map_err(|cause| Failure::writing(&manifest, cause))?;
+            let written = manifest.write_all(text.as_bytes());
+            written.map_err(|cause| Failure::Write { name: manifest.to_string(), cause })?;
             Output::commit([output, manifest])?;
             summary
         } else {
@@ -83,7 +76,7 @@ impl Args {
             summary
         };
         drop(bar);
-        if !self.quiet {
+        if !self.running.quiet {
             say(summary_line(&recipe, &summary, &name, started.elapsed().as_secs_f64()));
         }
         Ok(())
@@ -95,9 +88,7 @@ impl Args {
             return Err(Failure::Usage("--skip plus --count must be at most 10^18".into()));
         }
         if self.crlf && self.choices.format == Format::Npy {
-            return Err(Failure::Usage(
-                "--crlf does not go with --format npy, which is binary".into(),
-            ));
+            return Err(Failure::Usage("--format npy is binary, so it takes no --crlf".into()));
         }
         let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(Failure::NoSeed)?;
         let &Self { choices, first_digit, crlf, .. } = self;
@@ -110,14 +101,13 @@ impl Args {
         let manifest = self.manifest.as_deref().map(Target::find).transpose()?;
         if manifest.as_ref().is_some_and(|manifest| manifest.is_same_as(&target)) {
             return Err(Failure::Usage(format!(
-                "--manifest and --output are the same file, {target}"
+                "--manifest and --output are the same file: {target}"
             )));
         }
         let manifest = manifest.map(|manifest| manifest.open(0)).transpose()?;
         let output = target.open(bytes)?;
         if self.choices.format == Format::Npy && output.is_terminal() {
-            let problem =
-                "--format npy is binary and is not written to a terminal: use -o FILE or a pipe";
+            let problem = "--format npy is binary, not for a terminal: use -o FILE or a pipe";
             return Err(Failure::Usage(problem.into()));
         }
         Ok((output, manifest))
@@ -126,14 +116,10 @@ impl Args {
 
 /// Says why a generator with these choices failed to write to `output`.
 pub fn explain(cause: Error, choices: Choices, output: &impl ToString) -> Failure {
-    let memory_advice = match choices.distinct {
-        Distinct::Symmetry => {
-            "ask for fewer boards, or use --method uniform --distinct exact, which needs no set"
-        }
-        _ if choices.uses_set() => {
-            "use --method uniform, which takes the same little memory for any count"
-        }
-        _ => "ask for fewer threads with -j",
+    let memory_advice = match (choices.method, choices.distinct) {
+        (Method::Uniform, Distinct::Exact) => "ask for fewer threads with -j",
+        (_, Distinct::Exact) => "use --method uniform, which needs little memory at any count",
+        _ => "ask for fewer boards, or use --method uniform --distinct exact, which needs no set",
     };
     match cause {
         Error::Io(cause) => Failure::writing(output.to_string(), cause),
@@ -142,14 +128,9 @@ pub fn explain(cause: Error, choices: Choices, output: &impl ToString) -> Failur
 }
 
 /// A script that asked for a manifest must not go on without one, even if the pipe was closed.
-fn without_manifest(failure: Failure, manifest: &Output) -> Failure {
-    match failure {
-        Failure::ClosedPipe => Failure::writing(
-            manifest,
-            io::Error::other("the output's pipe was closed before its end"),
-        ),
-        failure => failure,
-    }
+fn no_manifest(failure: Failure, manifest: &Output) -> Failure {
+    let Failure::ClosedPipe = failure else { return failure };
+    Failure::writing(manifest, io::Error::other("the output's pipe was closed before its end"))
 }
 
 fn summary_line(recipe: &Recipe, summary: &Summary, output: &str, seconds: f64) -> String {

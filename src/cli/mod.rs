@@ -55,6 +55,18 @@ enum Command {
     },
 }
 
+/// The flags that change how a command runs, and never its result.
+#[derive(clap::Args)]
+struct Running {
+    /// Worker threads, from 1 to 1024 [default: the cores available]
+    #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::threads)]
+    threads: Option<usize>,
+    /// Show no progress bar and no summary; errors and faults are still shown
+    #[arg(short, long)]
+    quiet: bool,
+}
+
 impl Cli {
     pub fn run(self) -> Result<(), Failure> {
         match self.command {

@@ -11,7 +11,7 @@ use sudoku_mill::{Distinct, Fault, Location, Place, Report, Stats, Verifier};
 use super::choice::Choice;
 use super::numbers::{self, counted};
 use super::progress::Bar;
-use super::{Failure, print, say};
+use super::{Failure, Running, print, say};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,13 +40,8 @@ pub struct Args {
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
-    /// Worker threads, from 1 to 1024 [default: the cores available]
-    #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::threads)]
-    threads: Option<usize>,
-    /// Show no progress bar and no summary; faults are still shown
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    running: Running,
 }
 
 impl Args {
@@ -64,7 +59,7 @@ impl Args {
         if let Some(expected) = wrong_count {
             say(format_args!("expected {}, found {}", counted(expected, "board"), report.boards));
         }
-        if !self.quiet {
+        if !self.running.quiet {
             say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()));
         }
         let printed = match (self.json, self.stats, &report.stats) {
@@ -82,15 +77,17 @@ impl Args {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
         let is_typed = self.files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal();
-        let bar =
-            Bar::of_bytes(self.quiet || is_typed, self.files.iter().map(|path| size(path)).sum());
+        let bar = Bar::of_bytes(
+            self.running.quiet || is_typed,
+            self.files.iter().map(|path| size(path)).sum(),
+        );
         let inputs = self.files.iter().map(|path| {
             let name =
                 if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() };
             (name, open(path).map(|source| bar.track(source)))
         });
         let verifier =
-            Verifier::new().distinct(self.distinct).stats(self.stats).threads(self.threads);
+            Verifier::new().distinct(self.distinct).stats(self.stats).threads(self.running.threads);
         let advice = "finding repeats takes up to 100 bytes a board: check fewer boards at a time";
         verifier.verify(inputs).map_err(|cause| Failure::running(cause, advice))
     }

@@ -79,8 +79,8 @@ impl Entry {
 /// Streams the boards of a file: text with one board in a line or in nine, or a NumPy array.
 ///
 /// A board that is incomplete or breaks a rule is an [`Entry`] too, and reading goes on after it.
-/// An [`Error`] is the last item: the file is compressed or binary, has content but no boards, has a line
-/// over 1 MiB, is not the array that its header claims, or could not be read.
+/// An [`Error`] is the last item: the file is compressed or binary, has content but no boards, has
+/// a line over 1 MiB, is not the array that its header claims, or could not be read.
 ///
 /// ```
 /// use sudoku_mill::{Generator, Place, Reader};

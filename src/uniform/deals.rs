@@ -163,7 +163,7 @@ impl Deals {
         Self::completion_of(block * BLOCK + within, rest, bottom[within])
     }
 
-    /// The first step of [`Deals::completion`] without a branch: a block at or before the right one.
+    /// The first step of [`Deals::completion`] without a branch: a block not past the right one.
     #[inline(always)]
     pub(super) fn guess_block(&self, number: u32) -> usize {
         let guess = usize::from(self.guide[(number >> GUIDE_SHIFT) as usize]);

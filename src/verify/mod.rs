@@ -1,8 +1,8 @@
 //! Checks a collection of files for invalid boards, repeats and bias.
 //!
 //! It is the generator's pipeline with a reader in place of a search. One worker at a time reads a
-//! batch ([`batches`]). Keys, the set and the statistics are worked out in parallel, and the calling
-//! thread adds the batches up in order, so the [`report`] is the same at any thread count.
+//! batch ([`batches`]). Keys, the set and the statistics are worked out in parallel, and the
+//! calling thread adds the batches up in order, so the [`report`] is the same at any thread count.
 
 mod batches;
 mod report;

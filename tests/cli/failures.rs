@@ -77,6 +77,14 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_manifest_that_nobody_reads_is_an_error() {
+    let (sandbox, closed_pipe) = (Sandbox::with_old_file(), std::io::pipe().unwrap().1);
+    let run = sandbox.command("-c 500k --manifest -").stdout(closed_pipe).output().unwrap();
+    Outcome::from(run).expect(1, &["standard output"]);
+    sandbox.assert_untouched();
+}
+
+#[test]
 fn a_signal_ends_a_blocked_write() {
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let sandbox = Sandbox::with_old_file();

@@ -62,26 +62,23 @@ impl Args {
         let machine = Machine::detect();
         let thread_counts = thread_counts(&self.threads, machine.cores);
         let generator = self.choices.generator(SEED).count(self.count);
-        let (most_threads, bytes) = (thread_counts.last().copied(), generator.output_len());
-        generator
-            .threads(most_threads)
-            .check()
-            .map_err(|cause| explain(cause, self.choices, &""))?;
+        let (widest, bytes) =
+            (generator.threads(thread_counts.last().copied()), generator.output_len());
+        widest.check().map_err(|cause| explain(cause, self.choices, &self.place()))?;
 
-        self.time(bytes, |output| self.write(generator.threads(most_threads), output))?;
-        let mut rows: Vec<_> =
-            thread_counts.iter().map(|&threads| (threads, Times::default())).collect();
+        let time_run = |generator| self.time(bytes, |output| self.write(generator, output));
+        time_run(widest)?;
+        let mut rows = Vec::from_iter(thread_counts.iter().map(|&count| (count, Times::default())));
         let mut floor = self.dir.as_ref().map(|_| Times::default());
         // Each round visits every thread count, so that drift hits them all alike.
         for _ in 0..self.runs {
             for (threads, times) in &mut rows {
-                times.add(
-                    self.time(bytes, |output| self.write(generator.threads(*threads), output))?,
-                );
+                times.add(time_run(generator.threads(*threads))?);
             }
             if let Some(floor) = &mut floor {
-                let chunk = vec![b'1'; FLOOR_CHUNK];
-                floor.add(self.time(bytes, |output| self.write_plainly(&chunk, bytes, output))?);
+                let failure = |cause| Failure::writing(self.place(), cause);
+                floor
+                    .add(self.time(bytes, |output| write_plainly(bytes, output).map_err(failure))?);
             }
         }
         let sha256 = common_digest(&thread_counts, |threads, output| {
@@ -114,23 +111,18 @@ impl Args {
             .map_err(|cause| explain(cause, self.choices, &self.place()))
     }
 
-    fn write_plainly(
-        &self,
-        chunk: &[u8],
-        bytes: u128,
-        output: &mut dyn Write,
-    ) -> Result<(), Failure> {
-        let lengths =
-            (0..bytes).step_by(chunk.len()).map(|done| (bytes - done).min(chunk.len() as u128));
-        let result =
-            lengths.into_iter().try_for_each(|length| output.write_all(&chunk[..length as usize]));
-        result.map_err(|cause| Failure::writing(self.place(), cause))
-    }
-
     /// Where the output goes, for messages.
     fn place(&self) -> String {
         self.dir.as_ref().map_or("nowhere".into(), |folder| format!("in {}", folder.display()))
     }
+}
+
+fn write_plainly(bytes: u128, output: &mut dyn Write) -> io::Result<()> {
+    let chunk = vec![b'1'; FLOOR_CHUNK];
+    for done in (0..bytes).step_by(FLOOR_CHUNK) {
+        output.write_all(&chunk[..(bytes - done).min(FLOOR_CHUNK as u128) as usize])?;
+    }
+    Ok(())
 }
 
 /// In ascending order, each once.

@@ -47,7 +47,7 @@ fn is_ignored(signal: c_int) -> bool {
 }
 
 fn set_of(signals: impl Iterator<Item = c_int>) -> sigset_t {
-    // SAFETY: a `sigset_t` is plain integers, and `sigemptyset` initialises it before any other use.
+    // SAFETY: a `sigset_t` is plain integers, and `sigemptyset` initialises it first.
     unsafe {
         let mut set = mem::zeroed();
         libc::sigemptyset(&mut set);
