@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::grid::{Cells, Grid};
+use crate::grid::Grid;
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -114,7 +114,7 @@ impl Layout {
             }
             (Format::Line, _) => {
                 for (cells, text) in boards {
-                    text[..81].copy_from_slice(&characters(cells));
+                    text[..81].iter_mut().zip(cells).for_each(|(byte, digit)| *byte = b'0' + digit);
                     text[81] = b'\r';
                     text[text.len() - 1] = b'\n';
                 }
@@ -122,13 +122,6 @@ impl Layout {
             (Format::Npy, _) => boards.for_each(|(cells, bytes)| bytes.copy_from_slice(cells)),
         }
     }
-}
-
-#[inline(always)]
-fn characters(cells: &Cells) -> Cells {
-    let mut characters = *cells;
-    characters.iter_mut().for_each(|digit| *digit += b'0');
-    characters
 }
 
 /// Writes two bytes for each cell: its digit, and what follows it.
