@@ -1,12 +1,11 @@
 //! Does work in parallel and hands over the results in order, in bounded memory.
 //!
-//! A worker takes a spare batch, claims the next job into it, works on it, and sends it to the
+//! A worker takes a spare batch, claims the next job into it, works on it, and hands it to the
 //! calling thread, which consumes batches in the order claimed and makes them spare again. There
 //! are only a few batches per worker, which bounds the queue and the reordering alike. A worker
 //! has its batch *before* it claims a job, so the job that is due next is never short of one.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -51,97 +50,112 @@ impl Pipeline {
         &self,
         claim: impl FnMut(&mut Batch) -> bool + Send,
         work: impl Fn(&mut Batch, &mut Scratch) -> Result<(), Error> + Sync,
-        consume: impl FnMut(&mut Batch) -> Result<(), Error>,
+        mut consume: impl FnMut(&mut Batch) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let workers = self.pool.current_num_threads();
-        let spares = Spares::new(workers * BATCHES_PER_WORKER);
+        let exchange = Exchange::new(workers);
         let jobs = Mutex::new((claim, 0_u64..));
-        let worker = |finished: Sender<Finished<Batch>>| {
-            // When one worker leaves, there is no more work or it has panicked: wake the rest.
-            let _stop = StopOnDrop(&spares);
+        let worker = || {
+            // When one worker leaves, there is no more work or it has panicked: stop the rest.
+            let _leave = OnDrop(|| exchange.stop(1));
             let mut scratch = Scratch::default();
-            while let Some(mut batch) = spares.take() {
+            while let Some(mut batch) = exchange.take_spare() {
                 let number = jobs.lock().ok().and_then(|mut jobs| {
                     let (claim, numbers) = &mut *jobs;
                     claim(&mut batch).then(|| numbers.next())?
                 });
                 let Some(number) = number else { break };
-                let result = work(&mut batch, &mut scratch).map(|()| batch);
-                // This fails only after the consumer has stopped, and then `take` ends the loop.
-                let _ = finished.send((number, result));
+                exchange.finish(number, work(&mut batch, &mut scratch).map(|()| batch));
             }
         };
         // The consumer runs on this thread, not in the pool, so it cannot starve a lone worker.
         self.pool.in_place_scope(|scope| {
-            let _stop = StopOnDrop(&spares);
-            let (sender, finished) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, workers) {
-                scope.spawn(|_| worker(sender));
+            let _leave = OnDrop(|| exchange.stop(0));
+            (0..workers).for_each(|_| scope.spawn(|_| worker()));
+            for result in (0..).map_while(|number| exchange.take_finished(number)) {
+                let mut batch = result?;
+                consume(&mut batch)?;
+                exchange.give_back(batch);
             }
-            consume_in_order(finished, &spares, consume)
+            Ok(())
         })
     }
 }
 
-type Finished<Batch> = (u64, Result<Batch, Error>);
+/// Where workers and the consumer hand each other batches.
+struct Exchange<Batch> {
+    state: Mutex<State<Batch>>,
+    wake_worker: Condvar,
+    wake_consumer: Condvar,
+}
 
-fn consume_in_order<Batch>(
-    finished: Receiver<Finished<Batch>>,
-    spares: &Spares<Batch>,
-    mut consume: impl FnMut(&mut Batch) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let (mut early, mut due) = (BTreeMap::new(), 0);
-    for (number, result) in finished {
-        early.insert(number, result);
-        while let Some(result) = early.remove(&due) {
-            let mut batch = result?;
-            consume(&mut batch)?;
-            spares.give_back(batch);
-            due += 1;
+struct State<Batch> {
+    /// A stack, so that the batch reused is the one likeliest to be in cache.
+    spare: Vec<Batch>,
+    finished: BTreeMap<u64, Result<Batch, Error>>,
+    workers: usize,
+    is_stopped: bool,
+}
+
+impl<Batch: Default> Exchange<Batch> {
+    fn new(workers: usize) -> Self {
+        let spare =
+            std::iter::repeat_with(Batch::default).take(workers * BATCHES_PER_WORKER).collect();
+        let state = State { spare, finished: BTreeMap::new(), workers, is_stopped: false };
+        Self {
+            state: Mutex::new(state),
+            wake_worker: Condvar::new(),
+            wake_consumer: Condvar::new(),
         }
     }
-    Ok(())
-}
 
-/// A stack, so that the batch reused is the one likeliest to be in cache. `None` once stopped.
-struct Spares<Batch> {
-    batches: Mutex<Option<Vec<Batch>>>,
-    changed: Condvar,
-}
-
-impl<Batch> Spares<Batch> {
-    fn new(count: usize) -> Self
-    where
-        Batch: Default,
-    {
-        let batches = std::iter::repeat_with(Batch::default).take(count).collect();
-        Self { batches: Mutex::new(Some(batches)), changed: Condvar::new() }
+    fn lock(&self) -> MutexGuard<'_, State<Batch>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<Vec<Batch>>> {
-        self.batches.lock().unwrap_or_else(PoisonError::into_inner)
+    /// `None` once stopped.
+    fn take_spare(&self) -> Option<Batch> {
+        let must_wait = |state: &mut State<Batch>| state.spare.is_empty() && !state.is_stopped;
+        let mut state = self.wake_worker.wait_while(self.lock(), must_wait).ok()?;
+        if state.is_stopped { None } else { state.spare.pop() }
     }
 
-    fn take(&self) -> Option<Batch> {
-        let is_empty =
-            |batches: &mut Option<Vec<Batch>>| batches.as_ref().is_some_and(Vec::is_empty);
-        self.changed.wait_while(self.lock(), is_empty).ok()?.as_mut()?.pop()
+    /// Each wake-up takes a core from a worker, so the consumer sleeps until spares run low.
+    fn finish(&self, number: u64, result: Result<Batch, Error>) {
+        let mut state = self.lock();
+        state.finished.insert(number, result);
+        if state.spare.len() <= state.workers {
+            drop(state);
+            self.wake_consumer.notify_one();
+        }
+    }
+
+    /// `None` if that job will never be finished.
+    fn take_finished(&self, number: u64) -> Option<Result<Batch, Error>> {
+        let must_wait =
+            |state: &mut State<Batch>| state.workers > 0 && !state.finished.contains_key(&number);
+        self.wake_consumer.wait_while(self.lock(), must_wait).ok()?.finished.remove(&number)
     }
 
     fn give_back(&self, batch: Batch) {
-        if let Some(batches) = &mut *self.lock() {
-            batches.push(batch);
-        }
-        self.changed.notify_one();
+        self.lock().spare.push(batch);
+        self.wake_worker.notify_one();
+    }
+
+    fn stop(&self, workers_leaving: usize) {
+        let mut state = self.lock();
+        (state.is_stopped, state.workers) = (true, state.workers - workers_leaving);
+        self.wake_worker.notify_all();
+        self.wake_consumer.notify_one();
     }
 }
 
-struct StopOnDrop<'a, Batch>(&'a Spares<Batch>);
+/// Runs even during a panic.
+struct OnDrop<F: Fn()>(F);
 
-impl<Batch> Drop for StopOnDrop<'_, Batch> {
+impl<F: Fn()> Drop for OnDrop<F> {
     fn drop(&mut self) {
-        *self.0.lock() = None;
-        self.0.changed.notify_all();
+        self.0();
     }
 }
 
