@@ -202,6 +202,7 @@ impl Generator {
                 plan.run(&Backtracker::new(self.seed, self.first_digit), write, progress)
             }
             Method::Uniform => {
+                Uniform::prepare(plan.threads);
                 plan.run(&Uniform::new(self.seed, self.first_digit), write, progress)
             }
         }

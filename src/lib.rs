@@ -43,6 +43,7 @@ mod rules;
 mod sequence;
 mod simd;
 mod source;
+mod spread;
 mod stats;
 mod symmetry;
 #[cfg(test)]

@@ -41,8 +41,13 @@ pub(crate) struct Uniform {
 }
 
 impl Uniform {
+    /// Builds the tables on several threads. Otherwise their first use builds them on one.
+    pub(crate) fn prepare(threads: usize) {
+        Numbering::get(threads);
+    }
+
     pub(crate) fn new(seed: u64, first_digit: Option<u8>) -> Self {
-        let numbering = &*NUMBERING;
+        let numbering = *NUMBERING;
         let (first_labels, relabellings) = match first_digit {
             Some(digit) => (u32::from(digit - 1) * (RELABELLINGS / 9), RELABELLINGS / 9),
             None => (0, RELABELLINGS),

@@ -4,7 +4,7 @@
 //! are grouped by the class of their top band. Within a class they count through, from slowest to
 //! fastest: the top band, the 72 orders of the lower six rows, and the completion.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::atlas::{ATLAS, Atlas, Class};
 use super::deals::{Completion, Deal, Deals, FirstStack};
@@ -13,11 +13,12 @@ use super::split::contents_of;
 use super::tops::{Top, Tops};
 use crate::grid::Grid;
 use crate::perm::{Band, MOVES, Perm, move_index, reorder};
+use crate::spread;
 
 /// Two orders of the lower bands, times six orders of the rows in each.
 const LOWER_ORDERS: u32 = 72;
 
-pub(super) static NUMBERING: LazyLock<Numbering> = LazyLock::new(Numbering::new);
+pub(super) static NUMBERING: LazyLock<&Numbering> = LazyLock::new(|| Numbering::get(1));
 
 pub(super) struct Numbering {
     pub(super) atlas: &'static Atlas,
@@ -77,19 +78,26 @@ impl Family {
 }
 
 impl Numbering {
-    fn new() -> Self {
+    /// The one numbering. If this is its first use, so many threads build it.
+    pub(super) fn get(threads: usize) -> &'static Self {
+        static BUILT: OnceLock<Numbering> = OnceLock::new();
+        BUILT.get_or_init(|| Self::new(threads))
+    }
+
+    fn new(threads: usize) -> Self {
         let atlas = &*ATLAS;
         let first_stack = FirstStack::new(atlas);
         let destinations: Vec<Perm> = MOVES.iter().map(|columns| columns.inverse()).collect();
+        let tables = spread::map(&atlas.classes, threads, |class| {
+            (Tops::new(class, &destinations), Deals::new(atlas, &first_stack, &class.contents))
+        });
         let mut patterns = 0;
-        let family = |class| {
-            let tops = Tops::new(class, &destinations);
-            let deals = Deals::new(atlas, &first_stack, &class.contents);
+        let family = |(class, (tops, deals)): (_, (Tops, Deals))| {
             let start = patterns;
             patterns += u64::from(tops.count() * LOWER_ORDERS) * u64::from(deals.total);
             Family { class, patterns: start..patterns, deals, tops }
         };
-        let families = atlas.classes.iter().map(family).collect();
+        let families = atlas.classes.iter().zip(tables).map(family).collect();
         Self { atlas, families, patterns, labels: Labels::new(), moves: &MOVES }
     }
 
