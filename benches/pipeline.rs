@@ -12,9 +12,7 @@ fn pipeline(c: &mut Criterion) {
     group.throughput(Throughput::Elements(BOARDS)).sample_size(10);
     let default = Generator::new(0).count(BOARDS).threads(2);
     for (name, generator) in [
-        ("backtrack, 1 thread", default.threads(1)),
-        ("backtrack", default),
-        ("uniform, 1 thread", default.method(Method::Uniform).threads(1)),
+        ("default", default),
         ("uniform", default.method(Method::Uniform)),
         ("symmetry", default.distinct(Distinct::Symmetry)),
         ("csv", default.format(Format::Csv)),

@@ -22,6 +22,10 @@
 //! A seed gives the same boards on every CPU, at every thread count and in every release. The
 //! default `cli` feature only builds the command-line tool, so a library user can turn it off.
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;
+
 mod backtrack;
 mod dedup;
 mod digits;
