@@ -22,6 +22,9 @@ use crate::memory::Budget;
 use crate::pipeline::{self, Pipeline};
 use crate::stats::Tally;
 
+/// One reader cannot keep more busy, and idle ones are slow to start.
+const MOST_WORKERS: usize = 64;
+
 /// Checks that boards are solved and that none repeats.
 ///
 /// ```
@@ -62,7 +65,7 @@ impl Verifier {
     }
 
     /// The number of workers, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). `None` is one for each
-    /// core available.
+    /// core available. As they take turns to read, at most 64 are started.
     pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
         Self { threads: threads.into(), ..self }
     }
@@ -78,7 +81,7 @@ impl Verifier {
         &self,
         inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
     ) -> Result<Report, Error> {
-        let workers = pipeline::thread_count(self.threads)?;
+        let workers = pipeline::thread_count(self.threads)?.min(MOST_WORKERS);
         let seen = Seen { set: FirstSeen::new(0, workers), shelves: Shelves::default() };
         let mut batches = Batches::new(inputs.into_iter());
         let mut totals = Totals::default();
