@@ -71,6 +71,11 @@ impl fmt::Display for Failure {
     }
 }
 
+/// The same words on every system, for a folder where a file is wanted.
+pub fn is_a_folder() -> io::Error {
+    io::Error::new(ErrorKind::IsADirectory, "it is a folder")
+}
+
 fn advice_on(cause: &io::Error) -> Option<&'static str> {
     Some(match cause.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => {

@@ -1,7 +1,7 @@
 //! The `verify` command.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use sudoku_mill::{Distinct, Fault, Location, Place, Report, Stats, Verifier};
 
 use super::choice::Choice;
+use super::failure::is_a_folder;
 use super::numbers::{self, counted};
 use super::progress::Bar;
 use super::{Failure, Running, print, say};
@@ -141,7 +142,7 @@ fn size(path: &Path) -> Option<u64> {
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     match path {
         _ if is_stdin(path) => Ok(Box::new(io::stdin())),
-        _ if path.is_dir() => Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder")),
+        _ if path.is_dir() => Err(is_a_folder()),
         _ => Ok(Box::new(File::open(path)?)),
     }
 }

@@ -18,7 +18,7 @@ use crate::format::NPY_MAGIC;
 use crate::grid::Grid;
 use crate::rules::GridError;
 
-/// How compressed files start, and what unpacks them.
+/// How compressed files start, and the name of each kind.
 const COMPRESSED: [(&[u8], &str); 7] = [
     (b"\x1F\x8B", "gzip"),
     (b"BZh", "bzip2"),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::staged::Staged;
 use super::{Output, STDOUT, system};
-use crate::cli::Failure;
+use crate::cli::failure::{Failure, is_a_folder};
 
 pub struct Target {
     name: String,
@@ -113,8 +113,4 @@ fn real_folder(folder: &Path) -> io::Result<PathBuf> {
         }
         _ => error,
     })
-}
-
-fn is_a_folder() -> io::Error {
-    io::Error::new(ErrorKind::IsADirectory, "it is a folder")
 }

@@ -102,11 +102,11 @@ impl Line {
 
     fn of_packed(tokens: &[Token]) -> Self {
         let cells = without_words(tokens);
-        let sum = |part: fn(&Token) -> usize| cells.iter().map(part).sum::<usize>();
-        let is_mostly_digits = sum(|token| token.digits) >= (3 * sum(|token| token.strays)).max(1);
+        let (width, digits, strays) = totals(cells);
+        let is_mostly_digits = digits >= (3 * strays).max(1);
         let has_words = tokens.iter().any(Token::is_word);
-        let is_commented_row = || !tokens[0].is_word() && sum(|token| token.width) == 9;
-        if is_mostly_digits && (!has_words || is_commented_row()) {
+        let is_commented_row = !tokens[0].is_word() && width == 9;
+        if is_mostly_digits && (!has_words || is_commented_row) {
             return Self::of_cells(packed(cells));
         }
         // Among words a number is just a number, unless it starts as a board does.
@@ -144,6 +144,12 @@ pub(super) fn lone_number(text: &str) -> Option<u64> {
     text.trim_matches(|symbol: char| !symbol.is_alphanumeric()).parse().ok()
 }
 
+/// The width, digits and strays of some tokens together.
+fn totals(tokens: &[Token]) -> (usize, usize, usize) {
+    let sum = |part: fn(&Token) -> usize| tokens.iter().map(part).sum();
+    (sum(|token| token.width), sum(|token| token.digits), sum(|token| token.strays))
+}
+
 fn packed(tokens: &[Token]) -> Vec<char> {
     let mut cells = Vec::with_capacity(tokens.iter().map(|token| token.width).sum());
     tokens.iter().for_each(|token| cells.extend(token.text.chars()));
@@ -153,8 +159,7 @@ fn packed(tokens: &[Token]) -> Vec<char> {
 /// The last field that is meant for a board. A hash or a long id is not.
 fn last_packed_board<'a>(tokens: &'a [Token], single_cells: usize) -> Option<&'a [Token<'a>]> {
     let is_board = |field: &&[Token]| {
-        let sum = |part: fn(&Token) -> usize| field.iter().map(part).sum::<usize>();
-        let (width, digits, strays) = (sum(|t| t.width), sum(|t| t.digits), sum(|t| t.strays));
+        let (width, digits, strays) = totals(field);
         digits >= 9
             && match width {
                 ..HALF_A_BOARD => false,
@@ -177,7 +182,10 @@ fn is_header(tokens: &[Token]) -> bool {
         |at_least| numbers().is_sorted_by(|a, b| a < b) && numbers().count() >= at_least;
     match tokens.len() {
         9 => tokens[0].text == "0" && tokens[8].text == "8" && counts_up(9),
-        81.. => tokens.iter().all(|token| token.is_word() && token.width < 41) || counts_up(81),
+        81.. => {
+            tokens.iter().all(|token| token.is_word() && token.width < HALF_A_BOARD)
+                || counts_up(81)
+        }
         _ => false,
     }
 }
