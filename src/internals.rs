@@ -1,14 +1,14 @@
 //! The parts of a run, one by one, for this crate's own benchmarks. No release promises any of it.
 
-use crate::backtrack::Backtracker;
-use crate::dedup::{ByShard, FirstSeen};
-use crate::format::Layout;
-use crate::source::Source;
-use crate::uniform::Uniform;
+use crate::format::layout::Layout;
+use crate::generate::backtrack::Backtracker;
+use crate::generate::source::Source;
+use crate::generate::uniform::Uniform;
+use crate::parallel::dedup::{ByShard, FirstSeen};
 use crate::{Format, Grid, Method};
 
 /// How many boards a worker takes at a time.
-pub const BATCH_BOARDS: usize = crate::sequence::BATCH_BOARDS as usize;
+pub const BATCH_BOARDS: usize = crate::generate::plan::BATCH_BOARDS as usize;
 
 /// A method's candidates, with no set behind them.
 pub struct Candidates(Box<dyn Source>);
@@ -18,7 +18,7 @@ impl Candidates {
     pub fn new(method: Method, seed: u64) -> Self {
         Self(match method {
             Method::Backtrack => Box::new(Backtracker::new(seed, None)),
-            Method::Uniform => Box::new(Uniform::new(seed, None)),
+            Method::Uniform => Box::new(Uniform::new(seed, None, 1)),
         })
     }
 

@@ -26,44 +26,28 @@
 #[doc = include_str!("../README.md")]
 struct ReadmeExample;
 
-mod backtrack;
-mod dedup;
-mod digits;
-mod distinct;
+mod board;
 mod error;
 mod format;
-mod generator;
-mod grid;
+mod generate;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod memory;
-mod perm;
-mod pipeline;
-mod prefetch;
-mod read;
+mod parallel;
+mod platform;
 mod rng;
-mod rules;
-mod sequence;
-mod simd;
-mod source;
-mod spread;
-mod stats;
-mod symmetry;
 #[cfg(test)]
 mod testing;
-mod uniform;
 mod verify;
 
-pub use distinct::Distinct;
+pub use board::distinct::Distinct;
+pub use board::grid::Grid;
+pub use board::rules::{GridError, Unit};
 pub use error::Error;
-pub use format::Format;
-pub use generator::{Generator, MAX_BOARDS, Method, Summary};
-pub use grid::Grid;
-pub use pipeline::MAX_THREADS;
-pub use read::{Entry, Place, Reader};
-pub use rules::{GridError, Unit};
-pub use sequence::Progress;
-pub use simd::vector_kernel;
-pub use stats::Stats;
-pub use verify::{Fault, Location, Report, Verifier};
+pub use format::layout::Format;
+pub use format::read::{Entry, Place, Reader};
+pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
+pub use generate::plan::Progress;
+pub use parallel::pipeline::MAX_THREADS;
+pub use platform::simd::vector_kernel;
+pub use verify::{Fault, Location, Report, Stats, Verifier};

@@ -32,8 +32,14 @@ impl TestRng {
         groups.flat_map(|group| self.shuffled::<3>().map(|line| 3 * group + line)).collect()
     }
 
+    /// Any grid.
+    pub(crate) fn grid(&mut self) -> Grid {
+        let rank = u128::from(self.word()) << 8 | u128::from(self.word() >> 56);
+        self.equivalent(&Grid::from_rank(rank).unwrap())
+    }
+
     /// A random grid equivalent to this one.
-    pub(crate) fn disguise(&mut self, grid: &Grid) -> Grid {
+    pub(crate) fn equivalent(&mut self, grid: &Grid) -> Grid {
         let grid = if self.below(2) == 1 { grid.transposed() } else { *grid };
         let (rows, columns, labels) = (self.lines(), self.lines(), self.shuffled::<9>());
         Grid::from_solved(std::array::from_fn(|cell| {

@@ -1,8 +1,8 @@
 //! What counts as the same board.
 
+use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::memory;
+use crate::platform::memory;
 
 /// When one board counts as a repeat of another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::rules::{self, GridError};
+use crate::board::rules::{self, GridError};
 
 /// 81 cells, row by row. A digit is its own value, 1 to 9.
 pub(crate) type Cells = [u8; 81];

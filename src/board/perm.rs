@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::{prelude::*, u8x16};
 
-use crate::grid::Grid;
+use crate::board::grid::Grid;
 
 /// The six orders of three things, in lexicographic order.
 pub(crate) const ORDERS: [[usize; 3]; 6] =
@@ -44,7 +44,7 @@ pub(crate) fn reorder<T: Copy>(items: &[T; 3], order: usize) -> [T; 3] {
 pub(crate) struct Perm([u8; 16]);
 
 /// Three rows.
-pub(crate) type Band = [Perm; 3];
+pub(crate) type BandPerms = [Perm; 3];
 
 impl Perm {
     #[inline]
@@ -98,13 +98,13 @@ impl Perm {
 
 impl Grid {
     /// The three bands, with digits counted from 0.
-    pub(crate) fn bands(&self) -> [Band; 3] {
+    pub(crate) fn bands(&self) -> [BandPerms; 3] {
         let row = |row: usize| Perm::from_fn(|column| usize::from(self.rows()[row][column] - 1));
         array::from_fn(|band| array::from_fn(|within| row(3 * band + within)))
     }
 
     /// The inverse of [`Grid::bands`].
-    pub(crate) fn from_bands(bands: &[Band; 3]) -> Self {
+    pub(crate) fn from_bands(bands: &[BandPerms; 3]) -> Self {
         let mut cells = [0; 81];
         for (digits, row) in cells.chunks_exact_mut(9).zip(bands.as_flattened()) {
             digits.iter_mut().zip(row.0).for_each(|(digit, image)| *digit = image + 1);

@@ -7,7 +7,7 @@ use std::fmt;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use crate::grid::Cells;
+use crate::board::grid::Cells;
 
 /// Why some cells are not a solved board. Rows and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -215,7 +215,7 @@ pub(crate) fn is_solved_with<S: Simd>(simd: S, cells: &Cells) -> bool {
 mod tests {
     use super::*;
     use crate::Grid;
-    use crate::simd::runnable_levels;
+    use crate::platform::simd::runnable_levels;
     use crate::testing::TestRng;
 
     fn verdict(cells: &Cells) -> bool {
@@ -243,7 +243,7 @@ mod tests {
         let mut rng = TestRng::new(1);
         let mut solved = 0;
         for _ in 0..30_000 {
-            let mut cells = *rng.disguise(&Grid::SMALLEST).cells();
+            let mut cells = *rng.equivalent(&Grid::SMALLEST).cells();
             let (a, b) = (rng.below(9), rng.below(9));
             match rng.below(3) {
                 0 => cells.swap(rng.below(81), rng.below(81)),

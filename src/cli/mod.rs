@@ -1,22 +1,21 @@
-//! The command line: one module for each command, and the parts that they share.
+//! The command line: the [`commands`], and the parts that they share.
 
-mod bench;
 mod choice;
+mod commands;
 mod digest;
 mod failure;
-mod generate;
 mod manifest;
 mod numbers;
 mod output;
 mod progress;
 pub mod signals;
-mod verify;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::commands::{bench, generate, verify};
 pub use self::failure::Failure;
 
 const NAME: &str = env!("CARGO_PKG_NAME");

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::grid::Grid;
+use crate::board::grid::Grid;
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -136,7 +136,7 @@ fn spread(cells: &[u8], template: &Template, text: &mut [u8]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::runnable_levels;
+    use crate::platform::simd::runnable_levels;
     use crate::testing::TestRng;
 
     fn plain(layout: Layout, grid: &Grid) -> Vec<u8> {
@@ -160,7 +160,7 @@ mod tests {
             for (crlf, level) in runnable_levels().into_iter().flat_map(|l| [(false, l), (true, l)])
             {
                 let layout = Layout { format, crlf };
-                let grids: Vec<Grid> = (0..100).map(|_| rng.disguise(&Grid::SMALLEST)).collect();
+                let grids: Vec<Grid> = (0..100).map(|_| rng.equivalent(&Grid::SMALLEST)).collect();
                 let mut bytes = vec![0; grids.len() * layout.board_len()];
                 dispatch!(level, _simd => layout.encode_inlined(&grids, &mut bytes));
                 assert_eq!(

@@ -2,15 +2,16 @@
 
 use std::io::Write;
 
-use crate::backtrack::Backtracker;
-use crate::distinct::Distinct;
+use crate::board::distinct::Distinct;
+use crate::board::grid::Grid;
+use crate::board::symmetry::ESSENTIALLY_DIFFERENT;
 use crate::error::Error;
-use crate::format::{Format, Layout};
-use crate::grid::Grid;
-use crate::sequence::{Plan, Progress};
-use crate::symmetry::ESSENTIALLY_DIFFERENT;
-use crate::uniform::Uniform;
-use crate::{dedup, memory, pipeline};
+use crate::format::layout::{Format, Layout};
+use crate::generate::backtrack::Backtracker;
+use crate::generate::plan::{Plan, Progress};
+use crate::generate::uniform::Uniform;
+use crate::parallel::{dedup, pipeline};
+use crate::platform::memory;
 
 /// The most that skip plus count may be.
 pub const MAX_BOARDS: u64 = 10_u64.pow(18);
@@ -202,8 +203,7 @@ impl Generator {
                 plan.run(&Backtracker::new(self.seed, self.first_digit), write, progress)
             }
             Method::Uniform => {
-                Uniform::prepare(plan.threads);
-                plan.run(&Uniform::new(self.seed, self.first_digit), write, progress)
+                plan.run(&Uniform::new(self.seed, self.first_digit, plan.threads), write, progress)
             }
         }
     }

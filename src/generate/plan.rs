@@ -12,14 +12,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::dedup::{self, ByShard, FirstSeen, Position};
-use crate::distinct::Distinct;
+use crate::board::distinct::Distinct;
+use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::format::Layout;
-use crate::grid::Grid;
-use crate::memory;
-use crate::pipeline::{BATCHES_PER_WORKER, Pipeline};
-use crate::source::Source;
+use crate::format::layout::Layout;
+use crate::generate::source::Source;
+use crate::parallel::dedup::{self, ByShard, FirstSeen, Position};
+use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pipeline};
+use crate::platform::memory;
 
 /// Large enough to make each write cheap, small enough that a batch stays in a core's cache.
 pub(crate) const BATCH_BOARDS: u64 = 2048;
@@ -164,8 +164,8 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::backtrack::Backtracker;
-    use crate::format::Format;
+    use crate::format::layout::Format;
+    use crate::generate::backtrack::Backtracker;
     use crate::rng::mix;
     use crate::testing::TestRng;
 
@@ -203,7 +203,7 @@ mod tests {
             let pool = (0..kinds as u64).map(|position| backtracker.grid(position));
             let source = Repeating(match distinct {
                 Distinct::Exact => pool.collect(),
-                Distinct::Symmetry => pool.flat_map(|grid| [grid, rng.disguise(&grid)]).collect(),
+                Distinct::Symmetry => pool.flat_map(|grid| [grid, rng.equivalent(&grid)]).collect(),
             });
             let end = kinds * 9 / 10;
             let boards = [0, rng.below(end) as u64][trial / 2 % 2]..end as u64;

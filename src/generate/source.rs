@@ -1,6 +1,6 @@
 //! What a method gives the pipeline.
 
-use crate::grid::Grid;
+use crate::board::grid::Grid;
 
 /// A candidate board for every position, as a pure function.
 pub(crate) trait Source: Sync {

@@ -13,10 +13,10 @@ use std::hash::{BuildHasher, Hasher};
 
 use dashmap::{DashMap, SharedValue};
 
+use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::memory;
-use crate::prefetch::prefetch;
+use crate::platform::memory;
+use crate::platform::prefetch::prefetch;
 use crate::rng::GOLDEN_STEP;
 
 /// A key's place in the input, which is also its handle.
@@ -228,7 +228,7 @@ mod tests {
 
     fn assert_agrees_with_a_plain_map<H: BuildHasher + Default>(seed: u64) {
         let mut rng = TestRng::new(seed);
-        let pool: Vec<Grid> = (0..200).map(|_| rng.disguise(&Grid::SMALLEST)).collect();
+        let pool: Vec<Grid> = (0..200).map(|_| rng.equivalent(&Grid::SMALLEST)).collect();
         let keys: Vec<Grid> = (0..1_000).map(|_| pool[rng.below(pool.len())]).collect();
         let recall = |position: Position| keys[position as usize];
         let mut plain = HashMap::new();
@@ -262,7 +262,7 @@ mod tests {
     fn the_memory_estimate_matches_the_tables() {
         for keys in [10_000, 900_000, 1_000_000] {
             let (set, mut rng) = (<FirstSeen>::new(keys, 2), TestRng::new(keys));
-            let batch: Vec<Grid> = (0..1_000).map(|_| rng.disguise(&Grid::SMALLEST)).collect();
+            let batch: Vec<Grid> = (0..1_000).map(|_| rng.equivalent(&Grid::SMALLEST)).collect();
             let recall = |position| batch[position as usize];
             set.insert(0, &batch, recall, &mut ByShard::default(), &mut Vec::new()).unwrap();
             let slots: usize = set.map.shards().iter().map(|shard| shard.read().buckets()).sum();

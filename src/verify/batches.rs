@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use crate::dedup::Position;
+use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::memory;
-use crate::read::{Entry, Place, Reader};
-use crate::stats::Tally;
+use crate::format::read::{Entry, Place, Reader};
+use crate::parallel::dedup::Position;
+use crate::platform::memory;
+use crate::verify::bias::Tally;
 
 /// The most entries in a batch, and the distance between the first positions of two.
 pub(super) const BATCH_ENTRIES: usize = 2048;

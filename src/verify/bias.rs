@@ -6,9 +6,9 @@
 
 use std::f64::consts::PI;
 
-use crate::grid::Grid;
-use crate::perm::Band;
-use crate::uniform::{self, CLASSES};
+use crate::board::grid::Grid;
+use crate::board::numbering::{self, CLASSES};
+use crate::board::perm::BandPerms;
 
 /// Three bands, then three stacks.
 const POSITIONS: usize = 6;
@@ -69,7 +69,7 @@ impl Tally {
             let bands = [grid.bands(), grid.transposed().bands()];
             let mut rectangles = 0;
             for (classes, band) in tally.classes.iter_mut().zip(bands.as_flattened()) {
-                classes[uniform::class_of(band)] += 1;
+                classes[numbering::class_of(band)] += 1;
                 rectangles += rectangles_in(band);
             }
             tally.boards += 1;
@@ -93,7 +93,7 @@ impl Tally {
             return None;
         }
         let boards = self.boards as f64;
-        let shares: Vec<f64> = uniform::classes().map(|(share, _)| share).collect();
+        let shares: Vec<f64> = numbering::classes().map(|(share, _)| share).collect();
         let distance = |counts: &[u64; CLASSES]| {
             let gaps = counts.iter().zip(&shares).map(|(&n, share)| n as f64 / boards - share);
             gaps.map(f64::abs).sum::<f64>() / 2.0
@@ -120,7 +120,7 @@ impl Tally {
 }
 
 /// The rectangles with both rows in this band: pairs of digits that two rows exchange.
-fn rectangles_in(band: &Band) -> u64 {
+fn rectangles_in(band: &BandPerms) -> u64 {
     let exchanged_digits = |(upper, lower): (usize, usize)| {
         let below = band[lower].after(band[upper].inverse());
         (0..9).filter(|&digit| below.at(below.at(digit)) == digit).count() as u64
@@ -130,9 +130,10 @@ fn rectangles_in(band: &Band) -> u64 {
 
 /// The exact mean over all grids. By symmetry every band and stack has the top band's mean.
 fn mean_rectangles() -> f64 {
-    let mean =
-        |bands: &[Band]| bands.iter().map(rectangles_in).sum::<u64>() as f64 / bands.len() as f64;
-    POSITIONS as f64 * uniform::classes().map(|(share, bands)| share * mean(bands)).sum::<f64>()
+    let mean = |bands: &[BandPerms]| {
+        bands.iter().map(rectangles_in).sum::<u64>() as f64 / bands.len() as f64
+    };
+    POSITIONS as f64 * numbering::classes().map(|(share, bands)| share * mean(bands)).sum::<f64>()
 }
 
 /// Approximates each class's error as normal, or as a plain miss where the class is too rare.
@@ -205,7 +206,7 @@ mod tests {
 
     #[test]
     fn each_band_and_stack_alone_accepts_uniform_boards_and_rejects_the_backtrackers() {
-        let shares: Vec<f64> = uniform::classes().map(|(share, _)| share).collect();
+        let shares: Vec<f64> = numbering::classes().map(|(share, _)| share).collect();
         let scores = |method| {
             let grids = Generator::new(13).method(method).count(500_000).grids().unwrap();
             Tally::of(&grids).classes.map(|counts| chi_square_z(&counts, &shares))

@@ -6,11 +6,11 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use super::batches::BATCH_ENTRIES;
 use super::report::Location;
-use crate::dedup::Position;
+use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::memory;
-use crate::read::Place;
+use crate::format::read::Place;
+use crate::parallel::dedup::Position;
+use crate::platform::memory;
 
 /// The memory that one board takes here.
 pub(super) const BOARD_BYTES: u64 = (size_of::<Packed>() + size_of::<Place>()) as u64;
@@ -21,14 +21,14 @@ type Packed = [u8; 40];
 
 /// One for each batch, by its first position.
 #[derive(Default)]
-pub(super) struct Shelves(RwLock<BTreeMap<Position, Shelf>>);
+pub(super) struct KeyStore(RwLock<BTreeMap<Position, StoredBatch>>);
 
-struct Shelf {
+struct StoredBatch {
     name: Arc<str>,
     boards: Vec<(Packed, Place)>,
 }
 
-impl Shelves {
+impl KeyStore {
     pub(super) fn add(
         &self,
         first: Position,
@@ -39,8 +39,8 @@ impl Shelves {
         let mut boards = Vec::new();
         memory::reserve(&mut boards, keys.len())?;
         boards.extend(keys.iter().map(pack).zip(starts.iter().copied()));
-        let mut shelves = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        shelves.insert(first, Shelf { name: name.clone(), boards });
+        let mut key_store = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        key_store.insert(first, StoredBatch { name: name.clone(), boards });
         Ok(())
     }
 
@@ -54,8 +54,8 @@ impl Shelves {
 
     fn with<T>(&self, position: Position, look: impl FnOnce(&str, &(Packed, Place)) -> T) -> T {
         let index = position % BATCH_ENTRIES as Position;
-        let shelf = &self.0.read().unwrap_or_else(PoisonError::into_inner)[&(position - index)];
-        look(&shelf.name, &shelf.boards[index as usize])
+        let stored = &self.0.read().unwrap_or_else(PoisonError::into_inner)[&(position - index)];
+        look(&stored.name, &stored.boards[index as usize])
     }
 }
 
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn packing_loses_nothing() {
         let mut rng = TestRng::new(11);
-        for grid in (0..1_000).map(|_| rng.disguise(&Grid::SMALLEST)) {
+        for grid in (0..1_000).map(|_| rng.equivalent(&Grid::SMALLEST)) {
             assert_eq!(unpack(&pack(&grid)), grid);
         }
     }

@@ -5,22 +5,24 @@
 //! calling thread adds the batches up in order, so the [`report`] is the same at any thread count.
 
 mod batches;
+mod bias;
+mod key_store;
 mod report;
-mod shelves;
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 
 use self::batches::{Batch, Batches};
+pub use self::bias::Stats;
+use self::bias::Tally;
+use self::key_store::KeyStore;
 pub use self::report::{Fault, Location, Report};
-use self::shelves::Shelves;
-use crate::dedup::{self, ByShard, FirstSeen, Position};
-use crate::distinct::Distinct;
+use crate::board::distinct::Distinct;
+use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::memory::Budget;
-use crate::pipeline::{self, Pipeline};
-use crate::stats::Tally;
+use crate::parallel::dedup::{self, ByShard, FirstSeen, Position};
+use crate::parallel::pipeline::{self, Pipeline};
+use crate::platform::memory::Budget;
 
 /// One reader cannot keep more busy, and idle ones are slow to start.
 const MOST_WORKERS: usize = 64;
@@ -82,7 +84,7 @@ impl Verifier {
         inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
     ) -> Result<Report, Error> {
         let workers = pipeline::thread_count(self.threads)?.min(MOST_WORKERS);
-        let seen = Seen { set: FirstSeen::new(0, workers), shelves: Shelves::default() };
+        let seen = Seen { set: FirstSeen::new(0, workers), key_store: KeyStore::default() };
         let mut batches = Batches::new(inputs.into_iter());
         let mut totals = Totals::default();
         Pipeline::new(workers)?.run(
@@ -95,28 +97,31 @@ impl Verifier {
 
     fn examine(
         &self,
-        Seen { set, shelves }: &Seen,
+        Seen { set, key_store }: &Seen,
         batch: &mut Batch,
         (keys, by_shard): &mut (Vec<Grid>, ByShard),
     ) -> Result<(), Error> {
         batch.tally = self.stats.then(|| Tally::of(&batch.grids));
         let keys = self.distinct.keys(&batch.grids, keys)?;
-        shelves.add(batch.first, &batch.name, keys, &batch.starts)?;
-        set.insert(batch.first, keys, |at| shelves.key(at), by_shard, &mut batch.repeats)
+        key_store.add(batch.first, &batch.name, keys, &batch.starts)?;
+        set.insert(batch.first, keys, |at| key_store.key(at), by_shard, &mut batch.repeats)
     }
 }
 
 /// The boards so far.
 struct Seen {
     set: FirstSeen,
-    shelves: Shelves,
+    key_store: KeyStore,
 }
 
 impl Seen {
     fn repeat(&self, position: Position) -> Fault {
-        let recall = |position| self.shelves.key(position);
+        let recall = |position| self.key_store.key(position);
         let first = self.set.earliest(&recall(position), recall).expect("a repeat has an original");
-        Fault::Repeat { at: self.shelves.location(position), first: self.shelves.location(first) }
+        Fault::Repeat {
+            at: self.key_store.location(position),
+            first: self.key_store.location(first),
+        }
     }
 }
 
@@ -153,6 +158,6 @@ impl Totals {
             }
             None => {}
         }
-        budget.spend(batch.grids.len() as u64 * shelves::BOARD_BYTES)
+        budget.spend(batch.grids.len() as u64 * key_store::BOARD_BYTES)
     }
 }

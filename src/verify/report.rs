@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use crate::board::rules::GridError;
 use crate::error::Error;
-use crate::read::{Entry, Place};
-use crate::rules::GridError;
-use crate::stats::Stats;
+use crate::format::read::{Entry, Place};
+use crate::verify::bias::Stats;
 
 /// What a [`Verifier`](crate::Verifier) found.
 #[derive(Debug, Default)]

@@ -7,15 +7,15 @@
 use std::sync::LazyLock;
 
 use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
-use crate::digits::{ALL, Digits, STANDARD, singles};
-use crate::perm::{Band, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
+use crate::board::digits::{ALL, Digits, STANDARD, singles};
+use crate::board::perm::{BandPerms, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
 
 /// How many classes of column contents there are.
 pub(crate) const CLASSES: usize = 44;
 
-pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
+pub(super) static BAND_CLASSES: LazyLock<BandClasses> = LazyLock::new(BandClasses::new);
 
-pub(super) struct Atlas {
+pub(super) struct BandClasses {
     pub(super) splits: Splits,
     pub(super) classes: Vec<Class>,
     links: Vec<[Link; SHAPES]>,
@@ -27,7 +27,7 @@ pub(super) struct Class {
     /// The representative. Its first stack is the standard split.
     pub(super) contents: Contents,
     /// Every band with those contents, up to the order of its rows, which are sorted here.
-    pub(super) fillings: Vec<Band>,
+    pub(super) fillings: Vec<BandPerms>,
     /// For each stack, the relabelling that makes it the standard split.
     pub(super) standardisers: [Perm; 3],
 }
@@ -52,23 +52,24 @@ impl Link {
     }
 }
 
-impl Atlas {
+impl BandClasses {
     fn new() -> Self {
         let splits = Splits::new();
         let images: Vec<_> = MOVES.iter().map(|&labels| splits.images(labels)).collect();
         let links = vec![[Link::MISSING; SHAPES]; SHAPES];
-        let mut atlas = Self { splits, classes: Vec::new(), links, fillings: Vec::new() };
+        let mut band_classes = Self { splits, classes: Vec::new(), links, fillings: Vec::new() };
         for second in 0..SHAPES {
             for third in 0..SHAPES {
-                if atlas.links[second][third].is_missing() {
-                    let shapes = &atlas.splits.shapes;
-                    atlas.add_class([STANDARD, shapes[second], shapes[third]], &images);
+                if band_classes.links[second][third].is_missing() {
+                    let shapes = &band_classes.splits.shapes;
+                    band_classes.add_class([STANDARD, shapes[second], shapes[third]], &images);
                 }
             }
         }
-        let count = |link: Link| atlas.classes[usize::from(link.class)].fillings.len() as u16;
-        atlas.fillings = atlas.links.iter().map(|row| row.map(count)).collect();
-        atlas
+        let count =
+            |link: Link| band_classes.classes[usize::from(link.class)].fillings.len() as u16;
+        band_classes.fillings = band_classes.links.iter().map(|row| row.map(count)).collect();
+        band_classes
     }
 
     fn add_class(&mut self, contents: Contents, images: &[[u8; TRIPLES]]) {
@@ -110,7 +111,7 @@ impl Atlas {
     }
 
     /// Which of the 44 classes a band's column contents fall in.
-    pub(super) fn class_of(&self, band: &Band) -> usize {
+    pub(super) fn class_of(&self, band: &BandPerms) -> usize {
         let first_box = Perm::from_fn(|cell| band[cell % 3].at(cell / 3));
         let standardiser = first_box.inverse();
         let [_, second, third] = contents_of(&band.map(|row| standardiser.after(row)))
@@ -120,7 +121,7 @@ impl Atlas {
 }
 
 /// Every band with these contents and sorted rows.
-fn fillings_of(contents: Contents) -> Vec<Band> {
+fn fillings_of(contents: Contents) -> Vec<BandPerms> {
     // For each stack, every way to order its columns: the box's cells, and its rows as one word.
     let row_bits =
         |cells: [Digits; 3]| cells.iter().fold(0, |bits, &set| bits << 9 | u32::from(set));
@@ -156,7 +157,7 @@ mod tests {
     #[test]
     fn the_classes_and_their_fillings_match_the_published_counts() {
         let counts: Vec<usize> =
-            ATLAS.classes.iter().map(|class| 6 * class.fillings.len()).collect();
+            BAND_CLASSES.classes.iter().map(|class| 6 * class.fillings.len()).collect();
         assert_eq!(counts.len(), CLASSES);
         assert_eq!(counts.iter().min(), Some(&96));
         assert_eq!(counts.iter().max(), Some(&1728));
@@ -165,16 +166,16 @@ mod tests {
 
     #[test]
     fn every_link_leads_from_the_representative_to_its_entry() {
-        let shapes = &ATLAS.splits.shapes;
-        for (second, links) in ATLAS.links.iter().enumerate() {
+        let shapes = &BAND_CLASSES.splits.shapes;
+        for (second, links) in BAND_CLASSES.links.iter().enumerate() {
             for (third, link) in links.iter().enumerate() {
-                let class = &ATLAS.classes[usize::from(link.class)];
+                let class = &BAND_CLASSES.classes[usize::from(link.class)];
                 let labels = MOVES[usize::from(link.labels)]
                     .after(class.standardisers[usize::from(link.stack)]);
                 let columns = MOVES[usize::from(link.columns)];
                 let band = class.fillings[0].map(|row| labels.after(row).after(columns));
                 assert_eq!(contents_of(&band), [STANDARD, shapes[second], shapes[third]]);
-                assert_eq!(ATLAS.class_of(&band), usize::from(link.class));
+                assert_eq!(BAND_CLASSES.class_of(&band), usize::from(link.class));
             }
         }
     }

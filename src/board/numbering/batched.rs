@@ -6,22 +6,21 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::Uniform;
-use super::deals::Completion;
-use super::feistel::ROUNDS;
-use super::numbering::{Compose, Frame, Numbering};
-use crate::grid::Grid;
-use crate::perm::{Band, Perm};
+use super::bijection::{Compose, Family, Frame, Numbering};
+use super::completions::Completion;
+use crate::board::grid::Grid;
+use crate::board::perm::{BandPerms, Perm};
 
-const GROUP: usize = 32;
+/// The most grids that go through together.
+pub(crate) const GROUP: usize = 32;
 
 /// The class guide has an entry every 2^42 patterns: about 4,000, so few span a boundary.
 const CLASS_GUIDE_SHIFT: u32 = 42;
 
 /// The class of every 2^42nd pattern.
-pub(super) fn class_guide(numbering: &Numbering) -> Vec<u8> {
+pub(super) fn class_guide(families: &[Family]) -> Vec<u8> {
     let mut guide = Vec::new();
-    for (class, family) in (0..).zip(&numbering.families) {
+    for (class, family) in (0..).zip(families) {
         guide.resize(family.patterns.end.div_ceil(1 << CLASS_GUIDE_SHIFT) as usize, class);
     }
     guide
@@ -39,7 +38,7 @@ impl<S: Simd> Compose for Shuffles<S> {
 
 /// One grid on its way from a number to its cells.
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct Partial {
     class: usize,
     frame: Frame,
     block: usize,
@@ -47,48 +46,36 @@ struct Progress {
     completion: Completion,
 }
 
-#[inline(always)]
-pub(super) fn fill<S: Simd>(simd: S, uniform: &Uniform, first: u64, grids: &mut [Grid]) {
-    let numbering = uniform.numbering;
-    let mut ranks = [[0; 2]; GROUP];
-    let mut group = [Progress::default(); GROUP];
-    for (first, grids) in (first..).step_by(GROUP).zip(grids.chunks_mut(GROUP)) {
-        let (ranks, group) = (&mut ranks[..grids.len()], &mut group[..grids.len()]);
-        for (position, rank) in (first..).zip(&mut *ranks) {
-            *rank = uniform.order.start(position);
-        }
-        for round in 0..ROUNDS {
-            for rank in &mut *ranks {
-                *rank = uniform.order.round(round, *rank);
-            }
-        }
-        for (grid, &[_, pattern]) in group.iter_mut().zip(&*ranks) {
-            grid.class = uniform.class_guide[(pattern >> CLASS_GUIDE_SHIFT) as usize].into();
-            while numbering.families[grid.class].patterns.end <= pattern {
+impl Numbering {
+    /// The grids with these ranks, each a relabelling and a pattern. At most a [`GROUP`] of them.
+    #[inline(always)]
+    pub(crate) fn fill<S: Simd>(&self, simd: S, ranks: &[[u64; 2]], grids: &mut [Grid]) {
+        let group = &mut [Partial::default(); GROUP][..grids.len()];
+        for (grid, &[_, pattern]) in group.iter_mut().zip(ranks) {
+            grid.class = self.class_guide[(pattern >> CLASS_GUIDE_SHIFT) as usize].into();
+            while self.families[grid.class].patterns.end <= pattern {
                 grid.class += 1;
             }
-            let family = &numbering.families[grid.class];
+            let family = &self.families[grid.class];
             (grid.frame, grid.number) = family.locate(pattern);
-            family.deals.prefetch_guide(grid.number);
+            family.completions.prefetch_guide(grid.number);
         }
         for grid in &mut *group {
-            grid.block = numbering.families[grid.class].deals.guess_block(grid.number);
+            grid.block = self.families[grid.class].completions.guess_block(grid.number);
         }
         for grid in &mut *group {
-            let deals = &numbering.families[grid.class].deals;
-            (grid.block, grid.number) = deals.find_block(grid.block, grid.number);
-            deals.prefetch_block(grid.block);
+            let completions = &self.families[grid.class].completions;
+            (grid.block, grid.number) = completions.find_block(grid.block, grid.number);
+            completions.prefetch_block(grid.block);
         }
         for grid in &mut *group {
-            let deals = &numbering.families[grid.class].deals;
-            grid.completion = deals.scan_block(numbering.atlas, grid.block, grid.number);
-            deals.prefetch_links(numbering.atlas, grid.completion.deal);
+            let completions = &self.families[grid.class].completions;
+            grid.completion = completions.scan_block(self.band_classes, grid.block, grid.number);
+            completions.prefetch_links(self.band_classes, grid.completion.partition);
         }
-        for ((out, grid), &[labels, _]) in grids.iter_mut().zip(&*group).zip(&*ranks) {
-            let (labels, family) =
-                (uniform.first_labels + labels as u32, &numbering.families[grid.class]);
-            let bands =
-                numbering.assemble(Shuffles(simd), labels, family, grid.frame, grid.completion);
+        for ((out, grid), &[labels, _]) in grids.iter_mut().zip(&*group).zip(ranks) {
+            let (labels, family) = (labels as u32, &self.families[grid.class]);
+            let bands = self.assemble(Shuffles(simd), labels, family, grid.frame, grid.completion);
             store(simd, &bands, out);
         }
     }
@@ -96,7 +83,7 @@ pub(super) fn fill<S: Simd>(simd: S, uniform: &Uniform, first: u64, grids: &mut 
 
 /// The fast twin of [`Grid::from_bands`]. Each row overwrites the padding of the one before.
 #[inline(always)]
-fn store<S: Simd>(simd: S, bands: &[Band; 3], grid: &mut Grid) {
+fn store<S: Simd>(simd: S, bands: &[BandPerms; 3], grid: &mut Grid) {
     for (row, digits) in bands.as_flattened().iter().enumerate() {
         let digits = (u8x16::load_array(simd, digits.padded()) + 1).to_array();
         let width = if row < 8 { 16 } else { 9 };

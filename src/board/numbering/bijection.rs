@@ -6,26 +6,27 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::atlas::{ATLAS, Atlas, Class};
-use super::deals::{Completion, Deal, Deals, FirstStack};
+use super::band_classes::{BAND_CLASSES, BandClasses, Class};
+use super::completions::{Completion, Completions, FirstStack, Partition};
 use super::labels::{self, Labels};
 use super::split::contents_of;
-use super::tops::{Top, Tops};
-use crate::grid::Grid;
-use crate::perm::{Band, MOVES, Perm, move_index, reorder};
-use crate::spread;
+use super::top_bands::{TopBand, TopBands};
+use crate::board::grid::Grid;
+use crate::board::perm::{BandPerms, MOVES, Perm, move_index, reorder};
+use crate::platform::threads;
 
 /// Two orders of the lower bands, times six orders of the rows in each.
 const LOWER_ORDERS: u32 = 72;
 
 pub(super) static NUMBERING: LazyLock<&Numbering> = LazyLock::new(|| Numbering::get(1));
 
-pub(super) struct Numbering {
-    pub(super) atlas: &'static Atlas,
+pub(crate) struct Numbering {
+    pub(super) band_classes: &'static BandClasses,
     /// One for each class.
     pub(super) families: Vec<Family>,
     /// How many grids there are up to relabelling.
-    pub(super) patterns: u64,
+    pub(crate) patterns: u64,
+    pub(super) class_guide: Vec<u8>,
     labels: Labels,
     moves: &'static [Perm],
 }
@@ -34,14 +35,14 @@ pub(super) struct Numbering {
 pub(super) struct Family {
     pub(super) class: &'static Class,
     pub(super) patterns: std::ops::Range<u64>,
-    pub(super) deals: Deals,
-    tops: Tops,
+    pub(super) completions: Completions,
+    top_bands: TopBands,
 }
 
 /// All that a pattern's number says, except the completion.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Frame {
-    top: Top,
+    top: TopBand,
     lower_order: u32,
 }
 
@@ -61,7 +62,7 @@ impl Compose for Plain {
 
 /// The fillings of a lower band, and the relabelling and move that fit them under a representative.
 struct Fit<'a> {
-    fillings: &'a [Band],
+    fillings: &'a [BandPerms],
     labels: Perm,
     columns: Perm,
 }
@@ -70,43 +71,48 @@ impl Family {
     /// Splits the number of one of this family's patterns into a frame and a completion's number.
     #[inline(always)]
     pub(super) fn locate(&self, pattern: u64) -> (Frame, u32) {
-        let (number, completions) = (pattern - self.patterns.start, u64::from(self.deals.total));
+        let (number, completions) =
+            (pattern - self.patterns.start, u64::from(self.completions.total));
         let frame = (number / completions) as u32;
-        let top = self.tops.top(frame / LOWER_ORDERS);
+        let top = self.top_bands.top(frame / LOWER_ORDERS);
         (Frame { top, lower_order: frame % LOWER_ORDERS }, (number % completions) as u32)
     }
 }
 
 impl Numbering {
     /// The one numbering. If this is its first use, so many threads build it.
-    pub(super) fn get(threads: usize) -> &'static Self {
+    pub(crate) fn get(threads: usize) -> &'static Self {
         static BUILT: OnceLock<Numbering> = OnceLock::new();
         BUILT.get_or_init(|| Self::new(threads))
     }
 
     fn new(threads: usize) -> Self {
-        let atlas = &*ATLAS;
-        let first_stack = FirstStack::new(atlas);
+        let band_classes = &*BAND_CLASSES;
+        let first_stack = FirstStack::new(band_classes);
         let destinations: Vec<Perm> = MOVES.iter().map(|columns| columns.inverse()).collect();
-        let tables = spread::map(&atlas.classes, threads, |class| {
-            (Tops::new(class, &destinations), Deals::new(atlas, &first_stack, &class.contents))
+        let tables = threads::map(&band_classes.classes, threads, |class| {
+            (
+                TopBands::new(class, &destinations),
+                Completions::new(band_classes, &first_stack, &class.contents),
+            )
         });
         let mut patterns = 0;
-        let family = |(class, (tops, deals)): (_, (Tops, Deals))| {
+        let family = |(class, (top_bands, completions)): (_, (TopBands, Completions))| {
             let start = patterns;
-            patterns += u64::from(tops.count() * LOWER_ORDERS) * u64::from(deals.total);
-            Family { class, patterns: start..patterns, deals, tops }
+            patterns += u64::from(top_bands.count() * LOWER_ORDERS) * u64::from(completions.total);
+            Family { class, patterns: start..patterns, completions, top_bands }
         };
-        let families = atlas.classes.iter().zip(tables).map(family).collect();
-        Self { atlas, families, patterns, labels: Labels::new(), moves: &MOVES }
+        let families: Vec<Family> = band_classes.classes.iter().zip(tables).map(family).collect();
+        let class_guide = super::batched::class_guide(&families);
+        Self { band_classes, families, patterns, class_guide, labels: Labels::new(), moves: &MOVES }
     }
 
     /// The grid with these two parts of a rank.
-    pub(super) fn grid(&self, labels: u32, pattern: u64) -> Grid {
+    pub(crate) fn grid(&self, labels: u32, pattern: u64) -> Grid {
         let class = self.families.partition_point(|family| family.patterns.end <= pattern);
         let family = &self.families[class];
         let (frame, completion) = family.locate(pattern);
-        let completion = family.deals.completion(self.atlas, completion);
+        let completion = family.completions.completion(self.band_classes, completion);
         Grid::from_bands(&self.assemble(Plain, labels, family, frame, completion))
     }
 
@@ -118,7 +124,7 @@ impl Numbering {
         family: &Family,
         Frame { top, lower_order }: Frame,
         completion: Completion,
-    ) -> [Band; 3] {
+    ) -> [BandPerms; 3] {
         let top_band = reorder(&family.class.fillings[top.filling], top.row_order);
         let columns = self.moves[top.columns];
         // The top-left cell gets the relabelling's first digit, so each first digit has one range.
@@ -130,7 +136,7 @@ impl Numbering {
         let lower_order = lower_order as usize;
         for (place, row_order) in [lower_order / 6 % 6, lower_order % 6].into_iter().enumerate() {
             let band = place ^ (lower_order / 36 % 2);
-            let fit = self.fit(compose, family, completion.deal, band);
+            let fit = self.fit(compose, family, completion.partition, band);
             let filling = reorder(&fit.fillings[completion.fillings[band]], row_order);
             let labels = compose.after(labels, fit.labels);
             bands[1 + place] = moved(compose, filling, labels, compose.after(fit.columns, columns));
@@ -139,11 +145,17 @@ impl Numbering {
     }
 
     #[inline(always)]
-    fn fit(&self, compose: impl Compose, family: &Family, deal: Deal, band: usize) -> Fit<'_> {
-        let band = &family.deals.bands[deal[0]][band];
-        let (second, third) = (band.second[deal[1]], band.third[deal[2]]);
-        let link = self.atlas.link(second, third);
-        let class = &self.atlas.classes[usize::from(link.class)];
+    fn fit(
+        &self,
+        compose: impl Compose,
+        family: &Family,
+        partition: Partition,
+        band: usize,
+    ) -> Fit<'_> {
+        let band = &family.completions.bands[partition[0]][band];
+        let (second, third) = (band.second[partition[1]], band.third[partition[2]]);
+        let link = self.band_classes.link(second, third);
+        let class = &self.band_classes.classes[usize::from(link.class)];
         let standardiser = class.standardisers[usize::from(link.stack)];
         let labels = compose.after(self.moves[usize::from(link.labels)], standardiser);
         let orders = self.moves[move_index(0, [0, second.order(), third.order()])];
@@ -157,17 +169,19 @@ impl Numbering {
     /// The inverse of [`Numbering::grid`].
     pub(super) fn number(&self, grid: &Grid) -> (u32, u64) {
         let [top_band, lower @ ..] = grid.bands();
-        let family = &self.families[self.atlas.class_of(&top_band)];
-        let (top, labels) = family.tops.number(family.class, &top_band);
-        let columns = self.moves[family.tops.top(top).columns];
+        let family = &self.families[self.band_classes.class_of(&top_band)];
+        let (top, labels) = family.top_bands.number(family.class, &top_band);
+        let columns = self.moves[family.top_bands.top(top).columns];
         let lower = lower.map(|band| moved(Plain, band, labels.inverse(), columns.inverse()));
 
-        let deal_giving =
-            |swap: usize| Some((swap, family.deals.deal_giving(&contents_of(&lower[swap]))?));
-        let (swap, deal) = deal_giving(0).or(deal_giving(1)).expect("one band is the middle one");
+        let partition_giving = |swap: usize| {
+            Some((swap, family.completions.partition_giving(&contents_of(&lower[swap]))?))
+        };
+        let (swap, partition) =
+            partition_giving(0).or(partition_giving(1)).expect("one band is the middle one");
         let (mut lower_order, mut fillings) = (swap, [0; 2]);
         for (place, band) in lower.into_iter().enumerate() {
-            let fit = self.fit(Plain, family, deal, place ^ swap);
+            let fit = self.fit(Plain, family, partition, place ^ swap);
             let rows = moved(Plain, band, fit.labels.inverse(), fit.columns.inverse());
             let mut sorted = rows;
             sorted.sort_unstable();
@@ -178,8 +192,9 @@ impl Numbering {
         }
 
         let frame = u64::from(top * LOWER_ORDERS + lower_order as u32);
-        let completion = family.deals.number(self.atlas, Completion { deal, fillings });
-        let pattern = frame * u64::from(family.deals.total) + u64::from(completion);
+        let completion =
+            family.completions.number(self.band_classes, Completion { partition, fillings });
+        let pattern = frame * u64::from(family.completions.total) + u64::from(completion);
         let top_left = labels.inverse().at(top_band[0].at(0));
         let labels = labels::number_of(labels.after(self.labels.swaps[top_left]));
         (labels, family.patterns.start + pattern)
@@ -188,7 +203,7 @@ impl Numbering {
 
 /// A band, relabelled and with its columns moved.
 #[inline(always)]
-fn moved(compose: impl Compose, mut band: Band, labels: Perm, columns: Perm) -> Band {
+fn moved(compose: impl Compose, mut band: BandPerms, labels: Perm, columns: Perm) -> BandPerms {
     for row in &mut band {
         *row = compose.after(labels, compose.after(*row, columns));
     }

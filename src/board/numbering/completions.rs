@@ -1,44 +1,44 @@
 //! Numbers the ways to complete a top band.
 //!
-//! Under a top band, each stack can *deal* its remaining digits to the columns of the two lower
-//! bands in 56 ways. A deal of all three stacks fixes both bands' contents, and any filling of one
-//! goes with any filling of the other. So a completion is a deal and two fillings.
+//! Under a top band, each stack can *partition* its remaining digits among the columns of the two
+//! lower bands in 56 ways. A partition of all three stacks fixes both bands' contents, and any filling of one
+//! goes with any filling of the other. So a completion is a partition and two fillings.
 //!
-//! Exchanging the two lower bands, or rows within them, is counted elsewhere. That leaves 28 deals
+//! Exchanging the two lower bands, or rows within them, is counted elsewhere. That leaves 28 partitions
 //! for the first stack.
 
 use std::array;
 
-use super::atlas::Atlas;
+use super::band_classes::BandClasses;
 use super::split::{Contents, SplitId, TRIPLES, TripleId, labels_of};
-use crate::digits::{ALL, Digits, STANDARD, Split};
-use crate::perm::Perm;
-use crate::prefetch::prefetch;
+use crate::board::digits::{ALL, Digits, STANDARD, Split};
+use crate::board::perm::Perm;
+use crate::platform::prefetch::prefetch;
 
-const STACK_DEALS: usize = 56;
-const FIRST_STACK_DEALS: usize = STACK_DEALS / 2;
+const STACK_PARTITIONS: usize = 56;
+const FIRST_STACK_PARTITIONS: usize = STACK_PARTITIONS / 2;
 
-/// Running totals are kept for blocks of this many deals, and a block is scanned.
+/// Running totals are kept for blocks of this many partitions, and a block is scanned.
 const BLOCK: usize = 8;
-const BLOCKS: usize = FIRST_STACK_DEALS * STACK_DEALS * STACK_DEALS / BLOCK;
+const BLOCKS: usize = FIRST_STACK_PARTITIONS * STACK_PARTITIONS * STACK_PARTITIONS / BLOCK;
 
 /// The guide has an entry every 2^14 completions. A block holds at least 8 x 16 x 16 = 2^11 of
 /// them, so the right block is among the 8 that follow the entry's.
 const GUIDE_SHIFT: u32 = 14;
 const GUIDE_REACH: usize = 8;
 
-/// Which deal each stack makes.
-pub(super) type Deal = [usize; 3];
+/// Which partition each stack has.
+pub(super) type Partition = [usize; 3];
 
-/// A deal, and the filling of each lower band.
+/// A partition, and the filling of each lower band.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Completion {
-    pub(super) deal: Deal,
+    pub(super) partition: Partition,
     pub(super) fillings: [usize; 2],
 }
 
-/// What one stack gives to each of the two lower bands, for each of its deals.
-fn stack_deals(top: Split, triples: &[Digits]) -> Vec<[Split; 2]> {
+/// What one stack gives to each of the two lower bands, for each of its partitions.
+fn stack_partitions(top: Split, triples: &[Digits]) -> Vec<[Split; 2]> {
     let avoiding = |taken: Digits| triples.iter().copied().filter(move |set| set & taken == 0);
     avoiding(top[0])
         .flat_map(|a| avoiding(top[1] | a).map(move |b| [a, b, ALL ^ a ^ b]))
@@ -47,35 +47,38 @@ fn stack_deals(top: Split, triples: &[Digits]) -> Vec<[Split; 2]> {
         .collect()
 }
 
-/// The deals of the first stack, which is the same in every class.
+/// The partitions of the first stack, which is the same in every class.
 pub(super) struct FirstStack {
-    deals: Vec<[Split; 2]>,
-    /// For each deal and lower band, what each triple becomes when that split is made standard.
+    partitions: Vec<[Split; 2]>,
+    /// For each partition and lower band, what each triple becomes when that split is made standard.
     images: Vec<[[TripleId; TRIPLES]; 2]>,
 }
 
 impl FirstStack {
-    pub(super) fn new(atlas: &Atlas) -> Self {
-        let mut deals = stack_deals(STANDARD, &atlas.splits.triples);
-        deals.retain(|[middle, bottom]| middle < bottom);
-        let images = |split| atlas.splits.images(labels_of(split).inverse());
-        Self { images: deals.iter().map(|deal| deal.map(images)).collect(), deals }
+    pub(super) fn new(band_classes: &BandClasses) -> Self {
+        let mut partitions = stack_partitions(STANDARD, &band_classes.splits.triples);
+        partitions.retain(|[middle, bottom]| middle < bottom);
+        let images = |split| band_classes.splits.images(labels_of(split).inverse());
+        Self {
+            images: partitions.iter().map(|partition| partition.map(images)).collect(),
+            partitions,
+        }
     }
 }
 
-/// One lower band after the first stack has dealt, relabelled so that its first stack is standard.
+/// One lower band given the first stack's partition, relabelled so that its first stack is standard.
 pub(super) struct LowerBand {
     /// Undoes that relabelling.
     pub(super) labels: Perm,
-    /// What each deal of the second stack gives this band.
-    pub(super) second: [SplitId; STACK_DEALS],
-    /// What each deal of the third stack gives this band.
-    pub(super) third: [SplitId; STACK_DEALS],
+    /// What each partition of the second stack gives this band.
+    pub(super) second: [SplitId; STACK_PARTITIONS],
+    /// What each partition of the third stack gives this band.
+    pub(super) third: [SplitId; STACK_PARTITIONS],
 }
 
 /// The completions of one class's representative.
-pub(super) struct Deals {
-    /// The two lower bands, for each deal of the first stack.
+pub(super) struct Completions {
+    /// The two lower bands, for each partition of the first stack.
     pub(super) bands: Vec<[LowerBand; 2]>,
     /// How many completions there are.
     pub(super) total: u32,
@@ -86,35 +89,37 @@ pub(super) struct Deals {
     guide: Vec<u16>,
 }
 
-impl Deals {
-    pub(super) fn new(atlas: &Atlas, first: &FirstStack, top: &Contents) -> Self {
-        let splits = &atlas.splits;
-        let [second, third] = [top[1], top[2]].map(|split| stack_deals(split, &splits.triples));
-        let lower_band = |deal: usize, band: usize| {
-            let image = |set| first.images[deal][band][usize::from(splits.triple_id(set))];
+impl Completions {
+    pub(super) fn new(band_classes: &BandClasses, first: &FirstStack, top: &Contents) -> Self {
+        let splits = &band_classes.splits;
+        let [second, third] =
+            [top[1], top[2]].map(|split| stack_partitions(split, &splits.triples));
+        let lower_band = |partition: usize, band: usize| {
+            let image = |set| first.images[partition][band][usize::from(splits.triple_id(set))];
             let id = |[a, b, _]: Split| splits.id(image(a), image(b));
             LowerBand {
-                labels: labels_of(first.deals[deal][band]),
-                second: array::from_fn(|deal| id(second[deal][band])),
-                third: array::from_fn(|deal| id(third[deal][band])),
+                labels: labels_of(first.partitions[partition][band]),
+                second: array::from_fn(|partition| id(second[partition][band])),
+                third: array::from_fn(|partition| id(third[partition][band])),
             }
         };
-        let bands = (0..FIRST_STACK_DEALS).map(|deal| [0, 1].map(|band| lower_band(deal, band)));
-        let mut deals = Self {
+        let bands = (0..FIRST_STACK_PARTITIONS)
+            .map(|partition| [0, 1].map(|band| lower_band(partition, band)));
+        let mut completions = Self {
             bands: bands.collect(),
             total: 0,
-            stacks: [first.deals.clone(), second, third],
+            stacks: [first.partitions.clone(), second, third],
             before: Vec::with_capacity(BLOCKS + GUIDE_REACH + 1),
             guide: Vec::new(),
         };
-        deals.count(atlas);
-        deals
+        completions.count(band_classes);
+        completions
     }
 
-    fn count(&mut self, atlas: &Atlas) {
+    fn count(&mut self, band_classes: &BandClasses) {
         for block in 0..BLOCKS {
             self.before.push(self.total);
-            let [middle, bottom] = self.block_fillings(atlas, block);
+            let [middle, bottom] = self.block_fillings(band_classes, block);
             self.total += middle.iter().zip(bottom).map(|(m, b)| m * b).sum::<u32>();
         }
         self.before.resize(BLOCKS + GUIDE_REACH + 1, self.total);
@@ -132,18 +137,18 @@ impl Deals {
     }
 
     #[inline(always)]
-    fn nth_deal(index: usize) -> Deal {
-        let pair = index / STACK_DEALS;
-        [pair / STACK_DEALS, pair % STACK_DEALS, index % STACK_DEALS]
+    fn nth_partition(index: usize) -> Partition {
+        let pair = index / STACK_PARTITIONS;
+        [pair / STACK_PARTITIONS, pair % STACK_PARTITIONS, index % STACK_PARTITIONS]
     }
 
-    /// How many fillings each lower band has under each deal of a block.
+    /// How many fillings each lower band has under each partition of a block.
     #[inline(always)]
-    fn block_fillings(&self, atlas: &Atlas, block: usize) -> [[u32; BLOCK]; 2] {
-        let [first, second, third] = Self::nth_deal(block * BLOCK);
+    fn block_fillings(&self, band_classes: &BandClasses, block: usize) -> [[u32; BLOCK]; 2] {
+        let [first, second, third] = Self::nth_partition(block * BLOCK);
         let mut counts = [[0; BLOCK]; 2];
         for (counts, band) in counts.iter_mut().zip(&self.bands[first]) {
-            let fillings = atlas.fillings(band.second[second]);
+            let fillings = band_classes.fillings(band.second[second]);
             for (count, split) in counts.iter_mut().zip(&band.third[third..third + BLOCK]) {
                 *count = fillings[split.shape()].into();
             }
@@ -152,9 +157,9 @@ impl Deals {
     }
 
     /// The completion with this number, by binary search and a plain walk.
-    pub(super) fn completion(&self, atlas: &Atlas, number: u32) -> Completion {
+    pub(super) fn completion(&self, band_classes: &BandClasses, number: u32) -> Completion {
         let block = self.before.partition_point(|&start| start <= number) - 1;
-        let [middle, bottom] = self.block_fillings(atlas, block);
+        let [middle, bottom] = self.block_fillings(band_classes, block);
         let (mut within, mut rest) = (0, number - self.before[block]);
         while rest >= middle[within] * bottom[within] {
             rest -= middle[within] * bottom[within];
@@ -163,7 +168,7 @@ impl Deals {
         Self::completion_of(block * BLOCK + within, rest, bottom[within])
     }
 
-    /// The first step of [`Deals::completion`] without a branch: a block not past the right one.
+    /// The first step of [`Completions::completion`] without a branch: a block not past the right one.
     #[inline(always)]
     pub(super) fn guess_block(&self, number: u32) -> usize {
         let guess = usize::from(self.guide[(number >> GUIDE_SHIFT) as usize]);
@@ -172,16 +177,16 @@ impl Deals {
         guess
     }
 
-    /// Starts loading what [`Deals::guess_block`] reads.
+    /// Starts loading what [`Completions::guess_block`] reads.
     #[inline(always)]
     pub(super) fn prefetch_guide(&self, number: u32) {
         prefetch(self.guide.as_ptr().wrapping_add((number >> GUIDE_SHIFT) as usize));
     }
 
-    /// Starts loading the splits that [`Deals::scan_block`] reads.
+    /// Starts loading the splits that [`Completions::scan_block`] reads.
     #[inline(always)]
     pub(super) fn prefetch_block(&self, block: usize) {
-        let [first, second, third] = Self::nth_deal(block * BLOCK);
+        let [first, second, third] = Self::nth_partition(block * BLOCK);
         for band in &self.bands[first] {
             prefetch(&band.labels);
             prefetch(&band.second[second]);
@@ -189,11 +194,15 @@ impl Deals {
         }
     }
 
-    /// Starts loading the links to a deal's two lower bands.
+    /// Starts loading the links to a partition's two lower bands.
     #[inline(always)]
-    pub(super) fn prefetch_links(&self, atlas: &Atlas, [first, second, third]: Deal) {
+    pub(super) fn prefetch_links(
+        &self,
+        band_classes: &BandClasses,
+        [first, second, third]: Partition,
+    ) {
         for band in &self.bands[first] {
-            prefetch(atlas.link(band.second[second], band.third[third]));
+            prefetch(band_classes.link(band.second[second], band.third[third]));
         }
     }
 
@@ -208,37 +217,47 @@ impl Deals {
 
     /// The last step: the completion with this number within a block.
     #[inline(always)]
-    pub(super) fn scan_block(&self, atlas: &Atlas, block: usize, number: u32) -> Completion {
-        let [middle, bottom] = self.block_fillings(atlas, block);
+    pub(super) fn scan_block(
+        &self,
+        band_classes: &BandClasses,
+        block: usize,
+        number: u32,
+    ) -> Completion {
+        let [middle, bottom] = self.block_fillings(band_classes, block);
         let (mut before, mut within) = ([0; BLOCK], 0);
-        for deal in 1..BLOCK {
-            before[deal] = before[deal - 1] + middle[deal - 1] * bottom[deal - 1];
-            within += usize::from(before[deal] <= number);
+        for partition in 1..BLOCK {
+            before[partition] =
+                before[partition - 1] + middle[partition - 1] * bottom[partition - 1];
+            within += usize::from(before[partition] <= number);
         }
         Self::completion_of(block * BLOCK + within, number - before[within], bottom[within])
     }
 
     #[inline(always)]
-    fn completion_of(deal: usize, number: u32, bottom_fillings: u32) -> Completion {
+    fn completion_of(partition: usize, number: u32, bottom_fillings: u32) -> Completion {
         let fillings = [(number / bottom_fillings) as usize, (number % bottom_fillings) as usize];
-        Completion { deal: Self::nth_deal(deal), fillings }
+        Completion { partition: Self::nth_partition(partition), fillings }
     }
 
-    /// The inverse of [`Deals::completion`].
-    pub(super) fn number(&self, atlas: &Atlas, completion: Completion) -> u32 {
-        let index = completion.deal.iter().fold(0, |index, deal| index * STACK_DEALS + deal);
+    /// The inverse of [`Completions::completion`].
+    pub(super) fn number(&self, band_classes: &BandClasses, completion: Completion) -> u32 {
+        let index = completion
+            .partition
+            .iter()
+            .fold(0, |index, partition| index * STACK_PARTITIONS + partition);
         let (block, within) = (index / BLOCK, index % BLOCK);
-        let [middle, bottom] = self.block_fillings(atlas, block);
-        let earlier: u32 = (0..within).map(|deal| middle[deal] * bottom[deal]).sum();
+        let [middle, bottom] = self.block_fillings(band_classes, block);
+        let earlier: u32 = (0..within).map(|partition| middle[partition] * bottom[partition]).sum();
         let [middle_filling, bottom_filling] = completion.fillings.map(|filling| filling as u32);
         self.before[block] + earlier + middle_filling * bottom[within] + bottom_filling
     }
 
-    /// The deal that gives the middle band these contents. There is none if they are those of a
+    /// The partition that gives the middle band these contents. There is none if they are those of a
     /// bottom band.
-    pub(super) fn deal_giving(&self, middle: &Contents) -> Option<Deal> {
-        let find =
-            |stack: usize| self.stacks[stack].iter().position(|deal| deal[0] == middle[stack]);
+    pub(super) fn partition_giving(&self, middle: &Contents) -> Option<Partition> {
+        let find = |stack: usize| {
+            self.stacks[stack].iter().position(|partition| partition[0] == middle[stack])
+        };
         Some([find(0)?, find(1)?, find(2)?])
     }
 }

@@ -1,9 +1,9 @@
 //! Numbers the 9! relabellings, in lexicographic order.
 
-use crate::perm::Perm;
+use crate::board::perm::Perm;
 
 /// How many relabellings there are.
-pub(super) const RELABELLINGS: u32 = 362_880;
+pub(crate) const RELABELLINGS: u32 = 362_880;
 
 /// The number of orders of the last six digits.
 const TAILS: u32 = 720;

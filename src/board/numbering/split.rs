@@ -1,7 +1,7 @@
 //! Numbers the 1,680 ways in which the three columns of a box can share the nine digits.
 
-use crate::digits::{ALL, Digits, Split, members};
-use crate::perm::{Band, Perm, reorder};
+use crate::board::digits::{ALL, Digits, Split, members};
+use crate::board::perm::{BandPerms, Perm, reorder};
 
 /// How many sets of three digits there are.
 pub(super) const TRIPLES: usize = 84;
@@ -12,7 +12,7 @@ pub(super) const SHAPES: usize = 280;
 /// A band's *column contents*: which digits each column holds, stack by stack.
 pub(super) type Contents = [Split; 3];
 
-pub(super) fn contents_of(band: &Band) -> Contents {
+pub(super) fn contents_of(band: &BandPerms) -> Contents {
     let column = |column| band.iter().fold(0, |digits, row| digits | 1 << row.at(column));
     std::array::from_fn(|stack| std::array::from_fn(|within| column(3 * stack + within)))
 }

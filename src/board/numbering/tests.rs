@@ -1,5 +1,4 @@
 use super::*;
-use crate::simd::runnable_levels;
 use crate::testing::{TestRng, symmetric_grids};
 
 /// Felgenhauer and Jarvis's count of all grids.
@@ -12,7 +11,8 @@ fn assert_round_trip(rank: u128) {
 #[test]
 fn the_tables_add_up_to_the_published_total() {
     assert_eq!(u128::from(NUMBERING.patterns) * u128::from(RELABELLINGS), PUBLISHED_TOTAL);
-    let completions = || NUMBERING.families.iter().map(|family| 72 * u64::from(family.deals.total));
+    let completions =
+        || NUMBERING.families.iter().map(|family| 72 * u64::from(family.completions.total));
     assert_eq!(completions().min(), Some(6_831_977_472));
     assert_eq!(completions().max(), Some(7_802_998_272));
 }
@@ -50,25 +50,8 @@ fn there_is_no_grid_past_the_last() {
 fn highly_symmetric_grids_come_back() {
     let mut rng = TestRng::new(3);
     for grid in symmetric_grids() {
-        for grid in (0..2_000).map(|_| rng.disguise(&grid)).chain([grid]) {
+        for grid in (0..2_000).map(|_| rng.equivalent(&grid)).chain([grid]) {
             assert_eq!(Grid::from_rank(grid.rank()).unwrap(), grid);
-        }
-    }
-}
-
-#[test]
-fn the_staged_path_equals_the_plain_one() {
-    let mut rng = TestRng::new(4);
-    for level in runnable_levels() {
-        for first_digit in [None, Some(1), Some(9)].repeat(10) {
-            let uniform = Uniform::new(rng.word(), first_digit);
-            let first = rng.word() % 10_u64.pow(18);
-            let mut grids = vec![Grid::SMALLEST; rng.below(3_000)];
-            dispatch!(level, simd => staged::fill(simd, &uniform, first, &mut grids));
-            for (position, grid) in (first..).zip(grids) {
-                assert_eq!(grid, uniform.grid(position));
-                assert!(first_digit.is_none_or(|digit| grid.cells()[0] == digit));
-            }
         }
     }
 }
@@ -76,11 +59,14 @@ fn the_staged_path_equals_the_plain_one() {
 #[test]
 fn the_guided_search_finds_the_same_completion_in_every_class() {
     let mut rng = TestRng::new(5);
-    for deals in NUMBERING.families.iter().map(|family| &family.deals) {
-        let random = (0..50_000).map(|_| rng.below(deals.total as usize) as u32);
-        for number in random.chain([0, deals.total - 1]) {
-            let (block, within) = deals.find_block(deals.guess_block(number), number);
-            assert_eq!(deals.scan_block(&ATLAS, block, within), deals.completion(&ATLAS, number));
+    for completions in NUMBERING.families.iter().map(|family| &family.completions) {
+        let random = (0..50_000).map(|_| rng.below(completions.total as usize) as u32);
+        for number in random.chain([0, completions.total - 1]) {
+            let (block, within) = completions.find_block(completions.guess_block(number), number);
+            assert_eq!(
+                completions.scan_block(&BAND_CLASSES, block, within),
+                completions.completion(&BAND_CLASSES, number)
+            );
         }
     }
 }

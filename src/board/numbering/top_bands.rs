@@ -7,14 +7,14 @@
 //! Digits with equal coordinates are *twins*. Exchanging them is a relabelling too, so only the
 //! fillings that have twins in ascending order along the first row count.
 
-use super::atlas::Class;
+use super::band_classes::Class;
 use super::split::{Contents, contents_of};
-use crate::perm::{Band, MOVES, Perm, reorder};
+use crate::board::perm::{BandPerms, MOVES, Perm, reorder};
 
 /// A multiset of nine coordinates: two bits count the digits at each of the 27.
 type Signature = u64;
 
-pub(super) struct Tops {
+pub(super) struct TopBands {
     /// Indices into [`MOVES`], in order of the signature that each gives.
     placements: Vec<u16>,
     /// A filling of the class, and the order of its rows.
@@ -23,7 +23,7 @@ pub(super) struct Tops {
 
 /// A top band, as a band with the representative's contents and a move of its columns.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Top {
+pub(super) struct TopBand {
     pub(super) filling: usize,
     pub(super) row_order: usize,
     /// In [`MOVES`].
@@ -47,7 +47,7 @@ fn signature(digits: &[[usize; 3]; 9], destination: &Perm) -> Signature {
     digits.iter().map(|columns| 1 << place(columns)).sum()
 }
 
-impl Tops {
+impl TopBands {
     /// `destinations` holds the inverse of each of [`MOVES`].
     pub(super) fn new(class: &Class, destinations: &[Perm]) -> Self {
         let digits = columns_of_digits(&class.contents);
@@ -80,17 +80,17 @@ impl Tops {
     }
 
     #[inline(always)]
-    pub(super) fn top(&self, number: u32) -> Top {
+    pub(super) fn top(&self, number: u32) -> TopBand {
         let fillings = self.fillings.len() as u32;
         let (filling, row_order) = self.fillings[(number % fillings) as usize];
         let columns = self.placements[(number / fillings) as usize];
-        Top { filling: filling.into(), row_order: row_order.into(), columns: columns.into() }
+        TopBand { filling: filling.into(), row_order: row_order.into(), columns: columns.into() }
     }
 
-    /// The inverse of [`Tops::top`]: the number of a band of this class, and the relabelling that
+    /// The inverse of [`TopBands::top`]: the number of a band of this class, and the relabelling that
     /// turns the numbered band into it.
-    pub(super) fn number(&self, class: &Class, band: &Band) -> (u32, Perm) {
-        let digits_of = |band: &Band| columns_of_digits(&contents_of(band));
+    pub(super) fn number(&self, class: &Class, band: &BandPerms) -> (u32, Perm) {
+        let digits_of = |band: &BandPerms| columns_of_digits(&contents_of(band));
         let representative = columns_of_digits(&class.contents);
         let undo = |&columns: &u16| MOVES[usize::from(columns)].inverse();
         let wanted = signature(&digits_of(band), &undo(&0));

@@ -9,9 +9,9 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use super::nibbles::Nibbles;
-use super::{Band, Row, ordered, sort};
-use crate::digits::{ALL, Digits, members};
-use crate::perm::{INVERSE_ORDER, MOVES, move_index, reorder};
+use super::{BandCells, Row, ordered, sort};
+use crate::board::digits::{ALL, Digits, members};
+use crate::board::perm::{INVERSE_ORDER, MOVES, move_index, reorder};
 
 const REDUCED_BANDS: usize = 36_288;
 
@@ -30,7 +30,7 @@ impl Reduced {
     const PLACES: usize = 512 * 6 * 6 * 6 * 6;
 
     #[inline(always)]
-    pub(super) fn of(band: &Band) -> Self {
+    pub(super) fn of(band: &BandCells) -> Self {
         let labels = Nibbles::inverse_of(|cell| band[cell / 3][cell % 3].into());
         // A column as one number that sorts by its top cell: three digits and where it came from.
         let key = |column: usize| {
@@ -84,7 +84,7 @@ impl Bands {
     }
 
     /// Records the class with this smallest band, and says how many reduced bands it has.
-    fn add_class(&mut self, smallest: &Band) -> usize {
+    fn add_class(&mut self, smallest: &BandCells) -> usize {
         let mut moves = Vec::with_capacity(108);
         for (row_order, undone) in INVERSE_ORDER.into_iter().enumerate() {
             for (stacks, within) in [0, 2, 4].into_iter().flat_map(|s| (0..6).map(move |w| (s, w)))
@@ -125,7 +125,7 @@ impl Bands {
 fn each_band(
     cells: &mut [usize; 27],
     filled: usize,
-    visit: &mut impl FnMut(Band) -> ControlFlow<()>,
+    visit: &mut impl FnMut(BandCells) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     if filled == cells.len() {
         return visit(

@@ -10,11 +10,11 @@ mod nibbles;
 
 use self::bands::{BANDS, Reduced};
 use self::nibbles::Nibbles;
-use crate::grid::{Cells, Grid};
-use crate::perm::reorder;
+use crate::board::grid::{Cells, Grid};
+use crate::board::perm::reorder;
 
 type Row = [u8; 9];
-type Band = [Row; 3];
+type BandCells = [Row; 3];
 
 /// How many grids there are up to symmetry, as counted by Russell and Jarvis.
 pub(crate) const ESSENTIALLY_DIFFERENT: u64 = 5_472_730_538;
@@ -39,7 +39,7 @@ impl Grid {
     pub fn minlex(&self) -> Self {
         let (table, transposed) = (&*BANDS, self.transposed());
         let views = [self.rows().as_chunks().0, transposed.rows().as_chunks().0];
-        let band = |view: usize, band: usize| -> &Band { &views[view][band % 3] };
+        let band = |view: usize, band: usize| -> &BandCells { &views[view][band % 3] };
         let mut reduced = [Reduced::default(); 6];
         for (place, reduced) in reduced.iter_mut().enumerate() {
             *reduced = Reduced::of(band(place / 3, place));
@@ -58,7 +58,7 @@ impl Grid {
 }
 
 /// The smallest grid with this top band and this order of columns.
-fn arrange(top: [&Row; 3], lower: [&Band; 2], columns: Nibbles) -> Cells {
+fn arrange(top: [&Row; 3], lower: [&BandCells; 2], columns: Nibbles) -> Cells {
     let labels = Nibbles::inverse_of(|column| top[0][columns.at(column)].into());
     let label = |row: &Row, column| labels.at(row[columns.at(column)].into());
     // Sorts a band's rows by their first digits, and keeps which row each was in the low bits.
@@ -95,10 +95,8 @@ fn ordered(a: [usize; 3], b: [usize; 3]) -> ([usize; 3], [usize; 3]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::perm::{MOVES, Perm};
-    use crate::source::Source;
+    use crate::board::perm::{MOVES, Perm};
     use crate::testing::{TestRng, symmetric_grids};
-    use crate::uniform::Uniform;
 
     /// Tries all 3,359,232 moves. Gives the smallest result, and how many moves reach it.
     fn exhaustive(grid: &Grid) -> (Grid, usize) {
@@ -120,8 +118,8 @@ mod tests {
 
     #[test]
     fn minlex_equals_the_exhaustive_search() {
-        let uniform = Uniform::new(7, None);
-        for grid in (0..12).map(|position| uniform.grid(position)).chain(symmetric_grids()) {
+        let mut rng = TestRng::new(7);
+        for grid in (0..12).map(|_| rng.grid()).chain(symmetric_grids()) {
             assert_eq!(grid.minlex(), exhaustive(&grid).0);
         }
     }
@@ -133,13 +131,13 @@ mod tests {
 
     #[test]
     fn no_symmetry_changes_the_minlex_form() {
-        let (mut rng, uniform) = (TestRng::new(8), Uniform::new(8, None));
-        let random = (0..50_000).map(|position| uniform.grid(position));
+        let (mut rng, mut grids) = (TestRng::new(8), TestRng::new(9));
+        let random = (0..50_000).map(|_| grids.grid());
         for grid in random.chain(symmetric_grids().repeat(200)) {
-            let (minlex, disguised) = (grid.minlex(), rng.disguise(&grid));
-            assert_eq!(disguised.minlex(), minlex);
+            let (minlex, equivalent) = (grid.minlex(), rng.equivalent(&grid));
+            assert_eq!(equivalent.minlex(), minlex);
             assert_eq!(minlex.minlex(), minlex);
-            assert!(minlex <= disguised);
+            assert!(minlex <= equivalent);
         }
     }
 }

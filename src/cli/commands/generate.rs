@@ -6,13 +6,13 @@ use std::time::Instant;
 
 use sudoku_mill::{Distinct, Error, Format, MAX_BOARDS, Method, Progress, Summary};
 
-use super::choice::Choices;
-use super::digest::Hashing;
-use super::manifest::{self, Recipe};
-use super::numbers::{self, counted, rough};
-use super::output::{Output, Target};
-use super::progress::Bar;
-use super::{Failure, Running, say};
+use crate::cli::choice::Choices;
+use crate::cli::digest::Hashing;
+use crate::cli::manifest::{self, Recipe};
+use crate::cli::numbers::{self, counted, rough};
+use crate::cli::output::{Output, Target};
+use crate::cli::progress::Bar;
+use crate::cli::{Failure, Running, say};
 
 #[derive(clap::Args)]
 pub struct Args {

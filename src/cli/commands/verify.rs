@@ -8,11 +8,11 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use sudoku_mill::{Distinct, Fault, Location, Place, Report, Stats, Verifier};
 
-use super::choice::Choice;
-use super::failure::is_a_folder;
-use super::numbers::{self, counted};
-use super::progress::Bar;
-use super::{Failure, Running, print, say};
+use crate::cli::choice::Choice;
+use crate::cli::failure::is_a_folder;
+use crate::cli::numbers::{self, counted};
+use crate::cli::progress::Bar;
+use crate::cli::{Failure, Running, print, say};
 
 const EXAMPLES: &str = "\
 Examples:

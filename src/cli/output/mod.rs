@@ -1,18 +1,18 @@
 //! An output that appears whole or not at all.
 //!
 //! [`target`] looks at what a path leads to. A pipe or a device is written as it is. A regular file
-//! is [`staged`] beside its final name, and takes that name only when it is complete.
+//! is written as a [`temp_file`] beside its final name, and takes that name once it is complete.
 
-mod staged;
 mod system;
 mod target;
+mod temp_file;
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 
-use self::staged::Staged;
 pub use self::target::Target;
+use self::temp_file::TempFile;
 use super::{Failure, signals};
 
 /// What messages call `-`.
@@ -22,7 +22,7 @@ pub const STDOUT: &str = "standard output";
 pub struct Output {
     name: String,
     file: File,
-    staged: Option<Staged>,
+    temp_file: Option<TempFile>,
 }
 
 impl Output {
@@ -33,8 +33,8 @@ impl Output {
     /// Gives files their names, in order. No signal that can be caught comes between two.
     pub fn commit<const N: usize>(outputs: [Self; N]) -> Result<(), Failure> {
         let _signals_wait = signals::hold();
-        outputs.into_iter().try_for_each(|Self { name, file, staged }| {
-            let result = staged.map_or(Ok(()), |staged| staged.commit(file));
+        outputs.into_iter().try_for_each(|Self { name, file, temp_file }| {
+            let result = temp_file.map_or(Ok(()), |temp_file| temp_file.commit(file));
             result.map_err(|cause| Failure::writing(name, cause))
         })
     }

@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::staged::Staged;
+use super::temp_file::TempFile;
 use super::{Output, STDOUT, system};
 use crate::cli::failure::{Failure, is_a_folder};
 
@@ -60,12 +60,12 @@ impl Target {
         let opened = match &self.kind {
             Kind::Stdout => system::stdout().map(|file| (file, None)),
             Kind::Stream(path) => File::options().append(true).open(path).map(|file| (file, None)),
-            Kind::File(path) => Staged::create(path, self.existing.as_ref(), bytes)
-                .map(|(file, staged)| (file, Some(staged))),
+            Kind::File(path) => TempFile::create(path, self.existing.as_ref(), bytes)
+                .map(|(file, temp_file)| (file, Some(temp_file))),
         };
-        let (file, staged) = opened.map_err(|cause| Failure::writing(&self, cause))?;
+        let (file, temp_file) = opened.map_err(|cause| Failure::writing(&self, cause))?;
         system::widen_pipe(&file);
-        Ok(Output { name: self.name, file, staged })
+        Ok(Output { name: self.name, file, temp_file })
     }
 }
 

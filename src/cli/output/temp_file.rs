@@ -13,13 +13,13 @@ use tempfile::{NamedTempFile, TempPath};
 use super::system;
 use crate::cli::signals;
 
-pub struct Staged {
+pub struct TempFile {
     destination: PathBuf,
     /// Dropping it removes the file.
     hidden_name: Option<TempPath>,
 }
 
-impl Staged {
+impl TempFile {
     /// `destination` is an absolute path, and `old` the file that is there.
     pub fn create(
         destination: &Path,
@@ -30,7 +30,7 @@ impl Staged {
             // A rename would replace a read-only file without a word.
             File::options().write(true).open(destination)?;
         }
-        let (file, staged) = match system::create_unnamed(folder_of(destination)) {
+        let (file, temp_file) = match system::create_unnamed(folder_of(destination)) {
             Some(file) => (file, Self { destination: destination.into(), hidden_name: None }),
             None => Self::create_hidden(destination)?,
         };
@@ -40,7 +40,7 @@ impl Staged {
             let _ = file.set_permissions(old.permissions());
         }
         reserve(&file, bytes)?;
-        Ok((file, staged))
+        Ok((file, temp_file))
     }
 
     fn create_hidden(destination: &Path) -> io::Result<(File, Self)> {
@@ -101,16 +101,16 @@ mod tests {
     use super::*;
 
     /// Stages "new" over "old" in both ways, ends as told, and gives what the file holds after.
-    fn outcomes(end: fn(File, Staged)) -> [String; 2] {
-        let preferred = |destination: &Path| Staged::create(destination, None, 3);
-        [preferred, Staged::create_hidden].map(|create| {
+    fn outcomes(end: fn(File, TempFile)) -> [String; 2] {
+        let preferred = |destination: &Path| TempFile::create(destination, None, 3);
+        [preferred, TempFile::create_hidden].map(|create| {
             let folder = tempfile::tempdir().unwrap();
             let destination = folder.path().join("boards");
             fs::write(&destination, "old").unwrap();
             let _ = std::panic::catch_unwind(|| {
-                let (mut file, staged) = create(&destination).unwrap();
+                let (mut file, temp_file) = create(&destination).unwrap();
                 file.write_all(b"new").unwrap();
-                end(file, staged);
+                end(file, temp_file);
             });
             assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a temporary file is left");
             fs::read_to_string(destination).unwrap()
@@ -119,7 +119,7 @@ mod tests {
 
     #[test]
     fn a_commit_replaces_the_old_file() {
-        assert_eq!(outcomes(|file, staged| staged.commit(file).unwrap()), ["new"; 2]);
+        assert_eq!(outcomes(|file, temp_file| temp_file.commit(file).unwrap()), ["new"; 2]);
     }
 
     #[test]
@@ -131,7 +131,7 @@ mod tests {
     #[test]
     fn a_hidden_name_is_listed_for_removal_on_a_signal() {
         let folder = tempfile::tempdir().unwrap();
-        let _staged = Staged::create_hidden(&folder.path().join("boards")).unwrap();
+        let _temp_file = TempFile::create_hidden(&folder.path().join("boards")).unwrap();
         let on_disk = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
         assert!(signals::hold().contains(&on_disk));
     }

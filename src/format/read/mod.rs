@@ -13,10 +13,10 @@ use std::io::Read;
 use self::input::Input;
 use self::npy::Array;
 use self::text::Text;
+use crate::board::grid::Grid;
+use crate::board::rules::GridError;
 use crate::error::Error;
-use crate::format::NPY_MAGIC;
-use crate::grid::Grid;
-use crate::rules::GridError;
+use crate::format::layout::NPY_MAGIC;
 
 /// How compressed files start, and the name of each kind.
 const COMPRESSED: [(&[u8], &str); 7] = [

@@ -3,7 +3,7 @@
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::digits::{Digits, members};
+use crate::board::digits::{Digits, members};
 use crate::rng::{GOLDEN_STEP, keys, mix};
 
 /// A board has three generators. Each loop of retries draws from its own, so the number of
@@ -35,9 +35,9 @@ impl Seeder {
 }
 
 /// A generator, from which dice are drawn.
-pub(super) struct Cup(Xoshiro128PlusPlus);
+pub(super) struct BoardRng(Xoshiro128PlusPlus);
 
-impl Cup {
+impl BoardRng {
     pub(super) fn new(seeder: Seeder, position: u64, stream: Stream) -> Self {
         let mut seed = [0; 16];
         seed.copy_from_slice(seeder.state(position, stream).map(u32::to_le_bytes).as_flattened());

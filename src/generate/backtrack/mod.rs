@@ -25,8 +25,8 @@ mod plain;
 use fearless_simd::{Level, dispatch};
 
 use self::dice::Seeder;
-use crate::grid::Grid;
-use crate::source::Source;
+use crate::board::grid::Grid;
+use crate::generate::source::Source;
 
 /// One band in 28 is *pure*: all three boxes have the same three minirows.
 const PURE_BAND_ODDS: u16 = 28;
@@ -71,8 +71,8 @@ impl Source for Backtracker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules;
-    use crate::simd::runnable_levels;
+    use crate::board::rules;
+    use crate::platform::simd::runnable_levels;
     use crate::testing::TestRng;
 
     #[test]

@@ -3,10 +3,10 @@
 use std::array;
 
 use super::PURE_BAND_ODDS;
-use super::dice::{Cup, Die, Seeder, Stream, shuffle};
-use crate::digits::{ALL, Digits, STANDARD, Split, singles};
-use crate::grid::Grid;
-use crate::perm::reorder;
+use super::dice::{BoardRng, Die, Seeder, Stream, shuffle};
+use crate::board::digits::{ALL, Digits, STANDARD, Split, singles};
+use crate::board::grid::Grid;
+use crate::board::perm::reorder;
 
 /// A row, with each cell's digit as a set of one.
 type Row = [Digits; 9];
@@ -15,20 +15,20 @@ type Row = [Digits; 9];
 type Columns = [Digits; 9];
 
 pub(super) fn search(seeder: Seeder, position: u64) -> Grid {
-    let main = &mut Cup::new(seeder, position, Stream::Main);
+    let main = &mut BoardRng::new(seeder, position, Stream::Main);
     let top = top_band(main);
     let above = union(&top);
 
-    let cup = &mut Cup::new(seeder, position, Stream::MiddleBand);
+    let rng = &mut BoardRng::new(seeder, position, Stream::MiddleBand);
     let ways = loop {
-        if let Some(ways) = try_middle_band(cup, &above) {
+        if let Some(ways) = try_middle_band(rng, &above) {
             break ways;
         }
     };
 
-    let cup = &mut Cup::new(seeder, position, Stream::SeventhRow);
+    let rng = &mut BoardRng::new(seeder, position, Stream::SeventhRow);
     let (middle, free, seventh) = loop {
-        let [coins, die] = cup.dice();
+        let [coins, die] = rng.dice();
         let middle = settle(&ways, coins);
         let taken = union(&middle);
         let free = array::from_fn(|column| ALL ^ above[column] ^ taken[column]);
@@ -38,7 +38,7 @@ pub(super) fn search(seeder: Seeder, position: u64) -> Grid {
     };
 
     let [eighth, ninth] = last_rows(array::from_fn(|column| free[column] ^ seventh[column]), main);
-    disguise([top, middle, [seventh, eighth, ninth]], main)
+    apply_symmetry([top, middle, [seventh, eighth, ninth]], main)
 }
 
 /// For each column, the digits that a band has in it.
@@ -47,8 +47,8 @@ fn union(band: &[Row; 3]) -> Columns {
 }
 
 /// Given the minirows of a band's first box, chooses those of the other two, in one of 56 ways.
-fn spread(first: Split, cup: &mut Cup) -> [Split; 3] {
-    let [mut kind, mut die] = cup.dice();
+fn spread(first: Split, rng: &mut BoardRng) -> [Split; 3] {
+    let [mut kind, mut die] = rng.dice();
     let pure = kind.roll(PURE_BAND_ODDS) == 0;
     // Each minirow moves one row up in one box and one row down in the other. Unless the band is
     // pure, one digit of each goes the opposite way.
@@ -67,10 +67,10 @@ fn spread(first: Split, cup: &mut Cup) -> [Split; 3] {
 }
 
 /// Any band, uniformly, with its first box in standard order.
-fn top_band(cup: &mut Cup) -> [Row; 3] {
+fn top_band(rng: &mut BoardRng) -> [Row; 3] {
     let mut band = [[0; 9]; 3];
-    let dice = cup.dice::<6>();
-    for (stack, minirows) in spread(STANDARD, cup).into_iter().enumerate() {
+    let dice = rng.dice::<6>();
+    for (stack, minirows) in spread(STANDARD, rng).into_iter().enumerate() {
         for (row, minirow) in minirows.into_iter().enumerate() {
             let mut cells = singles(minirow);
             if stack > 0 {
@@ -84,12 +84,12 @@ fn top_band(cup: &mut Cup) -> [Row; 3] {
 
 /// Chooses the middle band's minirows. Each fits under the top band in two ways or in none, and
 /// none is a dead end. Gives the band with every minirow its first way, then its second.
-fn try_middle_band(cup: &mut Cup, above: &Columns) -> Option<[[Row; 3]; 2]> {
+fn try_middle_band(rng: &mut BoardRng, above: &Columns) -> Option<[[Row; 3]; 2]> {
     let mut digits: Row = array::from_fn(|digit| 1 << digit);
-    shuffle(&mut digits, cup.dice::<4>());
+    shuffle(&mut digits, rng.dice::<4>());
     let first_box = array::from_fn(|row| digits[3 * row..][..3].iter().sum());
     let mut ways = [[[0; 9]; 3]; 2];
-    for (stack, minirows) in spread(first_box, cup).into_iter().enumerate() {
+    for (stack, minirows) in spread(first_box, rng).into_iter().enumerate() {
         for (row, minirow) in minirows.into_iter().enumerate() {
             let mut fits = (0..6)
                 .map(|order| reorder(&singles(minirow), order))
@@ -121,8 +121,8 @@ fn try_row(free: &Columns, mut die: Die) -> Option<Row> {
 
 /// Every column has two digits left, and every digit two columns, so they form cycles. A coin
 /// decides the first cell of a cycle, and that forces the rest.
-fn last_rows(pairs: Columns, cup: &mut Cup) -> [Row; 2] {
-    let [coins, _] = cup.dice();
+fn last_rows(pairs: Columns, rng: &mut BoardRng) -> [Row; 2] {
+    let [coins, _] = rng.dice();
     let mut eighth = [0; 9];
     let mut cycles = 0;
     while let Some(mut column) = eighth.iter().position(|&cell| cell == 0) {
@@ -138,18 +138,18 @@ fn last_rows(pairs: Columns, cup: &mut Cup) -> [Row; 2] {
 }
 
 /// Applies a random symmetry, which leaves no cell or digit special.
-fn disguise(bands: [[Row; 3]; 3], cup: &mut Cup) -> Grid {
+fn apply_symmetry(bands: [[Row; 3]; 3], rng: &mut BoardRng) -> Grid {
     let mut shuffled_lines = || {
         let mut groups = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
-        let [within @ .., across] = cup.dice::<4>();
+        let [within @ .., across] = rng.dice::<4>();
         groups.iter_mut().zip(within).for_each(|(lines, die)| shuffle(lines, [die]));
         shuffle(&mut groups, [across]);
         groups
     };
     let (rows, columns) = (shuffled_lines(), shuffled_lines());
-    let transpose = cup.dice::<2>()[0].coin(0);
+    let transpose = rng.dice::<2>()[0].coin(0);
     let mut labels = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-    shuffle(&mut labels, cup.dice::<4>());
+    shuffle(&mut labels, rng.dice::<4>());
     Grid::from_solved(array::from_fn(|cell| {
         let (row, column) = if transpose { (cell % 9, cell / 9) } else { (cell / 9, cell % 9) };
         let row: &Row = &bands.as_flattened()[rows.as_flattened()[row]];

@@ -11,11 +11,11 @@ use sudoku_mill::Generator;
 
 use self::machine::Machine;
 use self::results::{Results, Times};
-use super::choice::Choices;
-use super::digest::Hashing;
 use super::generate::explain;
-use super::output::Target;
-use super::{Failure, numbers, print};
+use crate::cli::choice::Choices;
+use crate::cli::digest::Hashing;
+use crate::cli::output::Target;
+use crate::cli::{Failure, numbers, print};
 
 /// Any seed would do. A fixed one makes the digest comparable between machines.
 const SEED: u64 = 0;

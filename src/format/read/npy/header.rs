@@ -4,8 +4,8 @@ use std::io::Read;
 
 use super::element::Element;
 use crate::error::Error;
-use crate::format::NPY_MAGIC;
-use crate::read::input::Input;
+use crate::format::layout::NPY_MAGIC;
+use crate::format::read::input::Input;
 
 /// NumPy's headers for plain arrays take about 128 bytes.
 const LONGEST_HEADER: usize = 1 << 16;

@@ -12,10 +12,10 @@ use std::io::Read;
 use self::header::{Header, Order};
 use super::input::Input;
 use super::{Entry, Place};
+use crate::board::grid::{Cells, Grid};
+use crate::board::rules::GridError;
 use crate::error::Error;
-use crate::grid::{Cells, Grid};
-use crate::memory;
-use crate::rules::GridError;
+use crate::platform::memory;
 
 /// How many cells of a Fortran-order array are converted at a time. It is even.
 const CHUNK_CELLS: usize = 1 << 14;

@@ -5,9 +5,9 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::format::{Format, Layout};
-use crate::grid::Grid;
-use crate::rules;
+use crate::board::grid::Grid;
+use crate::board::rules;
+use crate::format::layout::{Format, Layout};
 
 /// Each step is done for a group of boards, so that none reads what was only just written.
 const GROUP: usize = 32;
@@ -15,18 +15,18 @@ const GROUP: usize = 32;
 /// The most bytes that a board takes in any layout.
 pub(super) const LONGEST_BOARD: usize = Layout { format: Format::Grid, crlf: true }.board_len();
 
-pub(super) struct ShortCut {
+pub(super) struct FastPath {
     grids: [Grid; GROUP],
     encoded: [u8; GROUP * LONGEST_BOARD],
 }
 
-impl Default for ShortCut {
+impl Default for FastPath {
     fn default() -> Self {
         Self { grids: [Grid::SMALLEST; GROUP], encoded: [0; _] }
     }
 }
 
-impl ShortCut {
+impl FastPath {
     /// Decodes boards from the start of `text`, and gives their layout and number if there are any.
     pub(super) fn decode(&mut self, text: &[u8]) -> Option<(Layout, usize)> {
         let (format, first_line) = match text.get(1)? {

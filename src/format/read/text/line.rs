@@ -4,8 +4,8 @@
 //! `246831579` or `246|831|579`. *Spread* cells are a token each, as in `2,4,6`.
 
 use super::tokens::{self, LARGE_NUMBER, Token, is_padding};
-use crate::grid::Grid;
-use crate::rules::{self, GridError};
+use crate::board::grid::Grid;
+use crate::board::rules::{self, GridError};
 
 /// More cells than this are closer to two rows than to one.
 pub(super) const LONGEST_ROW: usize = 13;

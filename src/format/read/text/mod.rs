@@ -4,11 +4,11 @@
 //! This module knows the context: whether a few digits are a heading or the remains of a board.
 //! When in doubt they are a fault, so that no board is skipped silently.
 //!
-//! A solved board in one of our own layouts takes a [`short_cut`] past all that.
+//! A solved board in one of our own layouts takes a [`fast_path`] past all that.
 
+mod fast_path;
 mod line;
 mod rows;
-mod short_cut;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -17,15 +17,15 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::ops::Range;
 
+use self::fast_path::{FastPath, LONGEST_BOARD};
 use self::line::{LONGEST_ROW, Line};
 use self::rows::{Pause, Rows};
-use self::short_cut::{LONGEST_BOARD, ShortCut};
 use super::input::Input;
 use super::{Entry, Place};
+use crate::board::grid::Grid;
+use crate::board::rules::GridError;
 use crate::error::Error;
-use crate::format::Format;
-use crate::grid::Grid;
-use crate::rules::GridError;
+use crate::format::layout::Format;
 
 const LONGEST_LINE: usize = 1 << 20;
 
@@ -56,8 +56,8 @@ pub(super) struct Text {
     bare_heading: Option<Entry>,
     ready: VecDeque<Entry>,
     /// Without it, the same entries come more slowly.
-    short_cut: Option<ShortCut>,
-    /// The short cut's boards that are still to be handed out.
+    fast_path: Option<FastPath>,
+    /// The fast path's boards that are still to be handed out.
     decoded: Range<usize>,
     /// Why reading stopped, once the entries before that are out.
     ending: Option<Result<(), Error>>,
@@ -65,13 +65,13 @@ pub(super) struct Text {
 
 impl Text {
     pub(super) fn new() -> Self {
-        Self { short_cut: Some(ShortCut::default()), ..Self::default() }
+        Self { fast_path: Some(FastPath::default()), ..Self::default() }
     }
 
-    /// The next board, if the short cut has already decoded it.
+    /// The next board, if the fast path has already decoded it.
     #[inline]
     pub(super) fn next_decoded(&mut self) -> Option<Entry> {
-        let grid = self.short_cut.as_ref()?.grid(self.decoded.next()?);
+        let grid = self.fast_path.as_ref()?.grid(self.decoded.next()?);
         let start = Place::Line(self.lines_read + 1);
         self.lines_read += if self.stage == Stage::NineLineBoards { 10 } else { 1 };
         Some(Entry::at(start, Ok(grid)))
@@ -86,8 +86,8 @@ impl Text {
                 return std::mem::replace(ending, Ok(())).map(|()| None);
             }
             if self.rows.is_empty()
-                && let Some(short_cut) = &mut self.short_cut
-                && let Some((layout, boards)) = short_cut.decode(input.peek(LONGEST_BOARD)?)
+                && let Some(fast_path) = &mut self.fast_path
+                && let Some((layout, boards)) = fast_path.decode(input.peek(LONGEST_BOARD)?)
             {
                 input.take(boards * layout.board_len());
                 self.accept(layout.format, boards);

@@ -7,9 +7,9 @@
 use std::collections::VecDeque;
 
 use super::line;
-use crate::grid::Grid;
-use crate::read::{Entry, Place};
-use crate::rules::GridError;
+use crate::board::grid::Grid;
+use crate::board::rules::GridError;
+use crate::format::read::{Entry, Place};
 
 /// A broken board and the one after it.
 const LOOK_AHEAD: usize = 18;

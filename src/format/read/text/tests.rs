@@ -14,7 +14,7 @@ fn read_all(mut text: Text, bytes: &[u8]) -> (Vec<Entry>, Result<(), String>) {
 }
 
 #[test]
-fn the_short_cut_gives_what_reading_line_by_line_gives() {
+fn the_fast_path_gives_what_reading_line_by_line_gives() {
     const DAMAGE: [&[u8]; 12] =
         [b"", b"1", b"2\n", b"0", b"\n", b"\r", b" ", b",", b"#", b"A", b"\nGrid 2\n", b"\n\n"];
     let mut rng = TestRng::new(14);
@@ -36,12 +36,12 @@ fn the_short_cut_gives_what_reading_line_by_line_gives() {
 }
 
 #[test]
-fn the_short_cut_takes_every_text_layout() {
+fn the_fast_path_takes_every_text_layout() {
     for format in [Format::Grid, Format::Line, Format::Csv] {
-        for layout in [false, true].map(|crlf| crate::format::Layout { format, crlf }) {
+        for layout in [false, true].map(|crlf| crate::format::layout::Layout { format, crlf }) {
             let mut text = vec![0; 3 * layout.board_len()];
             layout.encode(&[Grid::SMALLEST; 3], &mut text);
-            assert_eq!(ShortCut::default().decode(&text), Some((layout, 3)));
+            assert_eq!(FastPath::default().decode(&text), Some((layout, 3)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Cuts a line at everything that people put between cells and fields.
 
-use crate::rules::is_blank;
+use crate::board::rules::is_blank;
 
 /// The cell for a token that is a number, but not a digit.
 pub(super) const LARGE_NUMBER: char = '\u{E000}';

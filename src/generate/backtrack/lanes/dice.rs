@@ -1,22 +1,22 @@
-//! The vector twin of [`crate::backtrack::dice`]: a generator, and dice, for every lane.
+//! The vector twin of [`crate::generate::backtrack::dice`]: a generator, and dice, for every lane.
 
 use fearless_simd::prelude::*;
 
 use super::Lanes;
 use super::sets::{is_empty, without_lowest};
-use crate::backtrack::dice::{Seeder, Stream};
+use crate::generate::backtrack::dice::{Seeder, Stream};
 
 /// The most 32-bit words that any vector holds.
 const MOST_WORDS: usize = 16;
 
 /// Xoshiro128++ for every lane. Its words are twice as wide as a lane, so there is one state for
 /// the even lanes and one for the odd.
-pub(super) struct Cups<S: Simd>([[S::u32s; 4]; 2]);
+pub(super) struct LaneRngs<S: Simd>([[S::u32s; 4]; 2]);
 
-impl<S: Simd> Cups<S> {
+impl<S: Simd> LaneRngs<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, seeder: Seeder, first: u64, stream: Stream) -> Self {
-        let mut cups = Self([[S::u32s::splat(simd, 0); 4]; 2]);
+        let mut rngs = Self([[S::u32s::splat(simd, 0); 4]; 2]);
         for parity in 0..2 {
             let mut words = [[0; MOST_WORDS]; 4];
             for pair in 0..S::u32s::LEN {
@@ -26,10 +26,10 @@ impl<S: Simd> Cups<S> {
                 }
             }
             for word in 0..4 {
-                cups.0[parity][word] = S::u32s::from_slice(simd, &words[word][..S::u32s::LEN]);
+                rngs.0[parity][word] = S::u32s::from_slice(simd, &words[word][..S::u32s::LEN]);
             }
         }
-        cups
+        rngs
     }
 
     #[inline(always)]

@@ -9,18 +9,18 @@
 #![expect(clippy::needless_range_loop, reason = "indices name rows and columns of several arrays")]
 
 mod dice;
-mod disguise;
 mod sets;
+mod symmetry;
 
 use fearless_simd::prelude::*;
 
-use self::dice::{Cups, Dice, Shuffle};
-use self::disguise::Sheet;
+use self::dice::{Dice, LaneRngs, Shuffle};
 use self::sets::{highest_of_two, if_single, is_empty, lowest, singles, splat, without_lowest};
+use self::symmetry::Transposer;
 use super::PURE_BAND_ODDS;
 use super::dice::{Seeder, Stream};
-use crate::digits::{ALL, STANDARD};
-use crate::grid::Grid;
+use crate::board::digits::{ALL, STANDARD};
+use crate::board::grid::Grid;
 
 /// A set of digits, or a small number, for each board.
 type Lanes<S> = <S as Simd>::u16s;
@@ -29,7 +29,7 @@ type Mask<S> = <S as Simd>::mask16s;
 type Triple<S> = [Lanes<S>; 3];
 /// The cells of a row, or a set for each column, stack by stack.
 type Row<S> = [Triple<S>; 3];
-type Band<S> = [Row<S>; 3];
+type BandLanes<S> = [Row<S>; 3];
 /// A band's minirows, stack by stack.
 type Minirows<S> = [Triple<S>; 3];
 
@@ -42,24 +42,24 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
     // These arrays are too large to pass around by value, so the steps fill them in.
     let mut bands = [[[[splat(simd, 0); 3]; 3]; 3]; 3];
     let mut flips = bands[0];
-    let mut sheet = Sheet::new(simd);
+    let mut transposer = Transposer::new(simd);
 
     let lanes = Lanes::<S>::LEN;
     for (first, grids) in (first..).step_by(lanes).zip(grids.chunks_mut(lanes)) {
         let [top, middle, bottom] = &mut bands;
-        let main = &mut Cups::new(simd, seeder, first, Stream::Main);
+        let main = &mut LaneRngs::new(simd, seeder, first, Stream::Main);
         top_band(simd, main, top);
         let above = union::<S>(top);
 
-        let cups = &mut Cups::new(simd, seeder, first, Stream::MiddleBand);
-        both_ways(simd, &middle_minirows(simd, cups, &above), &above, middle, &mut flips);
+        let rngs = &mut LaneRngs::new(simd, seeder, first, Stream::MiddleBand);
+        both_ways(simd, &middle_minirows(simd, rngs, &above), &above, middle, &mut flips);
 
-        let cups = &mut Cups::new(simd, seeder, first, Stream::SeventhRow);
+        let rngs = &mut LaneRngs::new(simd, seeder, first, Stream::SeventhRow);
         let mut free = union::<S>(middle);
         for (stack, cell) in CELLS {
             free[stack][cell] ^= above[stack][cell] ^ ALL;
         }
-        let [coins, dice] = dice_that_work(simd, cups, &free, &flips);
+        let [coins, dice] = dice_that_work(simd, rngs, &free, &flips);
         for row in 0..3 {
             flip(&mut middle[row], &flips, row, coins);
             flip(&mut free, &flips, row, coins);
@@ -67,13 +67,13 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
         bottom[0] = try_row(&free, dice).0;
 
         last_rows(simd, &free, main, bottom);
-        sheet.disguise(simd, &mut bands, main, grids);
+        transposer.apply_symmetry(simd, &mut bands, main, grids);
     }
 }
 
 #[inline(always)]
-fn spread<S: Simd>(simd: S, first: Triple<S>, cups: &mut Cups<S>) -> Minirows<S> {
-    let [mut kind, mut dice] = cups.dice();
+fn spread<S: Simd>(simd: S, first: Triple<S>, rngs: &mut LaneRngs<S>) -> Minirows<S> {
+    let [mut kind, mut dice] = rngs.dice();
     let pure = is_empty::<S>(kind.roll(PURE_BAND_ODDS));
     let mut strays = first;
     for stray in &mut strays {
@@ -92,10 +92,10 @@ fn spread<S: Simd>(simd: S, first: Triple<S>, cups: &mut Cups<S>) -> Minirows<S>
 }
 
 #[inline(always)]
-fn top_band<S: Simd>(simd: S, cups: &mut Cups<S>, band: &mut Band<S>) {
-    let dice = cups.dice::<6>();
+fn top_band<S: Simd>(simd: S, rngs: &mut LaneRngs<S>, band: &mut BandLanes<S>) {
+    let dice = rngs.dice::<6>();
     let first = [splat(simd, STANDARD[0]), splat(simd, STANDARD[1]), splat(simd, STANDARD[2])];
-    let minirows = spread(simd, first, cups);
+    let minirows = spread(simd, first, rngs);
     for row in 0..3 {
         band[row][0] = singles::<S>(first[row]);
         for stack in 1..3 {
@@ -107,15 +107,15 @@ fn top_band<S: Simd>(simd: S, cups: &mut Cups<S>, band: &mut Band<S>) {
 
 /// Draws the middle band's minirows until none equals a column above it.
 #[inline(always)]
-fn middle_minirows<S: Simd>(simd: S, cups: &mut Cups<S>, above: &Row<S>) -> Minirows<S> {
+fn middle_minirows<S: Simd>(simd: S, rngs: &mut LaneRngs<S>, above: &Row<S>) -> Minirows<S> {
     let mut digits = [splat(simd, 0); 9];
     for digit in 0..9 {
         digits[digit] = splat(simd, 1 << digit);
     }
     let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), *above);
     while waiting.any_true() {
-        let [a, b, c, d, e, f, g, h, i] = Shuffle::new(cups.dice::<4>()).apply(digits);
-        let minirows = spread(simd, [a | b | c, d | e | f, g | h | i], cups);
+        let [a, b, c, d, e, f, g, h, i] = Shuffle::new(rngs.dice::<4>()).apply(digits);
+        let minirows = spread(simd, [a | b | c, d | e | f, g | h | i], rngs);
         let mut dead_end = Mask::<S>::splat(simd, false);
         for (stack, row) in CELLS {
             kept[stack][row] = waiting.select(minirows[stack][row], kept[stack][row]);
@@ -134,8 +134,8 @@ fn both_ways<S: Simd>(
     simd: S,
     minirows: &Minirows<S>,
     above: &Row<S>,
-    band: &mut Band<S>,
-    flips: &mut Band<S>,
+    band: &mut BandLanes<S>,
+    flips: &mut BandLanes<S>,
 ) {
     for (stack, row) in CELLS {
         let minirow = minirows[stack][row];
@@ -155,7 +155,7 @@ fn both_ways<S: Simd>(
 
 /// Changes a set for each column as the coins change one row of the middle band.
 #[inline(always)]
-fn flip<S: Simd>(columns: &mut Row<S>, flips: &Band<S>, row: usize, coins: Dice<S>) {
+fn flip<S: Simd>(columns: &mut Row<S>, flips: &BandLanes<S>, row: usize, coins: Dice<S>) {
     for (stack, cell) in CELLS {
         columns[stack][cell] ^= flips[row][stack][cell] & coins.heads(3 * row + stack);
     }
@@ -165,13 +165,13 @@ fn flip<S: Simd>(columns: &mut Row<S>, flips: &Band<S>, row: usize, coins: Dice<
 #[inline(always)]
 fn dice_that_work<S: Simd>(
     simd: S,
-    cups: &mut Cups<S>,
+    rngs: &mut LaneRngs<S>,
     free: &Row<S>,
-    flips: &Band<S>,
+    flips: &BandLanes<S>,
 ) -> [Dice<S>; 2] {
     let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), [splat(simd, 0); 2]);
     while waiting.any_true() {
-        let [coins, dice] = cups.dice();
+        let [coins, dice] = rngs.dice();
         kept = [waiting.select(coins.0, kept[0]), waiting.select(dice.0, kept[1])];
         let mut free = *free;
         for row in 0..3 {
@@ -205,8 +205,8 @@ fn try_row<S: Simd>(free: &Row<S>, mut dice: Dice<S>) -> (Row<S>, Mask<S>) {
 }
 
 #[inline(always)]
-fn last_rows<S: Simd>(simd: S, free: &Row<S>, cups: &mut Cups<S>, band: &mut Band<S>) {
-    let [Dice(mut coins), _] = cups.dice();
+fn last_rows<S: Simd>(simd: S, free: &Row<S>, rngs: &mut LaneRngs<S>, band: &mut BandLanes<S>) {
+    let [Dice(mut coins), _] = rngs.dice();
     let none = splat(simd, 0);
     // A cell's pair stays open until the cell has its digit.
     let (mut open, mut eighth, mut used) = (*free, [[none; 3]; 3], none);
@@ -244,7 +244,7 @@ fn last_rows<S: Simd>(simd: S, free: &Row<S>, cups: &mut Cups<S>, band: &mut Ban
 
 /// For each column, the digits that a band has in it.
 #[inline(always)]
-fn union<S: Simd>(band: &Band<S>) -> Row<S> {
+fn union<S: Simd>(band: &BandLanes<S>) -> Row<S> {
     let mut columns = band[0];
     for (stack, cell) in CELLS {
         columns[stack][cell] |= band[1][stack][cell] | band[2][stack][cell];

@@ -5,10 +5,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::dice::{Cups, Shuffle};
+use super::dice::{LaneRngs, Shuffle};
 use super::sets::{is_empty, splat};
-use super::{Band, CELLS, Lanes, Row};
-use crate::grid::Grid;
+use super::{BandLanes, CELLS, Lanes, Row};
+use crate::board::grid::Grid;
 
 /// Multiplying one of nine single bits by this de Bruijn sequence leaves its own code, below 15,
 /// in the top four bits.
@@ -26,8 +26,8 @@ struct LineShuffle<S: Simd> {
 
 impl<S: Simd> LineShuffle<S> {
     #[inline(always)]
-    fn new(cups: &mut Cups<S>) -> Self {
-        let [a, b, c, across] = cups.dice();
+    fn new(rngs: &mut LaneRngs<S>) -> Self {
+        let [a, b, c, across] = rngs.dice();
         let within = [Shuffle::new([a]), Shuffle::new([b]), Shuffle::new([c])];
         Self { within, groups: Shuffle::new([across]) }
     }
@@ -46,36 +46,36 @@ impl<S: Simd> LineShuffle<S> {
 }
 
 /// Room for the cells of every lane, as they are turned into digits.
-pub(super) struct Sheet<S: Simd> {
+pub(super) struct Transposer<S: Simd> {
     /// Each cell's code, in its final place.
     codes: [Lanes<S>; 81],
     /// Six blocks of 16 cells. Each holds those cells for every board in turn.
     blocks: [[S::u8s; 8]; 6],
 }
 
-impl<S: Simd> Sheet<S> {
+impl<S: Simd> Transposer<S> {
     #[inline(always)]
     pub(super) fn new(simd: S) -> Self {
         Self { codes: [splat(simd, 0); 81], blocks: [[S::u8s::splat(simd, 0); 8]; 6] }
     }
 
     #[inline(always)]
-    pub(super) fn disguise(
+    pub(super) fn apply_symmetry(
         &mut self,
         simd: S,
-        bands: &mut [Band<S>; 3],
-        cups: &mut Cups<S>,
+        bands: &mut [BandLanes<S>; 3],
+        rngs: &mut LaneRngs<S>,
         grids: &mut [Grid],
     ) {
-        self.move_cells(bands.as_flattened_mut(), cups);
-        self.relabel(simd, cups);
+        self.move_cells(bands.as_flattened_mut(), rngs);
+        self.relabel(simd, rngs);
         self.store(grids);
     }
 
     #[inline(always)]
-    fn move_cells(&mut self, cells: &mut [Row<S>], cups: &mut Cups<S>) {
-        let (rows, columns) = (LineShuffle::new(cups), LineShuffle::new(cups));
-        let upright = is_empty::<S>(cups.dice::<2>()[0].heads(0));
+    fn move_cells(&mut self, cells: &mut [Row<S>], rngs: &mut LaneRngs<S>) {
+        let (rows, columns) = (LineShuffle::new(rngs), LineShuffle::new(rngs));
+        let upright = is_empty::<S>(rngs.dice::<2>()[0].heads(0));
         for row in &mut *cells {
             *row = columns.apply(*row);
         }
@@ -98,12 +98,12 @@ impl<S: Simd> Sheet<S> {
     }
 
     #[inline(always)]
-    fn relabel(&mut self, simd: S, cups: &mut Cups<S>) {
+    fn relabel(&mut self, simd: S, rngs: &mut LaneRngs<S>) {
         let mut digits = [splat(simd, 0); 9];
         for digit in 0..9 {
             digits[digit] = splat(simd, digit as u16 + 1);
         }
-        let digits = Shuffle::new(cups.dice::<4>()).apply(digits);
+        let digits = Shuffle::new(rngs.dice::<4>()).apply(digits);
         let mut labels = [splat(simd, 0); 16];
         for digit in 0..9 {
             labels[usize::from(DE_BRUIJN << digit >> CODE_SHIFT)] = digits[digit];

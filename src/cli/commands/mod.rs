@@ -1,0 +1,5 @@
+//! One module for each command.
+
+pub mod bench;
+pub mod generate;
+pub mod verify;

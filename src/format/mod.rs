@@ -1,0 +1,4 @@
+//! Boards to bytes, and back.
+
+pub(crate) mod layout;
+pub(crate) mod read;

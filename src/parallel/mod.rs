@@ -1,0 +1,4 @@
+//! What the jobs share to use every core: the ordered pipeline, and the set of boards seen.
+
+pub(crate) mod dedup;
+pub(crate) mod pipeline;
