@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs in each way that a user might, and runs the main job from another folder. The install
-# from git takes what is committed.
+# from git takes what is committed. The package must also build its tests and benchmarks.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 need cargo git tar
@@ -21,4 +21,5 @@ cargo package --quiet --locked --no-verify --allow-dirty --manifest-path "$root/
 mkdir unpacked
 tar -xzf target/package/sudoku-mill-*.crate -C unpacked --strip-components 1
 check from-package --path unpacked
+cargo check --quiet --locked --all-targets --manifest-path unpacked/Cargo.toml
 echo "All three installs work."

@@ -3,16 +3,20 @@
 use std::{fmt, io};
 
 /// Why a request could not be met.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting is out of range, or two settings do not go together.
+    #[error("{reason}")]
     #[non_exhaustive]
     InvalidSetting {
         /// Which, and why.
         reason: String,
+        /// The words of `reason` that name a setting, for a program that spells them its own way.
+        settings: &'static [&'static str],
     },
     /// No grid has this number.
+    #[error("no grid has rank {rank}: the last is {last}")]
     #[non_exhaustive]
     RankOutOfRange {
         /// The number asked for.
@@ -21,6 +25,7 @@ pub enum Error {
         last: u128,
     },
     /// There is not enough memory.
+    #[error("not enough memory: about {} more is needed, and {}", Bytes::from(*needed), supply(*available))]
     #[non_exhaustive]
     OutOfMemory {
         /// About how many more bytes were needed.
@@ -29,6 +34,7 @@ pub enum Error {
         available: Option<u64>,
     },
     /// The system would not start the worker threads.
+    #[error("cannot start {threads} threads: {cause}")]
     #[non_exhaustive]
     Threads {
         /// How many were needed.
@@ -37,18 +43,20 @@ pub enum Error {
         cause: String,
     },
     /// The input is not something that boards can be read from.
+    #[error("{reason}")]
     #[non_exhaustive]
     Unreadable {
         /// What is wrong with it.
         reason: String,
     },
     /// Reading or writing failed.
-    Io(io::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 impl Error {
-    pub(crate) fn setting(reason: impl Into<String>) -> Self {
-        Self::InvalidSetting { reason: reason.into() }
+    pub(crate) fn setting(settings: &'static [&'static str], reason: impl Into<String>) -> Self {
+        Self::InvalidSetting { reason: reason.into(), settings }
     }
 
     pub(crate) fn unreadable(reason: impl Into<String>) -> Self {
@@ -60,51 +68,48 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::InvalidSetting { reason } | Self::Unreadable { reason } => f.write_str(reason),
-            Self::RankOutOfRange { rank, last } => {
-                write!(f, "no grid has rank {rank}: the last is {last}")
-            }
-            Self::OutOfMemory { needed, available } => {
-                write!(f, "not enough memory: about {} more is needed", Bytes(*needed))?;
-                match available {
-                    Some(available) => write!(f, ", and {} is available", Bytes(*available)),
-                    None => write!(f, ", and the system refused it"),
-                }
-            }
-            Self::Threads { threads, cause } => {
-                write!(f, "cannot start {threads} threads: {cause}")
-            }
-            Self::Io(error) => error.fmt(f),
-        }
+fn supply(available: Option<u64>) -> String {
+    match available {
+        Some(available) => format!("{} is available", Bytes::from(available)),
+        None => "the system refused it".into(),
     }
 }
 
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        match self {
-            // The message is the inner error's, so its source comes next.
-            Self::Io(error) => error.source(),
-            _ => None,
-        }
+/// An amount of memory or disk, for people.
+pub struct Bytes(pub u128);
+
+impl From<u64> for Bytes {
+    fn from(bytes: u64) -> Self {
+        Self(bytes.into())
     }
 }
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-/// An amount of memory, for people.
-struct Bytes(u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut units = [(1e12, "TB"), (1e9, "GB")].into_iter();
-        let (size, unit) = units.find(|(size, _)| self.0 as f64 >= *size).unwrap_or((1e6, "MB"));
-        write!(f, "{:.1} {unit}", self.0 as f64 / size)
+        let power = (self.0.max(1).ilog10() / 3).clamp(1, 6);
+        let unit = ["kB", "MB", "GB", "TB", "PB", "EB"][power as usize - 1];
+        let amount = self.0 as f64 / 1000_f64.powi(power as i32);
+        // A large estimate has no use for tenths.
+        write!(f, "{amount:.*} {unit}", usize::from(power < 5 || amount < 100.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::error::Error as _;
+
+    use super::*;
+
+    #[test]
+    fn bytes_are_printed_in_the_unit_that_fits() {
+        let amounts = [0, 815_000, 163_000_000, 77_300_000_000, 163 * 10_u128.pow(18)];
+        let expected = ["0.0 kB", "815.0 kB", "163.0 MB", "77.3 GB", "163 EB"];
+        assert_eq!(amounts.map(|bytes| Bytes(bytes).to_string()), expected);
+    }
+
+    #[test]
+    fn an_io_error_lends_its_message_and_is_not_its_own_source() {
+        let error = Error::from(io::Error::other("lost"));
+        assert!(error.to_string() == "lost" && error.source().is_none());
     }
 }

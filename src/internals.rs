@@ -1,5 +1,6 @@
-//! The parts of a run, one by one, for this crate's own benchmarks. No release promises any of it.
+//! What this crate's own tool and benchmarks need beyond the interface. No release promises it.
 
+pub use crate::error::Bytes;
 use crate::format::layout::Layout;
 use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
-use sudoku_mill::{Distinct, Error, Format, Generator, Grid, MAX_BOARDS, Method};
+use sudoku_mill::{Distinct, Error, Format, Generator, Grid, MAX_BOARDS, Method, Progress};
 
 const METHODS: [Method; 2] = [Method::Backtrack, Method::Uniform];
 
@@ -53,14 +53,39 @@ fn the_rank_order_never_changes() {
 
 #[test]
 fn the_thread_count_changes_no_byte() {
-    for method in METHODS {
-        for distinct in [Distinct::Exact, Distinct::Symmetry] {
-            let generator = Generator::new(1).count(50_001).method(method).distinct(distinct);
-            let expected = bytes(generator.threads(1));
-            for threads in [2, 3, 16, 1024] {
-                assert!(bytes(generator.threads(threads)) == expected, "{generator:?}, {threads}");
-            }
+    for (method, distinct, dropped) in [
+        (Method::Backtrack, Distinct::Exact, 0),
+        (Method::Uniform, Distinct::Exact, 0),
+        (Method::Backtrack, Distinct::Symmetry, 11),
+        (Method::Uniform, Distinct::Symmetry, 10),
+    ] {
+        let generator = Generator::new(4).count(300_000).method(method).distinct(distinct);
+        let expected = bytes(generator.threads(1));
+        for threads in [2, 3, 16, 1024] {
+            let mut bytes = Vec::new();
+            assert_eq!(generator.threads(threads).write(&mut bytes).unwrap().dropped, dropped);
+            assert!(bytes == expected, "{generator:?}, {threads}");
         }
+    }
+}
+
+#[test]
+fn progress_counts_up_to_the_boards_that_must_be_made() {
+    let generator = Generator::new(4).count(20_000);
+    for (generator, total) in [
+        (generator, 20_000),
+        (generator.skip(30_000), 50_000),
+        (generator.skip(30_000).method(Method::Uniform), 20_000),
+        (generator.skip(280_000).distinct(Distinct::Symmetry), 300_000),
+    ] {
+        let mut done = Vec::new();
+        let note = |progress: Progress| {
+            assert_eq!(progress.total, total);
+            done.push(progress.done);
+        };
+        generator.write_with_progress(std::io::sink(), note).unwrap();
+        assert!(done.len() > 2 && done.is_sorted() && done[0] > 0, "{done:?}");
+        assert_eq!(done.last(), Some(&total));
     }
 }
 

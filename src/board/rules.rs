@@ -10,15 +10,17 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use crate::board::grid::Cells;
 
 /// Why some cells are not a solved board. Rows and columns count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
     /// There are not 81 cells.
+    #[error("the board has {cells} cell{}, not 81", plural(*cells))]
     Length {
         /// How many there are.
         cells: usize,
     },
     /// A row that stands on a line of its own does not have nine cells.
+    #[error("row {row} has {cells} cell{}, not 9", plural(*cells))]
     RowLength {
         /// The row.
         row: u8,
@@ -26,11 +28,13 @@ pub enum GridError {
         cells: usize,
     },
     /// A board with a line for each row ends early.
+    #[error("the board ends after {rows} row{}", plural(*rows))]
     CutOff {
         /// How many rows it has.
         rows: u8,
     },
     /// A cell is blank, as in a puzzle.
+    #[error("row {row}, column {column} is empty")]
     Empty {
         /// The cell's row.
         row: u8,
@@ -38,6 +42,7 @@ pub enum GridError {
         column: u8,
     },
     /// A cell holds a character that is neither a digit nor a blank.
+    #[error("row {row}, column {column} holds {symbol:?}, not a digit from 1 to 9")]
     Symbol {
         /// The cell's row.
         row: u8,
@@ -47,6 +52,7 @@ pub enum GridError {
         symbol: char,
     },
     /// A cell holds a number other than 1 to 9.
+    #[error("row {row}, column {column} is not a digit from 1 to 9")]
     OutOfRange {
         /// The cell's row.
         row: u8,
@@ -54,6 +60,7 @@ pub enum GridError {
         column: u8,
     },
     /// A digit stands twice in a row, column or box.
+    #[error("{unit} repeats the digit {digit} at row {row}, column {column}")]
     Repeat {
         /// The row of the second occurrence.
         row: u8,
@@ -90,30 +97,9 @@ impl GridError {
     }
 }
 
-impl fmt::Display for GridError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Length { cells: 1 } => write!(f, "the board has 1 cell, not 81"),
-            Self::Length { cells } => write!(f, "the board has {cells} cells, not 81"),
-            Self::RowLength { row, cells: 1 } => write!(f, "row {row} has 1 cell, not 9"),
-            Self::RowLength { row, cells } => write!(f, "row {row} has {cells} cells, not 9"),
-            Self::CutOff { rows: 1 } => write!(f, "the board ends after 1 row"),
-            Self::CutOff { rows } => write!(f, "the board ends after {rows} rows"),
-            Self::Empty { row, column } => write!(f, "row {row}, column {column} is empty"),
-            Self::Symbol { row, column, symbol } => {
-                write!(f, "row {row}, column {column} holds {symbol:?}, not a digit from 1 to 9")
-            }
-            Self::OutOfRange { row, column } => {
-                write!(f, "row {row}, column {column} is not a digit from 1 to 9")
-            }
-            Self::Repeat { row, column, digit, unit } => {
-                write!(f, "{unit} repeats the digit {digit} at row {row}, column {column}")
-            }
-        }
-    }
+fn plural(count: impl Into<usize>) -> &'static str {
+    if count.into() == 1 { "" } else { "s" }
 }
-
-impl std::error::Error for GridError {}
 
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -21,7 +21,7 @@ pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
 
 impl Choice for Method {
     const ALL: &[(Self, &str, &str)] = &[
-        (Self::Backtrack, "backtrack", "A random search for each board: fastest, slightly biased"),
+        (Self::Backtrack, "backtrack", "A random search for each board, slightly biased"),
         (Self::Uniform, "uniform", "Exactly uniform, in constant memory, and free to skip"),
     ];
 }

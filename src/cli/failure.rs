@@ -5,21 +5,31 @@ use std::io::{self, ErrorKind};
 
 use sudoku_mill::Error;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The arguments do not go together.
+    #[error("{0}\n\nFor more information, try '--help'.")]
     Usage(String),
     /// An output could not be written.
+    #[error("cannot write {name}: {cause}{}", tip(advice_on(cause)))]
     Write { name: String, cause: io::Error },
     /// The library could not do the work.
-    Run { cause: Error, advice: Option<&'static str> },
+    #[error("{cause}{}", tip(advice.as_deref()))]
+    Run { cause: Error, advice: Option<String> },
     /// The system had no random number to give.
+    #[error("the system gave no random seed: {0}\n  tip: choose one with --seed")]
     NoSeed(getrandom::Error),
     /// A benchmark found that the bytes depend on the thread count.
-    OutputsDiffer { threads: [usize; 2] },
+    #[error(
+        "{0} and {1} threads gave different bytes\n  \
+         tip: this is a bug or a hardware fault, so do not trust this machine's output"
+    )]
+    OutputsDiffer(usize, usize),
     /// A check found faults, and has shown them.
+    #[error("faults were found")]
     FaultsFound,
     /// Whoever read the output has had enough, which is no fault.
+    #[error("the pipe was closed")]
     ClosedPipe,
 }
 
@@ -32,43 +42,24 @@ impl Failure {
     }
 
     /// For an error of the library, with the advice to give if memory ran short.
-    pub fn running(cause: Error, memory_advice: &'static str) -> Self {
+    pub fn running(cause: Error, memory_advice: &str) -> Self {
         match cause {
-            Error::InvalidSetting { reason, .. } => Self::Usage(reason),
-            Error::OutOfMemory { .. } => Self::Run { cause, advice: Some(memory_advice) },
-            Error::Threads { .. } => Self::Run { cause, advice: Some("ask for fewer with -j") },
+            Error::InvalidSetting { reason, settings, .. } => {
+                let as_flag =
+                    |reason: String, name: &&str| reason.replacen(name, &format!("--{name}"), 1);
+                Self::Usage(settings.iter().fold(reason, as_flag))
+            }
+            Error::OutOfMemory { .. } => Self::Run { cause, advice: Some(memory_advice.into()) },
+            Error::Threads { .. } => {
+                Self::Run { cause, advice: Some("ask for fewer with -j".into()) }
+            }
             cause => Self::Run { cause, advice: None },
         }
     }
 }
 
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let advice = match self {
-            Self::Usage(problem) => {
-                return write!(f, "{problem}\n\nFor more information, try '--help'.");
-            }
-            Self::Write { name, cause } => {
-                write!(f, "cannot write {name}: {cause}")?;
-                advice_on(cause)
-            }
-            Self::Run { cause, advice } => {
-                write!(f, "{cause}")?;
-                *advice
-            }
-            Self::NoSeed(cause) => {
-                write!(f, "the system gave no random seed: {cause}")?;
-                Some("choose one with --seed")
-            }
-            Self::OutputsDiffer { threads: [a, b] } => {
-                write!(f, "{a} and {b} threads gave different bytes")?;
-                Some("this is a bug or a hardware fault, so do not trust this machine's output")
-            }
-            Self::FaultsFound => return f.write_str("faults were found"),
-            Self::ClosedPipe => return f.write_str("the pipe was closed"),
-        };
-        advice.map_or(Ok(()), |advice| write!(f, "\n  tip: {advice}"))
-    }
+fn tip(advice: Option<&str>) -> String {
+    advice.map(|advice| format!("\n  tip: {advice}")).unwrap_or_default()
 }
 
 /// The same words on every system, for a folder where a file is wanted.

@@ -20,8 +20,8 @@ pub const MAX_BOARDS: u64 = 10_u64.pow(18);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// A random search for each board, and a set that drops repeats. It is the faster method, and
-    /// favours some grids slightly.
+    /// A random search for each board, and a set that drops repeats. It favours some
+    /// grids slightly.
     #[default]
     Backtrack,
     /// All grids, by [`Grid::rank`], in a pseudorandom order that is not cryptographic. No grid is
@@ -211,16 +211,23 @@ impl Generator {
     /// Checks the settings, and that there is memory for the run and `extra_memory` besides.
     fn plan(&self, extra_memory: u64) -> Result<Plan, Error> {
         if let Some(digit) = self.first_digit.filter(|digit| !(1..=9).contains(digit)) {
-            return Err(Error::setting(format!(
-                "the first digit must be from 1 to 9, not {digit}"
-            )));
+            return Err(Error::setting(
+                &[],
+                format!("the first digit must be from 1 to 9, not {digit}"),
+            ));
         }
         if self.layout == (Layout { format: Format::Npy, crlf: true }) {
-            return Err(Error::setting("the npy format is binary, so crlf does not apply to it"));
+            return Err(Error::setting(
+                &["format", "crlf"],
+                "the npy format is binary, so crlf does not apply to it",
+            ));
         }
         let end = self.skip.saturating_add(self.count);
         if end > MAX_BOARDS {
-            return Err(Error::setting("skip plus count must be at most 10^18"));
+            return Err(Error::setting(
+                &["skip", "count"],
+                "skip plus count must be at most 10^18",
+            ));
         }
         let never_repeats = (self.method, self.distinct) == (Method::Uniform, Distinct::Exact);
         let plan = Plan {
@@ -234,9 +241,10 @@ impl Generator {
             dedup::check_size(end)?;
         }
         if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
-            return Err(Error::setting(format!(
-                "only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry"
-            )));
+            return Err(Error::setting(
+                &[],
+                format!("only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry"),
+            ));
         }
         Ok(plan)
     }

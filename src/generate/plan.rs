@@ -17,7 +17,7 @@ use crate::board::grid::Grid;
 use crate::error::Error;
 use crate::format::layout::Layout;
 use crate::generate::source::Source;
-use crate::parallel::dedup::{self, ByShard, FirstSeen, Position};
+use crate::parallel::dedup::{self, ByShard, FirstSeen, PendingRepeats, Position};
 use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pipeline};
 use crate::platform::memory;
 
@@ -98,7 +98,7 @@ impl Plan {
         let set = self.distinct.map(|by| (by, FirstSeen::new(self.total(), self.workers())));
 
         let (mut next_candidate, mut next_board) = (self.start(), self.start());
-        let mut repeats = BTreeSet::new();
+        let mut pending = PendingRepeats::default();
         // Each round makes just as many candidates as boards are missing, so none is ever spare.
         while next_board < self.boards.end {
             let end = next_candidate + (self.boards.end - next_board);
@@ -110,8 +110,8 @@ impl Plan {
             let work =
                 |batch: &mut _, scratch: &mut _| self.make(source, set.as_ref(), batch, scratch);
             pipeline.run(claim, work, |batch| {
-                repeats.extend(batch.repeats.drain(..));
-                for kept in runs_between(batch.positions.clone(), &mut repeats) {
+                let repeats = pending.settle(&mut batch.repeats, batch.positions.end);
+                for kept in runs_between(batch.positions.clone(), repeats) {
                     let skipped = self.boards.start.saturating_sub(next_board);
                     next_board += kept.end - kept.start;
                     if kept.start + skipped < kept.end {
@@ -150,12 +150,9 @@ impl Plan {
     }
 }
 
-/// The parts of `positions` between the repeats, which it takes out of the set. Some may be empty.
-fn runs_between(
-    positions: Range<Position>,
-    repeats: &mut BTreeSet<Position>,
-) -> Vec<Range<Position>> {
-    let cuts = dedup::take_before(positions.end, repeats).into_iter().chain([positions.end]);
+/// The parts of `positions` between the repeats. Some may be empty.
+fn runs_between(positions: Range<Position>, repeats: BTreeSet<Position>) -> Vec<Range<Position>> {
+    let cuts = repeats.into_iter().chain([positions.end]);
     cuts.scan(positions.start, |start, cut| Some(std::mem::replace(start, cut + 1)..cut)).collect()
 }
 

@@ -97,15 +97,27 @@ pub(crate) fn bytes_for(keys: u64, workers: usize) -> u64 {
 /// Fails if a set cannot tell so many positions apart.
 pub(crate) fn check_size(positions: u64) -> Result<(), Error> {
     if positions > 1 << POSITION_BITS {
-        return Err(Error::setting(format!("the set holds at most 2^{POSITION_BITS} boards")));
+        return Err(Error::setting(&[], format!("the set holds at most 2^{POSITION_BITS} boards")));
     }
     Ok(())
 }
 
-/// Takes the reported repeats before `end` out of `repeats`.
-pub(crate) fn take_before(end: Position, repeats: &mut BTreeSet<Position>) -> BTreeSet<Position> {
-    let later = repeats.split_off(&end);
-    std::mem::replace(repeats, later)
+/// The repeats that batches have reported, until the batch that each belongs to has its turn.
+#[derive(Default)]
+pub(crate) struct PendingRepeats(BTreeSet<Position>);
+
+impl PendingRepeats {
+    /// Call it for each batch in order, with what it reported and where it ends. Gives the repeats
+    /// in that batch, whichever reported them.
+    pub(crate) fn settle(
+        &mut self,
+        reported: &mut Vec<Position>,
+        end: Position,
+    ) -> BTreeSet<Position> {
+        self.0.extend(reported.drain(..));
+        let later = self.0.split_off(&end);
+        std::mem::replace(&mut self.0, later)
+    }
 }
 
 /// Fails if a table with twice the slots is known not to fit.

@@ -23,9 +23,10 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     match asked {
         None => Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)),
         Some(threads @ 1..=MAX_THREADS) => Ok(threads),
-        Some(threads) => {
-            Err(Error::setting(format!("threads must be from 1 to {MAX_THREADS}, not {threads}")))
-        }
+        Some(threads) => Err(Error::setting(
+            &["threads"],
+            format!("threads must be from 1 to {MAX_THREADS}, not {threads}"),
+        )),
     }
 }
 
@@ -209,7 +210,7 @@ mod tests {
     fn the_first_error_ends_an_endless_run() {
         for (workers, failing) in [(1, "work"), (5, "work"), (1, "consume"), (5, "consume")] {
             let result = run(workers, usize::MAX, |stage, job| match job {
-                50.. if stage == failing => Err(Error::setting(format!("job {job}"))),
+                50.. if stage == failing => Err(Error::setting(&[], format!("job {job}"))),
                 _ => Ok(()),
             });
             assert_eq!(result.unwrap_err().to_string(), "job 50");

@@ -6,7 +6,10 @@ use fearless_simd::Level;
 /// or `portable`. It changes the speed, never the boards.
 ///
 /// ```
-/// println!("running on {}", sudoku_mill::vector_kernel());
+/// let kernel = sudoku_mill::vector_kernel();
+/// assert!(["AVX-512", "AVX2", "SSE4.2", "SSE2", "NEON", "portable"].contains(&kernel));
+/// // Every x86-64 CPU has vectors of some kind.
+/// assert!(kernel != "portable" || !cfg!(target_arch = "x86_64"));
 /// ```
 pub fn vector_kernel() -> &'static str {
     match fearless_simd::dispatch!(Level::new(), simd => fearless_simd::Simd::level(simd)) {

@@ -9,7 +9,6 @@ mod bias;
 mod key_store;
 mod report;
 
-use std::collections::BTreeSet;
 use std::io::{self, Read};
 
 use self::batches::{Batch, Batches};
@@ -20,7 +19,7 @@ pub use self::report::{Fault, Location, Report};
 use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::parallel::dedup::{self, ByShard, FirstSeen, Position};
+use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position};
 use crate::parallel::pipeline::{self, Pipeline};
 use crate::platform::memory::Budget;
 
@@ -129,16 +128,15 @@ impl Seen {
 struct Totals {
     report: Report,
     tally: Tally,
-    /// Those of batches still to come.
-    repeats: BTreeSet<Position>,
+    pending: PendingRepeats,
     budget: Budget,
 }
 
 impl Totals {
     fn add(&mut self, seen: &Seen, batch: &mut Batch) -> Result<(), Error> {
-        let Self { report, tally, repeats, budget } = self;
-        repeats.extend(batch.repeats.drain(..));
-        let repeats = dedup::take_before(batch.first + batch.grids.len() as Position, repeats);
+        let Self { report, tally, pending, budget } = self;
+        let repeats =
+            pending.settle(&mut batch.repeats, batch.first + batch.grids.len() as Position);
         report.boards += (batch.grids.len() + batch.invalid.len()) as u64;
         report.invalid += batch.invalid.len() as u64;
         report.duplicates += repeats.len() as u64;

@@ -112,6 +112,22 @@ fn any_signal_in_mid_file_leaves_the_old_file_and_no_other() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_removes_a_hidden_temporary_file() {
+    use crate::faulty_system::{UNNAMED_FILES, spawn_failing};
+
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let sandbox = Sandbox::with_old_file();
+        let mut command = sandbox.command(&format!("{ENDLESS} --manifest sudoku.txt"));
+        let mut child = spawn_failing(&[UNNAMED_FILES], rustix::io::Errno::OPNOTSUPP, &mut command);
+        wait_for_output(&mut child);
+        assert!(sandbox.names()[0].starts_with(".sudoku-mill-"));
+        stop(child, signal);
+        sandbox.assert_untouched();
+    }
+}
+
 #[test]
 fn a_signal_that_the_parent_ignores_stays_ignored() {
     let sandbox = Sandbox::new();

@@ -18,20 +18,21 @@ fn the_main_job_replaces_sudoku_txt_with_a_million_boards() {
 
 #[test]
 fn every_flag_reaches_the_generator() {
-    let base = Generator::new(7).count(3_000);
+    let base = Generator::new(4).count(3_000);
     for (args, generator) in [
         ("", base),
         ("--format line --crlf", base.format(Format::Line).crlf(true)),
         ("--format csv --first-digit 9 -j 3", base.format(Format::Csv).first_digit(9)),
         ("--format npy --skip 1k", base.format(Format::Npy).skip(1_000)),
         ("--method uniform --skip 1e17", base.method(Method::Uniform).skip(10_u64.pow(17))),
-        ("--distinct symmetry", base.distinct(Distinct::Symmetry)),
+        // Repeats among the skipped boards move these.
+        ("--distinct symmetry --skip 297k", base.distinct(Distinct::Symmetry).skip(297_000)),
     ] {
         let (sandbox, mut expected) = (Sandbox::new(), Vec::new());
         generator.write(&mut expected).unwrap();
-        let run = sandbox.run(&format!("-c 3,000 --seed 7 -o - {args}")).succeeds();
+        let run = sandbox.run(&format!("-c 3,000 --seed 4 -o - {args}")).succeeds();
         assert!(run.stdout == expected && sandbox.names().is_empty(), "{args}");
-        sandbox.run(&format!("-c 3e3 --seed 7 -o misleading.npy {args}")).succeeds();
+        sandbox.run(&format!("-c 3e3 --seed 4 -o misleading.npy {args}")).succeeds();
         assert!(sandbox.read("misleading.npy") == expected, "{args}");
     }
 }

@@ -3,6 +3,8 @@
 mod bench;
 #[cfg(unix)]
 mod failures;
+#[cfg(target_os = "linux")]
+mod faulty_system;
 mod generate;
 mod manifest;
 mod sandbox;

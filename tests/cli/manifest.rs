@@ -32,7 +32,9 @@ fn its_args_rebuild_the_same_bytes() {
     for args in [
         "-c 100",
         "-c 0 --format npy",
-        "-c 1k --seed 5 --skip 3k --method uniform --distinct symmetry --format csv --crlf --first-digit 2 -j 1",
+        "-c 1k --seed 5 --skip 3k --method uniform --format csv --crlf --first-digit 2 -j 1",
+        // Repeats among the skipped boards move these.
+        "-c 1k --seed 4 --skip 299k --distinct symmetry",
     ] {
         let sandbox = Sandbox::new();
         let first = sandbox.run(&format!("{args} -o - --manifest m.json")).succeeds();

@@ -60,6 +60,23 @@ impl Sandbox {
         self.command(args).output().unwrap().into()
     }
 
+    /// Runs as a user who is not root, in a folder that everyone may write in.
+    #[cfg(unix)]
+    pub fn run_unprivileged(&self, args: &str) -> Outcome {
+        use std::os::unix::process::CommandExt;
+
+        const NOBODY: u32 = 65_534;
+        if !rustix::process::geteuid().is_root() {
+            return self.run(args);
+        }
+        // That user may not be able to reach the build folder.
+        let copy = Self::new();
+        copy.shell(r#"cp "$0" mill; chmod 755 . mill"#).succeeds();
+        self.shell("chmod a+rwx .").succeeds();
+        let mut command = self.program(copy.path("mill").to_str().unwrap());
+        command.args(args.split_whitespace()).uid(NOBODY).gid(NOBODY).output().unwrap().into()
+    }
+
     /// Runs a script in which `"$0"` is the binary.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Outcome {

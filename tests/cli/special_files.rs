@@ -57,12 +57,10 @@ fn permissions_follow_the_umask_or_the_old_file() {
 fn a_read_only_file_is_replaced_only_by_a_user_who_could_write_to_it() {
     let sandbox = Sandbox::with_old_file();
     fs::set_permissions(sandbox.path("sudoku.txt"), Permissions::from_mode(0o444)).unwrap();
-    if rustix::process::geteuid().is_root() {
-        sandbox.run("-c 1").succeeds();
-    } else {
-        sandbox.run("-c 1").expect(1, &["Permission denied"]);
-        sandbox.assert_untouched();
-    }
+    sandbox.run_unprivileged("-c 1").expect(1, &["Permission denied"]);
+    sandbox.assert_untouched();
+    fs::set_permissions(sandbox.path("sudoku.txt"), Permissions::from_mode(0o666)).unwrap();
+    sandbox.run_unprivileged("-c 1").succeeds();
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The parallel verifier, against a plain loop.
 
 use std::collections::HashMap;
-use std::io;
+use std::io::{self, Read};
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use sudoku_mill::{Distinct, Grid, Reader, Verifier};
+use sudoku_mill::{Distinct, Error, Format, Generator, Grid, Reader, Verifier};
 
 use crate::grids;
 
@@ -83,4 +83,31 @@ fn an_unreadable_input_is_always_named_and_the_rest_are_checked() {
         (60, 59, 1, 21)
     );
     assert_eq!(report.faults[20].to_string(), "cannot read b: lost");
+}
+
+/// A disk that has gone away.
+struct Failing;
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other("lost"))
+    }
+}
+
+#[test]
+fn a_source_that_fails_part_way_gives_boards_from_before_and_then_its_error() {
+    let grids = grids(5_000);
+    for format in [Format::Grid, Format::Line, Format::Csv, Format::Npy] {
+        let mut file = Vec::new();
+        Generator::new(99).count(5_000).format(format).write(&mut file).unwrap();
+        let source = || file[..file.len() / 2 + 7].chain(Failing);
+
+        let mut items = Vec::from_iter(Reader::new(source()));
+        assert!(matches!(items.pop(), Some(Err(Error::Io(error))) if error.to_string() == "lost"));
+        let read = Vec::from_iter(items.into_iter().filter_map(|item| item.unwrap().board.ok()));
+        assert!(read.len() > 2_490 && grids.starts_with(&read), "{format:?}: {}", read.len());
+
+        let report = Verifier::new().verify([("f", Ok(source()))]).unwrap();
+        assert_eq!(report.faults.last().unwrap().to_string(), "cannot read f: lost");
+    }
 }

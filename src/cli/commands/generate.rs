@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::{Distinct, Error, Format, MAX_BOARDS, Method, Progress, Summary};
+use sudoku_mill::{Distinct, Error, Format, Method, Progress, Summary};
 
 use crate::cli::choice::Choices;
 use crate::cli::digest::Hashing;
@@ -84,12 +84,6 @@ impl Args {
 
     fn recipe(&self) -> Result<Recipe, Failure> {
         let (count, skip) = (self.count.expect("clap requires a count"), self.skip.unwrap_or(0));
-        if skip + count > MAX_BOARDS {
-            return Err(Failure::Usage("--skip plus --count must be at most 10^18".into()));
-        }
-        if self.crlf && self.choices.format == Format::Npy {
-            return Err(Failure::Usage("--format npy is binary, so it takes no --crlf".into()));
-        }
         let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(Failure::NoSeed)?;
         let &Self { choices, first_digit, crlf, .. } = self;
         Ok(Recipe { seed, count, skip, choices, first_digit, crlf })

@@ -7,7 +7,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use indicatif::DecimalBytes;
+use sudoku_mill::internals::Bytes;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::system;
@@ -84,7 +84,7 @@ fn reserve(file: &File, bytes: u128) -> io::Result<()> {
     let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
     match system::free_space(file) {
         Some(free) if free < bytes => {
-            let (needed, free) = (DecimalBytes(bytes), DecimalBytes(free));
+            let (needed, free) = (Bytes::from(bytes), Bytes::from(free));
             let problem = format!("not enough disk space: it needs {needed}, and {free} is free");
             Err(io::Error::new(ErrorKind::StorageFull, problem))
         }

@@ -2,11 +2,12 @@
 //!
 //! The usual crates override a signal that the parent has set to be ignored, which breaks `nohup`.
 
-#![expect(unsafe_code, reason = "the standard library has no access to signals")]
+#![expect(unsafe_code, reason = "no crate asks whether a signal is ignored without changing it")]
 
 use std::{mem, ptr, thread};
 
-use libc::{SIG_BLOCK, SIG_IGN, SIG_UNBLOCK, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, c_int, sigset_t};
+use nix::sys::signal::Signal::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use nix::sys::signal::{SigSet, Signal, raise};
 
 /// The thread does next to nothing.
 const STACK_BYTES: usize = 128 << 10;
@@ -14,51 +15,32 @@ const STACK_BYTES: usize = 128 << 10;
 /// Calls `tidy` on a signal to end, and then dies of that signal, as a shell expects. It also makes
 /// a write past the file size limit an error instead of a death.
 pub fn on_termination(tidy: fn()) {
-    // SAFETY: ignoring a signal installs no handler.
-    unsafe { libc::signal(SIGXFSZ, SIG_IGN) };
+    let _ = SigSet::from(SIGXFSZ).thread_block();
 
-    let signals =
-        set_of([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)));
-    // Threads started from now on inherit the mask, so only `sigwait` gets these signals.
-    mask(SIG_BLOCK, &signals);
+    let signals = SigSet::from_iter([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_heeded));
+    // Threads started from now on inherit the mask, so only `wait` gets these signals.
+    let _ = signals.thread_block();
     let waiter =
         thread::Builder::new().name("signals".into()).stack_size(STACK_BYTES).spawn(move || {
-            let mut signal = 0;
-            // SAFETY: both pointers are to live values of the right types.
-            while unsafe { libc::sigwait(&signals, &mut signal) } != 0 {}
+            let Some(signal) = std::iter::repeat_with(|| signals.wait()).find_map(Result::ok)
+            else {
+                return;
+            };
             tidy();
-            mask(SIG_UNBLOCK, &signals);
-            // SAFETY: it takes no pointers, and the signal has its default action.
-            unsafe { libc::raise(signal) };
+            let _ = signals.thread_unblock().and_then(|()| raise(signal));
             // The first process of a container is immune to default actions.
-            std::process::exit(128 + signal);
+            std::process::exit(128 + signal as i32);
         });
     if waiter.is_err() {
-        mask(SIG_UNBLOCK, &signals);
+        let _ = signals.thread_unblock();
     }
 }
 
-fn is_ignored(signal: c_int) -> bool {
+fn is_heeded(&signal: &Signal) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with a null new action the call only reads.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();
-        libc::sigaction(signal, ptr::null(), &mut action) == 0 && action.sa_sigaction == SIG_IGN
+        libc::sigaction(signal as i32, ptr::null(), &mut action);
+        action.sa_sigaction != libc::SIG_IGN
     }
-}
-
-fn set_of(signals: impl Iterator<Item = c_int>) -> sigset_t {
-    // SAFETY: a `sigset_t` is plain integers, and `sigemptyset` initialises it first.
-    unsafe {
-        let mut set = mem::zeroed();
-        libc::sigemptyset(&mut set);
-        for signal in signals {
-            libc::sigaddset(&mut set, signal);
-        }
-        set
-    }
-}
-
-fn mask(how: c_int, signals: &sigset_t) {
-    // SAFETY: the set is initialised, and a null pointer asks for no copy of the old mask.
-    unsafe { libc::pthread_sigmask(how, signals, ptr::null_mut()) };
 }

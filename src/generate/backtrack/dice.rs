@@ -1,4 +1,7 @@
 //! A board's own random numbers, and how the search spends them.
+//!
+//! Rolls and shuffles are written by hand because they fix the bytes that a seed gives. A library
+//! is free to change its own in any release.
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};

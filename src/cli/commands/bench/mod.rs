@@ -149,7 +149,7 @@ fn common_digest(
     let first = digest(thread_counts[0])?;
     for &threads in &thread_counts[1..] {
         if digest(threads)? != first {
-            return Err(Failure::OutputsDiffer { threads: [thread_counts[0], threads] });
+            return Err(Failure::OutputsDiffer(thread_counts[0], threads));
         }
     }
     Ok(first)

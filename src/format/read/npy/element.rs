@@ -1,5 +1,7 @@
 //! Turns the numbers of a NumPy array into cells.
 
+use half::f16;
+
 /// The cell for any number that is neither 0 nor a digit.
 const NOT_A_DIGIT: u8 = u8::MAX;
 
@@ -35,7 +37,7 @@ impl Element {
             (2, false) => self.each::<2>(bytes, cells, integer),
             (4, false) => self.each::<4>(bytes, cells, integer),
             (_, false) => self.each::<8>(bytes, cells, integer),
-            (2, true) => self.each::<2>(bytes, cells, |bits| whole(from_half(bits))),
+            (2, true) => self.each::<2>(bytes, cells, |bits| whole(f16::from_bits(bits as u16))),
             (4, true) => self.each::<4>(bytes, cells, |bits| whole(f32::from_bits(bits as u32))),
             (_, true) => self.each::<8>(bytes, cells, |bits| whole(f64::from_bits(bits))),
         }
@@ -56,12 +58,6 @@ impl Element {
 fn whole(number: impl Into<f64>) -> u8 {
     let number = number.into();
     if f64::from(number as u8) == number { number as u8 } else { NOT_A_DIGIT }
-}
-
-/// Moves the fields of a 16-bit float to their places in a 32-bit one, and corrects the exponent.
-fn from_half(bits: u64) -> f32 {
-    let (sign, magnitude) = (bits as u32 & 0x8000, bits as u32 & 0x7FFF);
-    f32::from_bits(sign << 16 | magnitude << 13) * (1_u128 << 112) as f32
 }
 
 #[cfg(test)]

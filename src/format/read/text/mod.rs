@@ -184,7 +184,7 @@ fn take_line(input: &mut Input<impl Read>, number: u64) -> Result<Option<&[u8]>,
     let mut length = 0;
     loop {
         let unsearched = &input.peek(length + 1)?[length..];
-        let found = unsearched.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let found = memchr::memchr2(b'\n', b'\r', unsearched);
         length += found.unwrap_or(unsearched.len());
         if length > LONGEST_LINE {
             return Err(Error::unreadable(format!("line {number} is longer than 1 MiB")));

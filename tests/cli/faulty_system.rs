@@ -1,0 +1,38 @@
+//! Makes chosen system calls fail for a child, as they do on file systems that a test cannot mount.
+
+use std::process::{Child, Command};
+
+use rustix::io::Errno;
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
+};
+
+/// A system call, and perhaps an argument of it with the test that picks the calls to fail.
+pub type Call = (libc::c_long, Option<(u8, SeccompCmpOp, u64)>);
+
+const TMPFILE: u64 = libc::O_TMPFILE as u64;
+
+/// Without it, an output gets a hidden name.
+pub const UNNAMED_FILES: Call =
+    (libc::SYS_openat, Some((2, SeccompCmpOp::MaskedEq(TMPFILE), TMPFILE)));
+
+pub fn spawn_failing(calls: &[Call], error: Errno, command: &mut Command) -> Child {
+    let rule = |(argument, test, value)| {
+        let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value);
+        SeccompRule::new(vec![condition.unwrap()]).unwrap()
+    };
+    let rules = calls.iter().cloned().map(|(call, test)| (call, Vec::from_iter(test.map(rule))));
+    let fail = SeccompAction::Errno(error.raw_os_error() as u32);
+    let arch = std::env::consts::ARCH.try_into().unwrap();
+    let filter = SeccompFilter::new(rules.collect(), SeccompAction::Allow, fail, arch).unwrap();
+    let program = BpfProgram::try_from(filter).unwrap();
+    // A filter stays with its thread for good, and passes to that thread's children.
+    std::thread::scope(|scope| {
+        let spawn = || {
+            seccompiler::apply_filter(&program).unwrap();
+            command.spawn().unwrap()
+        };
+        scope.spawn(spawn).join().unwrap()
+    })
+}
