@@ -63,6 +63,10 @@ impl Error {
         Self::Unreadable { reason: reason.into() }
     }
 
+    pub(crate) fn threads(threads: usize, cause: impl ToString) -> Self {
+        Self::Threads { threads, cause: cause.to_string() }
+    }
+
     pub(crate) fn refused_memory(needed: u64) -> Self {
         Self::OutOfMemory { needed, available: None }
     }

@@ -6,6 +6,7 @@ use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
 use crate::parallel::dedup::{ByShard, FirstSeen};
+pub use crate::platform::memory::tame_allocator;
 use crate::{Format, Grid, Method};
 
 /// How many boards a worker takes at a time.

@@ -10,6 +10,8 @@ use crate::cli::{Cli, Failure};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    // Before the first thread starts.
+    sudoku_mill::internals::tame_allocator();
     cli::signals::install();
     match cli.run() {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,

@@ -176,3 +176,20 @@ fn a_count_that_cannot_fit_in_memory_is_an_error() {
     assert!(matches!(too_many.grids(), Err(Error::OutOfMemory { .. })));
     assert!(too_many.check().is_ok());
 }
+
+#[test]
+fn what_is_impossible_is_refused_whatever_the_memory() {
+    let (exact, symmetry) = (Generator::new(8), Generator::new(8).distinct(Distinct::Symmetry));
+    for (generator, most, cause) in [
+        (exact, 1 << 36, "at most 2^36 boards"),
+        (symmetry, 5_472_730_538, "only 5472730538 boards"),
+        (symmetry.method(Method::Uniform), 5_472_730_538, "only 5472730538 boards"),
+    ] {
+        assert!(generator.count(most).force(true).check().is_ok());
+        for too_many in [generator.count(most + 1), generator.skip(most)] {
+            let error = too_many.check().unwrap_err();
+            assert!(matches!(error, Error::InvalidSetting { .. }), "{error}");
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    }
+}

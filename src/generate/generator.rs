@@ -58,6 +58,7 @@ pub struct Generator {
     first_digit: Option<u8>,
     layout: Layout,
     threads: Option<usize>,
+    force: bool,
 }
 
 /// What a finished run did.
@@ -84,6 +85,7 @@ impl Generator {
             first_digit: None,
             layout: Layout { format: Format::default(), crlf: false },
             threads: None,
+            force: false,
         }
     }
 
@@ -129,6 +131,12 @@ impl Generator {
         Self { threads: threads.into(), ..self }
     }
 
+    /// Whether to start even if the estimate of memory says that the run will not fit. The estimate
+    /// leaves out swap. If it was right, the run fails later, or the system kills the process.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
     /// Exactly how many bytes [`Generator::write`] writes.
     pub fn output_len(&self) -> u128 {
         self.layout.header(self.count).len() as u128
@@ -139,7 +147,8 @@ impl Generator {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidSetting`], or [`Error::OutOfMemory`] if the set would not fit.
+    /// [`Error::InvalidSetting`], [`Error::OutOfMemory`] if the set would not fit, or
+    /// [`Error::Threads`] if their stacks would not.
     pub fn check(&self) -> Result<(), Error> {
         self.plan(0).map(drop)
     }
@@ -148,7 +157,7 @@ impl Generator {
     ///
     /// # Errors
     ///
-    /// Those of [`Generator::check`], and [`Error::Threads`].
+    /// Those of [`Generator::check`].
     pub fn grids(&self) -> Result<Vec<Grid>, Error> {
         let plan = self.format(Format::Npy).crlf(false).plan(self.count.saturating_mul(81))?;
         let mut grids = Vec::new();
@@ -202,9 +211,11 @@ impl Generator {
             Method::Backtrack => {
                 plan.run(&Backtracker::new(self.seed, self.first_digit), write, progress)
             }
-            Method::Uniform => {
-                plan.run(&Uniform::new(self.seed, self.first_digit, plan.threads), write, progress)
-            }
+            Method::Uniform => plan.run(
+                &Uniform::new(self.seed, self.first_digit, self.table_threads(plan)),
+                write,
+                progress,
+            ),
         }
     }
 
@@ -236,16 +247,29 @@ impl Generator {
             layout: self.layout,
             threads: pipeline::thread_count(self.threads)?,
         };
-        memory::ensure(plan.memory().saturating_add(extra_memory))?;
+        if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
+            let reason = format!("only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry");
+            return Err(Error::setting(&[], reason));
+        }
         if plan.distinct.is_some() && self.count > 0 {
             dedup::check_size(end)?;
         }
-        if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
-            return Err(Error::setting(
-                &[],
-                format!("only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry"),
-            ));
-        }
+        let estimate =
+            plan.memory().saturating_add(extra_memory).saturating_add(self.table_bytes());
+        let threads = pipeline::threads_for(plan.workers()) + self.table_threads(&plan) - 1;
+        memory::ensure_for_run(if self.force { self.table_bytes() } else { estimate }, threads)?;
         Ok(plan)
+    }
+
+    /// About the memory of the tables that are built once.
+    fn table_bytes(&self) -> u64 {
+        let numbering = if self.method == Method::Uniform { 6 << 20 } else { 0 };
+        numbering + if self.distinct == Distinct::Symmetry { 4 << 20 } else { 0 }
+    }
+
+    /// The threads that build those tables, with the calling one.
+    fn table_threads(&self, plan: &Plan) -> usize {
+        const MOST: usize = 8;
+        if self.method == Method::Uniform { plan.threads.min(MOST) } else { 1 }
     }
 }

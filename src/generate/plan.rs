@@ -73,7 +73,7 @@ impl Plan {
     }
 
     /// A worker that could never get a batch is not started.
-    fn workers(&self) -> usize {
+    pub(crate) fn workers(&self) -> usize {
         self.batches().clamp(1, self.threads as u64) as usize
     }
 

@@ -97,7 +97,10 @@ pub(crate) fn bytes_for(keys: u64, workers: usize) -> u64 {
 /// Fails if a set cannot tell so many positions apart.
 pub(crate) fn check_size(positions: u64) -> Result<(), Error> {
     if positions > 1 << POSITION_BITS {
-        return Err(Error::setting(&[], format!("the set holds at most 2^{POSITION_BITS} boards")));
+        return Err(Error::setting(
+            &["method"],
+            format!("the set holds at most 2^{POSITION_BITS} boards; method uniform needs no set"),
+        ));
     }
     Ok(())
 }
@@ -172,6 +175,8 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         check_size(first + keys.len() as u64)?;
         let shards = self.map.shards();
         by_shard.resize_with(shards.len(), Vec::new);
+        // A call that failed may have left some behind.
+        by_shard.iter_mut().for_each(Vec::clear);
         for (position, key) in (first..).zip(keys) {
             let (shard, entry) = self.locate(key, position);
             by_shard[shard].push(entry);
@@ -185,6 +190,9 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
                     ensure_room_to_double(table.buckets())?;
                     let wanted = self.shard_capacity.max(table.len() + waiting.len());
                     let (more, bytes) = (wanted - table.len(), wanted as u64 * SLOT_BYTES);
+                    if bytes >= LARGE_TABLE_BYTES {
+                        memory::ensure_mappable(bytes)?;
+                    }
                     table.try_reserve(more, slot_hash).map_err(|_| Error::refused_memory(bytes))?;
                 }
                 prefetch_slots(table.data_end().as_ptr(), table.buckets(), waiting);
@@ -268,6 +276,21 @@ mod tests {
     #[test]
     fn equal_hashes_do_not_make_keys_equal() {
         (0..3).for_each(assert_agrees_with_a_plain_map::<BuildHasherDefault<Colliding>>);
+    }
+
+    #[test]
+    fn a_worker_can_go_on_after_a_lack_of_memory() {
+        let (mut set, mut by_shard) = (<FirstSeen>::new(0, 2), ByShard::default());
+        set.shard_capacity = 1 << 55;
+        for first in [0, 1_000] {
+            let keys = [Grid::SMALLEST; 2];
+            let result = set.insert(first, &keys, |_| keys[0], &mut by_shard, &mut Vec::new());
+            assert!(matches!(result, Err(Error::OutOfMemory { .. })));
+        }
+        set.shard_capacity = 0;
+        let (keys, mut repeats) = ([Grid::SMALLEST; 2], Vec::new());
+        set.insert(2_000, &keys, |_| keys[0], &mut by_shard, &mut repeats).unwrap();
+        assert_eq!(repeats, [2_001]);
     }
 
     #[test]

@@ -7,10 +7,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::{panic, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::Error;
+use crate::platform::threads::{self, STACK_BYTES};
 
 /// The most worker threads that may be asked for.
 pub const MAX_THREADS: usize = 1024;
@@ -21,7 +23,7 @@ pub(crate) const BATCHES_PER_WORKER: usize = 4;
 /// The number of workers to use: the one asked for, or else the cores available.
 pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     match asked {
-        None => Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)),
+        None => Ok(threads::cores().min(MAX_THREADS)),
         Some(threads @ 1..=MAX_THREADS) => Ok(threads),
         Some(threads) => Err(Error::setting(
             &["threads"],
@@ -30,17 +32,20 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     }
 }
 
+/// The threads that a pipeline with so many workers starts.
+pub(crate) fn threads_for(workers: usize) -> usize {
+    workers + 1
+}
+
 pub(crate) struct Pipeline {
     pool: ThreadPool,
 }
 
 impl Pipeline {
     pub(crate) fn new(workers: usize) -> Result<Self, Error> {
-        let builder = ThreadPoolBuilder::new().num_threads(workers);
-        match builder.thread_name(|worker| format!("worker {worker}")).build() {
-            Ok(pool) => Ok(Self { pool }),
-            Err(cause) => Err(Error::Threads { threads: workers, cause: cause.to_string() }),
-        }
+        let builder = ThreadPoolBuilder::new().num_threads(workers).stack_size(STACK_BYTES);
+        let pool = builder.thread_name(|worker| format!("worker {worker}")).build();
+        pool.map(|pool| Self { pool }).map_err(|cause| Error::threads(workers, cause))
     }
 
     /// Runs until `claim`, which is called by one worker at a time, returns false. `work` also
@@ -69,16 +74,20 @@ impl Pipeline {
                 exchange.finish(number, work(&mut batch, &mut scratch).map(|()| batch));
             }
         };
-        // The consumer runs on this thread, not in the pool, so it cannot starve a lone worker.
-        self.pool.in_place_scope(|scope| {
-            let _leave = OnDrop(|| exchange.stop(0));
-            (0..workers).for_each(|_| scope.spawn(|_| worker()));
-            for result in (0..).map_while(|number| exchange.take_finished(number)) {
-                let mut batch = result?;
-                consume(&mut batch)?;
-                exchange.give_back(batch);
-            }
-            Ok(())
+        // The calling thread must never wait in Rayon. If it belongs to a pool of the caller's, it
+        // would run the caller's other jobs meanwhile, and those may want a lock that it holds.
+        thread::scope(|scope| {
+            let stop = OnDrop(|| exchange.stop(0));
+            let waiter =
+                threads::builder().spawn_scoped(scope, || self.pool.broadcast(|_| worker()));
+            let waiter = waiter.map_err(|cause| Error::threads(workers, cause))?;
+            let result =
+                (0..).map_while(|number| exchange.take_finished(number)).try_for_each(|batch| {
+                    let mut batch = batch?;
+                    consume(&mut batch).map(|()| exchange.give_back(batch))
+                });
+            drop(stop);
+            waiter.join().map_or_else(|cause| panic::resume_unwind(cause), |_| result)
         })
     }
 }

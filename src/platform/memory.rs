@@ -1,21 +1,69 @@
 //! How much more memory this process can use.
 //!
 //! A successful allocation proves nothing, as pages are only found when touched, and then the
-//! kernel kills instead of failing. So on Linux this reads the free memory, the limits of the
-//! process's cgroups (v1 or v2) and its `ulimit`s. Elsewhere the allocator alone decides.
+//! kernel kills instead of failing. So on Linux this reads the free memory and the limits of the
+//! process's cgroups (v1 or v2). Elsewhere the allocator alone decides.
+//!
+//! A `ulimit` is different: it caps what is *mapped*, touched or not. Past it even a tiny
+//! allocation fails, which aborts the process. So stacks count there, and some room is kept free.
 
 use std::fs;
 use std::path::Path;
 
-use crate::error::Error;
+use super::threads::STACK_BYTES;
+use crate::error::{Bytes, Error};
+
+/// Left unmapped, for the small allocations that cannot report a failure.
+const HEADROOM: u64 = 4 << 20;
+
+/// A stack, its guard page, the stack for signals, and what the allocator keeps for a thread.
+const THREAD_BYTES: u64 = STACK_BYTES as u64 + (128 << 10);
 
 /// Fails if `needed` more bytes are known not to be there.
 pub(crate) fn ensure(needed: u64) -> Result<(), Error> {
-    match available(Path::new("/")) {
-        Some(available) if available < needed => {
-            Err(Error::OutOfMemory { needed, available: Some(available) })
-        }
+    ensure_for_run(needed, 0)
+}
+
+/// Like [`ensure`], for a run that will also start so many threads.
+pub(crate) fn ensure_for_run(needed: u64, threads: usize) -> Result<(), Error> {
+    let root = Path::new("/");
+    let mappable = mappable(root);
+    ensure_within(needed, unused(root).into_iter().chain(mappable).min())?;
+    let (stacks, Some(mappable)) = (threads as u64 * THREAD_BYTES, mappable) else { return Ok(()) };
+    tame_allocator();
+    if stacks > mappable - needed {
+        let (stacks, left) = (Bytes::from(stacks), Bytes::from(mappable - needed));
+        let cause =
+            format!("their stacks need {stacks}, and the memory limit (ulimit) leaves {left}");
+        return Err(Error::threads(threads, cause));
+    }
+    Ok(())
+}
+
+/// Like [`ensure`], but heeds only the `ulimit`s, which are exact.
+pub(crate) fn ensure_mappable(needed: u64) -> Result<(), Error> {
+    ensure_within(needed, mappable(Path::new("/")))
+}
+
+fn ensure_within(needed: u64, available: Option<u64>) -> Result<(), Error> {
+    match available {
+        Some(bytes) if bytes < needed => Err(Error::OutOfMemory { needed, available }),
         _ => Ok(()),
+    }
+}
+
+/// Under a cap on address space, has new threads share the allocator's first arena. Otherwise glibc
+/// maps 64 MB for each, whenever it can, and leaves none for the work.
+pub fn tame_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "there is no safe way to set up glibc's allocator")]
+    // SAFETY: the pointer is to a live `rlimit`, and `mallopt` takes the allocator's own lock.
+    unsafe {
+        let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        libc::getrlimit(libc::RLIMIT_AS, &mut cap);
+        if cap.rlim_cur != libc::RLIM_INFINITY {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
     }
 }
 
@@ -53,17 +101,29 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
         .map_err(|_| Error::refused_memory(more.saturating_mul(size_of::<T>()) as u64))
 }
 
-fn available(root: &Path) -> Option<u64> {
-    let read = |path: &str| fs::read_to_string(root.join(path)).unwrap_or_default();
-    let free = field(&read("proc/meminfo"), "MemAvailable:").map(|kibibytes| kibibytes * 1024);
-    let (limits, status) = (read("proc/self/limits"), read("proc/self/status"));
-    let under_ulimit =
-        |(limit, used)| Some(field(&limits, limit)?.saturating_sub(field(&status, used)? * 1024));
-    let ulimits =
-        [("Max address space", "VmSize:"), ("Max data size", "VmData:")].map(under_ulimit);
-    let cgroups =
-        read("proc/self/cgroup").lines().filter_map(|line| under_cgroup(root, line)).min();
-    [free, cgroups].into_iter().chain(ulimits).flatten().min()
+fn read(folder: &Path, file: &str) -> String {
+    fs::read_to_string(folder.join(file)).unwrap_or_default()
+}
+
+/// The real memory that is free for this process.
+fn unused(root: &Path) -> Option<u64> {
+    let free =
+        field(&read(root, "proc/meminfo"), "MemAvailable:").map(|kibibytes| kibibytes * 1024);
+    let cgroups = read(root, "proc/self/cgroup");
+    cgroups.lines().filter_map(|line| under_cgroup(root, line)).chain(free).min()
+}
+
+/// What the `ulimit`s still allow.
+fn mappable(root: &Path) -> Option<u64> {
+    let limits = read(root, "proc/self/limits");
+    let room = |(limit, used)| {
+        let limit = field(&limits, limit)?;
+        Some(limit.saturating_sub(field(&read(root, "proc/self/status"), used)? * 1024 + HEADROOM))
+    };
+    [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
+        .into_iter()
+        .filter_map(room)
+        .min()
 }
 
 /// The room in the cgroup that a line of `/proc/self/cgroup` names, and in those above it.
@@ -79,7 +139,7 @@ fn under_cgroup(root: &Path, line: &str) -> Option<u64> {
     };
     let room = |group: &Path| {
         let folder = root.join("sys/fs/cgroup").join(mount).join(group);
-        let read = |file| fs::read_to_string(folder.join(file)).unwrap_or_default();
+        let read = |file| read(&folder, file);
         // Version 1 writes "no limit" as nearly 2^63.
         let limit = field(&read(limit), "").filter(|&limit| limit < 1 << 62)?;
         // Usage counts cached files, which the kernel gives up on demand.
@@ -107,7 +167,7 @@ mod tests {
             fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
             fs::write(root.path().join(path), text).unwrap();
         }
-        available(root.path())
+        mappable(root.path()).or(unused(root.path()))
     }
 
     #[test]
@@ -143,10 +203,10 @@ mod tests {
         let files = [
             (
                 "proc/self/limits",
-                "Max data size  unlimited  unlimited\nMax address space  5000  9000  bytes\n",
+                "Max data size  unlimited  unlimited\nMax address space  5000000  9000000  bytes\n",
             ),
             ("proc/self/status", "VmSize:\t 2 kB\nVmData:\t 1 kB\n"),
         ];
-        assert_eq!(available_with(&files), Some(5_000 - 2_048));
+        assert_eq!(available_with(&files), Some(5_000_000 - 2_048 - HEADROOM));
     }
 }

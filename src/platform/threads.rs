@@ -1,13 +1,25 @@
-//! Spreads a short list of jobs over threads.
-//!
-//! It is for tables that are built once, under a lock. Rayon will not do there: a thread that waits
-//! for it may steal a job of the caller's that wants the same lock.
+//! The threads that this crate starts outside Rayon.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+/// Rust's default, stated so that it can be counted against a limit on address space.
+pub(crate) const STACK_BYTES: usize = 2 << 20;
+
+/// The cores available to this process.
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub(crate) fn builder() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
+}
+
 /// Maps items in order, on the calling thread and as many of `threads - 1` more as will start.
+///
+/// It is for tables that are built once, under a lock. Rayon will not do there: a thread that waits
+/// for it may steal a job of the caller's that wants the same lock.
 pub(crate) fn map<T: Sync, U: Send + Sync>(
     items: &[T],
     threads: usize,
@@ -23,7 +35,7 @@ pub(crate) fn map<T: Sync, U: Send + Sync>(
     };
     thread::scope(|scope| {
         for _ in 1..threads.min(items.len()) {
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
+            let _ = builder().spawn_scoped(scope, work);
         }
         work();
     });

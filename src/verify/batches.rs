@@ -13,6 +13,9 @@ use crate::verify::bias::Tally;
 /// The most entries in a batch, and the distance between the first positions of two.
 pub(super) const BATCH_ENTRIES: usize = 2048;
 
+/// About the most memory that a batch takes on its way through.
+pub(super) const BATCH_BYTES: u64 = BATCH_ENTRIES as u64 * 256;
+
 #[derive(Default)]
 pub(super) struct Batch {
     /// The position of the first solved board.

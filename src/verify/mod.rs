@@ -20,8 +20,8 @@ use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
 use crate::error::Error;
 use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position};
-use crate::parallel::pipeline::{self, Pipeline};
-use crate::platform::memory::Budget;
+use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pipeline};
+use crate::platform::memory::{self, Budget};
 
 /// One reader cannot keep more busy, and idle ones are slow to start.
 const MOST_WORKERS: usize = 64;
@@ -83,6 +83,8 @@ impl Verifier {
         inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
     ) -> Result<Report, Error> {
         let workers = pipeline::thread_count(self.threads)?.min(MOST_WORKERS);
+        let in_flight = (workers * BATCHES_PER_WORKER) as u64 * batches::BATCH_BYTES;
+        memory::ensure_for_run(in_flight, pipeline::threads_for(workers))?;
         let seen = Seen { set: FirstSeen::new(0, workers), key_store: KeyStore::default() };
         let mut batches = Batches::new(inputs.into_iter());
         let mut totals = Totals::default();
