@@ -1,7 +1,11 @@
 //! The names that the library's choices have in flags and in JSON.
 
+use std::path::Path;
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sudoku_mill::{Distinct, Format, Method};
+
+use super::say;
 
 pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
     /// Each value, its name, and its help.
@@ -9,6 +13,20 @@ pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
 
     fn name(self) -> &'static str {
         Self::ALL.iter().find(|(value, ..)| *value == self).expect("every value has a name").1
+    }
+
+    /// For a format: warns if the path's extension is the name of another.
+    fn warn_unless_fits(self, path: &Path) {
+        let extension = path.extension().unwrap_or_default();
+        let is_other = |(value, name, _): &&(Self, &str, _)| {
+            *value != self && extension.eq_ignore_ascii_case(name)
+        };
+        if let Some((_, other, _)) = Self::ALL.iter().find(is_other) {
+            let (path, format) = (path.display(), self.name());
+            say(format_args!(
+                "warning: {path} gets the {format} format; for {other}, use --format {other}"
+            ));
+        }
     }
 
     fn parser() -> impl TypedValueParser<Value = Self> {

@@ -41,6 +41,14 @@ impl Failure {
         }
     }
 
+    /// For the estimate of memory that a command with `--force` makes before it starts.
+    pub fn forcible(mut self) -> Self {
+        if let Self::Run { cause: Error::OutOfMemory { .. }, advice: Some(advice) } = &mut self {
+            *advice += "; --force skips this check, which leaves out swap";
+        }
+        self
+    }
+
     /// For an error of the library, with the advice to give if memory ran short.
     pub fn running(cause: Error, memory_advice: &str) -> Self {
         match cause {

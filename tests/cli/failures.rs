@@ -25,12 +25,12 @@ fn a_run_that_cannot_work_says_why_and_what_to_do() {
         ("-c 1 -o new/", ["it is a folder", "name of a file"]),
         ("-c 1 -o sudoku.txt/out", ["sudoku.txt/out", "another path"]),
         ("-c 1e15 --method uniform", ["not enough disk space", "free some space"]),
-        ("-c 1e18 --method uniform", ["not enough disk space", "free some space"]),
+        ("-c 1e18 --method uniform", ["it needs 163 EB", "--force"]),
         ("-c 1 --manifest missing/m.json", ["missing/m.json", "create the folder"]),
         #[cfg(target_os = "linux")]
-        ("-c 1e15", ["not enough memory", "--method uniform"]),
+        ("-c 60G", ["not enough memory", "--method uniform"]),
         #[cfg(target_os = "linux")]
-        ("-c 1 --seed 1 --skip 1e15", ["not enough memory", "--method uniform"]),
+        ("-c 1 --seed 1 --skip 60G", ["not enough memory", "--method uniform"]),
         #[cfg(target_os = "linux")]
         ("-c 1M -o /dev/full", ["No space left", "free some space"]),
         #[cfg(target_os = "linux")]
@@ -59,6 +59,35 @@ fn a_memory_limit_is_an_error_and_never_an_abort() {
         let verify = format!(r#""$0" {ENDLESS} -q | (ulimit {limit}; exec "$0" verify -j 2 -)"#);
         sandbox.shell(&verify).expect(1, &["not enough memory", "fewer boards"]);
     }
+    sandbox.assert_untouched();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_any_cap_on_address_space_a_run_works_or_says_why() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-c 100k --format line").succeeds();
+    let jobs = ["-c 200k -o /dev/null", "-c 200k --method uniform --force -o /dev/null", "verify"];
+    for megabytes in (100..=850).step_by(75) {
+        for (job, threads) in
+            jobs.iter().flat_map(|job| [2, 16, 1024].map(|threads| (job, threads)))
+        {
+            let run = sandbox
+                .shell(&format!(r#"ulimit -v {megabytes}000; exec "$0" {job} -q -j {threads}"#));
+            let is_explained = threads > 2 && run.code == Some(1) && run.stderr.contains("memory");
+            assert!(run.code == Some(0) || is_explained, "{job}, {threads}, {megabytes}: {run:?}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn force_skips_the_estimates_and_a_real_shortage_still_leaves_the_old_file() {
+    let sandbox = Sandbox::with_old_file();
+    let forced =
+        |limit, job| sandbox.shell(&format!(r#"ulimit {limit}; exec "$0" {job} --force -j 2"#));
+    forced("-f 100", "-c 1e17 --method uniform").expect(1, &["too large"]);
+    forced("-v 300000", "-c 100M").expect(1, &["not enough memory"]);
     sandbox.assert_untouched();
 }
 

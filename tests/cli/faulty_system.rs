@@ -8,6 +8,8 @@ use seccompiler::{
     SeccompRule,
 };
 
+use crate::sandbox::Outcome;
+
 /// A system call, and perhaps an argument of it with the test that picks the calls to fail.
 pub type Call = (libc::c_long, Option<(u8, SeccompCmpOp, u64)>);
 
@@ -16,6 +18,10 @@ const TMPFILE: u64 = libc::O_TMPFILE as u64;
 /// Without it, an output gets a hidden name.
 pub const UNNAMED_FILES: Call =
     (libc::SYS_openat, Some((2, SeccompCmpOp::MaskedEq(TMPFILE), TMPFILE)));
+
+pub fn run_failing(calls: &[Call], error: Errno, mut command: Command) -> Outcome {
+    spawn_failing(calls, error, &mut command).wait_with_output().unwrap().into()
+}
 
 pub fn spawn_failing(calls: &[Call], error: Errno, command: &mut Command) -> Child {
     let rule = |(argument, test, value)| {

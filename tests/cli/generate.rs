@@ -62,3 +62,13 @@ fn the_summary_counts_the_candidates_dropped() {
         .run("--seed 4 --skip 299999 -c 1 --distinct symmetry")
         .expect(0, &[&format!("dropped {dropped} repeats")]);
 }
+
+#[test]
+fn an_extension_that_names_another_format_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-c 1 -q -o a.npy").expect(0, &["warning", "--format npy"]);
+    sandbox.run("-c 1 -q -o a.CSV --format npy").expect(0, &["warning", "--format csv"]);
+    for args in ["-o a.npy --format npy", "--format csv", "-o npy"] {
+        assert_eq!(sandbox.run(&format!("-c 1 -q {args}")).succeeds().stderr, "");
+    }
+}

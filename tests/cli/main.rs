@@ -1,6 +1,10 @@
 //! The real binary, run as people run it, each time in a folder of its own.
 
+#[cfg(target_os = "linux")]
+mod acl;
 mod bench;
+#[cfg(target_os = "linux")]
+mod disk_faults;
 #[cfg(unix)]
 mod failures;
 #[cfg(target_os = "linux")]

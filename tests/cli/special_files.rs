@@ -43,6 +43,37 @@ fn dev_stdout_keeps_what_the_shell_appends_to() {
 }
 
 #[test]
+fn an_inherited_descriptor_shares_its_offset_with_the_shell() {
+    let sandbox = Sandbox::new();
+    let boards = sandbox.run("-c 2 --seed 1 -o -").stdout;
+    let linux = ["/proc/self/fd/1", "/proc/thread-self/fd/7"].into_iter();
+    for path in ["/dev/stdout", "/dev/fd/1", "/dev/fd/7"]
+        .into_iter()
+        .chain(linux.filter(|_| cfg!(target_os = "linux")))
+    {
+        sandbox
+            .shell(&format!(r#"{{ echo head; "$0" -c 2 --seed 1 -o {path}; echo tail; }} >f 7>&1"#))
+            .succeeds();
+        assert_eq!(sandbox.read("f"), [b"head\n", &boards[..], b"tail\n"].concat(), "{path}");
+    }
+    sandbox.run("-c 1 -o /dev/fd/99").expect(1, &["descriptor 99 is not open"]);
+}
+
+#[test]
+fn a_manifest_that_could_not_be_replaced_is_refused_before_the_work() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("echo old >m.json; chmod 666 m.json; chmod +t .").succeeds();
+    let run = sandbox.run_unprivileged("-c 1 --manifest m.json");
+    // Only root can give the run a manifest that is another user's.
+    if rustix::process::geteuid().is_root() {
+        run.expect(1, &["m.json", "sticky folder"]);
+        assert_eq!(sandbox.names(), ["m.json"]);
+    } else {
+        run.succeeds();
+    }
+}
+
+#[test]
 fn permissions_follow_the_umask_or_the_old_file() {
     let sandbox = Sandbox::new();
     let mode = |name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;

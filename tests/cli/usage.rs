@@ -27,6 +27,8 @@ fn bad_usage_names_the_cause_and_touches_nothing() {
         ("-c 1 --format npy --crlf", "--crlf"),
         ("-c 1 --skip 0", "--seed"),
         ("-c 1 --seed 1 --method uniform --skip 1e18", "--skip plus --count"),
+        ("-c 6G --distinct symmetry", "only 5472730538 boards"),
+        ("-c 1e15", "2^36 boards; --method uniform"),
         ("-c 1 verify", "verify"),
         ("verify --count many", "expected a number"),
         ("verify - -", "only once"),

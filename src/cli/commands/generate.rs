@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use sudoku_mill::{Distinct, Error, Format, Method, Progress, Summary};
 
-use crate::cli::choice::Choices;
+use crate::cli::choice::{Choice, Choices};
 use crate::cli::digest::Hashing;
 use crate::cli::manifest::{self, Recipe};
 use crate::cli::numbers::{self, counted, rough};
-use crate::cli::output::{Output, Target};
+use crate::cli::output::{self, Care, Output, Target};
 use crate::cli::progress::Bar;
 use crate::cli::{Failure, Running, say};
 
@@ -43,6 +43,12 @@ pub struct Args {
     /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
     #[arg(long, value_name = "PATH")]
     manifest: Option<PathBuf>,
+    /// Have the files on the disk before reporting success, in case of a power cut
+    #[arg(long)]
+    sync: bool,
+    /// Start even if memory or disk seems too small
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -51,8 +57,11 @@ impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let recipe = self.recipe()?;
-        let generator = recipe.generator().threads(self.running.threads);
-        generator.check().map_err(|cause| explain(cause, self.choices, &self.output.display()))?;
+        let generator = recipe.generator().threads(self.running.threads).force(self.force);
+        generator
+            .check()
+            .map_err(|cause| explain(cause, self.choices, &self.output.display()).forcible())?;
+        self.choices.format.warn_unless_fits(&self.output);
         let (mut output, manifest) = self.open(generator.output_len())?;
 
         let bar = Bar::of_boards(self.running.quiet || output.is_terminal());
@@ -68,11 +77,11 @@ impl Args {
             let text = manifest::text(&recipe, &summary, &hashing.finish(), started.elapsed());
             let written = manifest.write_all(text.as_bytes());
             written.map_err(|cause| Failure::Write { name: manifest.to_string(), cause })?;
-            Output::commit([output, manifest])?;
+            output::commit([output, manifest])?;
             summary
         } else {
             let summary = write(&mut output)?;
-            Output::commit([output])?;
+            output::commit([output])?;
             summary
         };
         drop(bar);
@@ -91,6 +100,7 @@ impl Args {
 
     /// Opens the output and the manifest, so that neither fails once the work is done.
     fn open(&self, bytes: u128) -> Result<(Output, Option<Output>), Failure> {
+        let care = Care { sync: self.sync, force: self.force };
         let target = Target::find(&self.output)?;
         let manifest = self.manifest.as_deref().map(Target::find).transpose()?;
         if manifest.as_ref().is_some_and(|manifest| manifest.is_same_as(&target)) {
@@ -98,8 +108,8 @@ impl Args {
                 "--manifest and --output are the same file: {target}"
             )));
         }
-        let manifest = manifest.map(|manifest| manifest.open(0)).transpose()?;
-        let output = target.open(bytes)?;
+        let manifest = manifest.map(|manifest| manifest.open(0, care)).transpose()?;
+        let output = target.open(bytes, care)?;
         if self.choices.format == Format::Npy && output.is_terminal() {
             let problem = "--format npy is binary, not for a terminal: use -o FILE or a pipe";
             return Err(Failure::Usage(problem.into()));

@@ -1,8 +1,11 @@
 //! An output that appears whole or not at all.
 //!
 //! [`target`] looks at what a path leads to. A pipe or a device is written as it is. A regular file
-//! is written as a [`temp_file`] beside its final name, and takes that name once it is complete.
+//! is written as a [`temp_file`] beside its final name, with the old file's [`access`] rights, and
+//! takes that name in a [`commit()`] once it is complete.
 
+mod access;
+mod commit;
 mod system;
 mod target;
 mod temp_file;
@@ -11,32 +14,33 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 
+pub use self::commit::commit;
 pub use self::target::Target;
 use self::temp_file::TempFile;
-use super::{Failure, signals};
 
 /// What messages call `-`.
 pub const STDOUT: &str = "standard output";
 
-/// Dropping it without [`Output::commit`] leaves an old file as it was, and no new one.
+/// How much care an output gets.
+#[derive(Clone, Copy, Default)]
+pub struct Care {
+    /// Whether it must be on the disk, with its name, before the run succeeds.
+    pub sync: bool,
+    /// Whether to start even if the disk seems too full.
+    pub force: bool,
+}
+
+/// Dropping it without a [`commit()`] leaves an old file as it was, and no new one.
 pub struct Output {
     name: String,
     file: File,
     temp_file: Option<TempFile>,
+    sync: bool,
 }
 
 impl Output {
     pub fn is_terminal(&self) -> bool {
         self.file.is_terminal()
-    }
-
-    /// Gives files their names, in order. No signal that can be caught comes between two.
-    pub fn commit<const N: usize>(outputs: [Self; N]) -> Result<(), Failure> {
-        let _signals_wait = signals::hold();
-        outputs.into_iter().try_for_each(|Self { name, file, temp_file }| {
-            let result = temp_file.map_or(Ok(()), |temp_file| temp_file.commit(file));
-            result.map_err(|cause| Failure::writing(name, cause))
-        })
     }
 }
 

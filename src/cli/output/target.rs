@@ -5,8 +5,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::temp_file::TempFile;
-use super::{Output, STDOUT, system};
+use super::temp_file::{self, TempFile};
+use super::{Care, Output, STDOUT, system};
 use crate::cli::failure::{Failure, is_a_folder};
 
 pub struct Target {
@@ -19,14 +19,17 @@ pub struct Target {
 #[derive(PartialEq)]
 enum Kind {
     Stdout,
-    /// A FIFO, a device, or a file that this process was given open, such as `/dev/stdout`.
+    /// A descriptor that this process was given, such as `/dev/stdout`. Opening its path would
+    /// give another offset, and what the shell writes next would overwrite the boards.
+    Inherited(u32),
+    /// A FIFO, a device, or a file that another process has open.
     Stream(PathBuf),
     /// A regular file, present or not, at the end of any symbolic links.
     File(PathBuf),
 }
 
 impl Target {
-    /// `-` is standard output.
+    /// `-` is standard output. Find every target before any file is opened.
     pub fn find(path: &Path) -> Result<Self, Failure> {
         if path.as_os_str() == "-" {
             let existing = system::stdout().and_then(|stdout| stdout.metadata()).ok();
@@ -56,16 +59,19 @@ impl Target {
     }
 
     /// For a file, this also makes sure of the space for so many bytes.
-    pub fn open(self, bytes: u128) -> Result<Output, Failure> {
-        let opened = match &self.kind {
-            Kind::Stdout => system::stdout().map(|file| (file, None)),
-            Kind::Stream(path) => File::options().append(true).open(path).map(|file| (file, None)),
-            Kind::File(path) => TempFile::create(path, self.existing.as_ref(), bytes)
-                .map(|(file, temp_file)| (file, Some(temp_file))),
+    pub fn open(self, bytes: u128, care: Care) -> Result<Output, Failure> {
+        let open = || match &self.kind {
+            Kind::Stdout => Ok((system::stdout()?, None)),
+            Kind::Inherited(descriptor) => Ok((system::inherited(*descriptor)?, None)),
+            Kind::Stream(path) => Ok((File::options().append(true).open(path)?, None)),
+            Kind::File(path) => {
+                let (file, temp_file) = TempFile::create(path, self.existing.as_ref(), care)?;
+                temp_file::reserve(&file, bytes, care.force).map(|()| (file, Some(temp_file)))
+            }
         };
-        let (file, temp_file) = opened.map_err(|cause| Failure::writing(&self, cause))?;
+        let (file, temp_file) = open().map_err(|cause| Failure::writing(&self, cause))?;
         system::widen_pipe(&file);
-        Ok(Output { name: self.name, file, temp_file })
+        Ok(Output { name: self.name, file, temp_file, sync: care.sync })
     }
 }
 
@@ -81,10 +87,16 @@ fn look_at(path: &Path) -> io::Result<(Kind, Option<Metadata>)> {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         result => Some(result?),
     };
-    let kind = match &existing {
-        Some(existing) if existing.is_dir() => return Err(is_a_folder()),
-        Some(existing) if !existing.is_file() => Kind::Stream(path.into()),
-        _ => follow_links(path)?,
+    if existing.as_ref().is_some_and(Metadata::is_dir) {
+        return Err(is_a_folder());
+    }
+    let is_special = existing.as_ref().is_some_and(|existing| !existing.is_file());
+    let kind = match follow_links(path) {
+        Ok(Kind::Inherited(descriptor)) if existing.is_none() => {
+            return Err(io::Error::other(format!("descriptor {descriptor} is not open")));
+        }
+        Ok(Kind::File(_)) | Err(_) if is_special => Kind::Stream(path.into()),
+        kind => kind?,
     };
     Ok((kind, existing))
 }
@@ -98,7 +110,10 @@ fn follow_links(path: &Path) -> io::Result<Kind> {
     let folder = real_folder(path.parent().unwrap_or(path))?;
     let path = folder.join(name);
     if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
-        return Ok(Kind::Stream(path));
+        let this_process = Path::new("/proc/self").canonicalize().unwrap_or("/dev".into());
+        let is_ours = folder.starts_with(this_process) && folder.ends_with("fd");
+        let descriptor = name.to_str().and_then(|name| name.parse().ok()).filter(|_| is_ours);
+        return Ok(descriptor.map_or(Kind::Stream(path), Kind::Inherited));
     }
     match fs::read_link(&path) {
         Ok(link) => follow_links(&folder.join(link)),

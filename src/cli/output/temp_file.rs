@@ -3,66 +3,91 @@
 //! Linux can make a file with no name, which even SIGKILL cannot leave behind. Other systems, and
 //! some file systems, get a hidden name that is removed on a failure or a signal.
 
-use std::fs::{File, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use sudoku_mill::internals::Bytes;
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
-use super::system;
+use super::{Care, access, system};
 use crate::cli::signals;
 
 pub struct TempFile {
     destination: PathBuf,
     /// Dropping it removes the file.
     hidden_name: Option<TempPath>,
+    /// Opened early, as a folder that can be written may not be readable.
+    folder_to_sync: Option<File>,
 }
+
+/// A closed file that waits under a hidden name.
+pub struct Finished(TempFile);
+
+/// What stood at a destination: a second name for it, or why it has none.
+pub struct Old(io::Result<TempPath>);
 
 impl TempFile {
     /// `destination` is an absolute path, and `old` the file that is there.
     pub fn create(
         destination: &Path,
         old: Option<&Metadata>,
-        bytes: u128,
+        care: Care,
     ) -> io::Result<(File, Self)> {
+        let folder = folder_of(destination);
         if old.is_some() {
             // A rename would replace a read-only file without a word.
             File::options().write(true).open(destination)?;
         }
-        let (file, temp_file) = match system::create_unnamed(folder_of(destination)) {
-            Some(file) => (file, Self { destination: destination.into(), hidden_name: None }),
-            None => Self::create_hidden(destination)?,
+        system::check_renaming(folder, old.map(|old| (destination, old)))?;
+        let folder_to_sync = (care.sync && cfg!(unix)).then(|| File::open(folder)).transpose()?;
+        // Until it has the old file's rights, nobody else may open it.
+        let mode = if old.is_some() { 0o600 } else { 0o666 };
+        let (file, hidden_name) = match system::create_unnamed(folder, mode) {
+            Some(file) => (file, None),
+            None => hide_beside(destination, |name| system::create_new(name, mode))
+                .map(|(file, name)| (file, Some(name)))?,
         };
         if let Some(old) = old {
-            system::copy_owner(&file, old);
-            // File systems that have no permissions refuse this.
-            let _ = file.set_permissions(old.permissions());
+            access::copy(destination, old, &file);
         }
-        reserve(&file, bytes)?;
-        Ok((file, temp_file))
+        Ok((file, Self { destination: destination.into(), hidden_name, folder_to_sync }))
     }
 
-    fn create_hidden(destination: &Path) -> io::Result<(File, Self)> {
-        let mut temporary_files = signals::hold();
-        let (file, name) = hide_beside(destination, |name| File::create_new(name))?.into_parts();
-        temporary_files.push(name.to_path_buf());
-        Ok((file, Self { destination: destination.into(), hidden_name: Some(name) }))
+    /// An unnamed file gets a hidden name for a moment, as a link cannot replace a file.
+    pub fn finish(mut self, file: File) -> io::Result<Finished> {
+        if self.hidden_name.is_none() {
+            self.hidden_name =
+                Some(hide_beside(&self.destination, |name| system::link(&file, name))?.1);
+        }
+        system::close(file).map(|()| Finished(self))
+    }
+}
+
+impl Finished {
+    /// Call it before [`Finished::rename`], if that may have to be undone.
+    pub fn keep_old(&self) -> Old {
+        let destination = &self.0.destination;
+        Old(hide_beside(destination, |name| fs::hard_link(destination, name))
+            .map(|((), name)| name))
     }
 
-    /// Signals must be held: an unnamed file has a hidden name for a moment, as a link cannot
-    /// replace a file.
-    pub fn commit(self, file: File) -> io::Result<()> {
-        let name = match self.hidden_name {
-            // On Linux this is mostly a network file system, which reports a full disk only now.
-            Some(name) if cfg!(target_os = "linux") => file.sync_data().map(|()| name)?,
-            Some(name) => name,
-            None => {
-                hide_beside(&self.destination, |name| system::link(&file, name))?.into_temp_path()
+    pub fn rename(&mut self) -> io::Result<()> {
+        self.0.hidden_name.take().map_or(Ok(()), |name| Ok(name.persist(&self.0.destination)?))
+    }
+
+    pub fn undo(&self, Old(old): &mut Old) -> io::Result<()> {
+        match old {
+            Ok(name) => fs::rename(name, &self.0.destination),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                fs::remove_file(&self.0.destination)
             }
-        };
-        drop(file);
-        Ok(name.persist(&self.destination)?)
+            Err(error) => Err(io::Error::other(format!("the old file could not be kept: {error}"))),
+        }
+    }
+
+    pub fn folder_to_sync(&self) -> Option<&File> {
+        self.0.folder_to_sync.as_ref()
     }
 }
 
@@ -70,69 +95,62 @@ fn folder_of(destination: &Path) -> &Path {
     destination.parent().unwrap_or(destination)
 }
 
-/// Has `make` put a file under an unused hidden name, in the destination's folder.
+/// Has `make` put a file under an unused hidden name, which a signal will remove.
 fn hide_beside<T>(
     destination: &Path,
     make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<NamedTempFile<T>> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".sudoku-mill-").suffix(".tmp").make_in(folder_of(destination), make)
+) -> io::Result<(T, TempPath)> {
+    let (mut temporary_files, mut builder) = (signals::hold(), tempfile::Builder::new());
+    let made =
+        builder.prefix(".sudoku-mill-").suffix(".tmp").make_in(folder_of(destination), make)?;
+    temporary_files.push(made.path().into());
+    Ok(made.into_parts())
 }
 
 /// Fails now if the bytes will not fit. Allocating ahead also makes writing and renaming faster.
-fn reserve(file: &File, bytes: u128) -> io::Result<()> {
-    let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
-    match system::free_space(file) {
-        Some(free) if free < bytes => {
-            let (needed, free) = (Bytes::from(bytes), Bytes::from(free));
-            let problem = format!("not enough disk space: it needs {needed}, and {free} is free");
+pub fn reserve(file: &File, bytes: u128, force: bool) -> io::Result<()> {
+    let free = system::free_space(file).unwrap_or(u64::MAX);
+    match u64::try_from(bytes).ok().filter(|&bytes| bytes <= free) {
+        Some(0) => Ok(()),
+        Some(bytes) => system::allocate(file, bytes)
+            .or_else(|error| if force { file.set_len(0) } else { Err(error) }),
+        None if force => Ok(()),
+        None => {
+            let (needed, free) = (Bytes(bytes), Bytes::from(free));
+            let problem = format!(
+                "not enough disk space: it needs {needed}, and {free} is free (--force skips this check)"
+            );
             Err(io::Error::new(ErrorKind::StorageFull, problem))
         }
-        _ if bytes == 0 => Ok(()),
-        _ => system::allocate(file, bytes),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
     use std::io::Write;
 
     use super::*;
 
-    /// Stages "new" over "old" in both ways, ends as told, and gives what the file holds after.
-    fn outcomes(end: fn(File, TempFile)) -> [String; 2] {
-        let preferred = |destination: &Path| TempFile::create(destination, None, 3);
-        [preferred, TempFile::create_hidden].map(|create| {
-            let folder = tempfile::tempdir().unwrap();
-            let destination = folder.path().join("boards");
-            fs::write(&destination, "old").unwrap();
-            let _ = std::panic::catch_unwind(|| {
-                let (mut file, temp_file) = create(&destination).unwrap();
-                file.write_all(b"new").unwrap();
-                end(file, temp_file);
-            });
-            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a temporary file is left");
-            fs::read_to_string(destination).unwrap()
-        })
-    }
-
-    #[test]
-    fn a_commit_replaces_the_old_file() {
-        assert_eq!(outcomes(|file, temp_file| temp_file.commit(file).unwrap()), ["new"; 2]);
-    }
-
-    #[test]
-    fn a_failure_or_a_panic_leaves_the_old_file() {
-        assert_eq!(outcomes(|_, _| {}), ["old"; 2]);
-        assert_eq!(outcomes(|_, _| panic!("planned")), ["old"; 2]);
-    }
-
-    #[test]
-    fn a_hidden_name_is_listed_for_removal_on_a_signal() {
+    /// Writes "new" over "old", ends as told, and gives what the file holds after.
+    fn outcome(end: fn(File, TempFile)) -> String {
         let folder = tempfile::tempdir().unwrap();
-        let _temp_file = TempFile::create_hidden(&folder.path().join("boards")).unwrap();
-        let on_disk = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
-        assert!(signals::hold().contains(&on_disk));
+        let destination = folder.path().join("boards");
+        fs::write(&destination, "old").unwrap();
+        let _ = std::panic::catch_unwind(|| {
+            let (mut file, temp_file) =
+                TempFile::create(&destination, None, Care::default()).unwrap();
+            file.write_all(b"new").unwrap();
+            end(file, temp_file);
+        });
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a temporary file is left");
+        fs::read_to_string(destination).unwrap()
+    }
+
+    #[test]
+    fn only_the_rename_replaces_the_old_file() {
+        assert_eq!(outcome(|file, temp| temp.finish(file).unwrap().rename().unwrap()), "new");
+        assert_eq!(outcome(|_, _| {}), "old");
+        assert_eq!(outcome(|file, temp| drop(temp.finish(file))), "old");
+        assert_eq!(outcome(|file, temp| panic!("planned: {}", temp.finish(file).is_ok())), "old");
     }
 }

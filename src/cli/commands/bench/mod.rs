@@ -14,7 +14,7 @@ use self::results::{Results, Times};
 use super::generate::explain;
 use crate::cli::choice::Choices;
 use crate::cli::digest::Hashing;
-use crate::cli::output::Target;
+use crate::cli::output::{Care, Target};
 use crate::cli::{Failure, numbers, print};
 
 /// Any seed would do. A fixed one makes the digest comparable between machines.
@@ -97,7 +97,7 @@ impl Args {
     ) -> Result<f64, Failure> {
         let started = Instant::now();
         let mut output: Box<dyn Write> = match &self.dir {
-            Some(folder) => Box::new(Target::scratch(folder)?.open(bytes)?),
+            Some(folder) => Box::new(Target::scratch(folder)?.open(bytes, Care::default())?),
             None => Box::new(io::sink()),
         };
         write(&mut output)?;

@@ -1,0 +1,105 @@
+//! Gives finished outputs their names: all of them, or none.
+//!
+//! All that is slow or likely to fail comes first, while the old files are untouched and a signal
+//! can still end the run. Then come the renames, and if one fails those before it are undone.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+
+use super::temp_file::{Finished, Old};
+use super::{Output, system};
+use crate::cli::{Failure, signals};
+
+pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<(), Failure> {
+    let outputs = Vec::from_iter(outputs);
+    for output in outputs.iter().filter(|output| output.sync) {
+        sync(&output.file).map_err(|cause| Failure::writing(output, cause))?;
+    }
+    let mut files = Vec::new();
+    for Output { name, file, temp_file, .. } in outputs {
+        let finished = match temp_file {
+            Some(temp_file) => temp_file.finish(file).map(Some),
+            None => system::close(file).map(|()| None),
+        };
+        let finished = finished.map_err(|cause| Failure::writing(&name, cause))?;
+        files.extend(finished.map(|file| (name, file)));
+    }
+    rename_all(&mut files)?;
+    for (name, file) in &files {
+        file.folder_to_sync().map_or(Ok(()), sync).map_err(|cause| {
+            let state = format!("it is in place, but its folder could not be synced: {cause}");
+            Failure::writing(name, io::Error::other(state))
+        })?;
+    }
+    Ok(())
+}
+
+/// Pipes, terminals and some file systems have nothing to sync, and say so with an error.
+fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        result => result,
+    }
+}
+
+fn rename_all(files: &mut [(String, Finished)]) -> Result<(), Failure> {
+    let Some((_, all_but_last)) = files.split_last() else { return Ok(()) };
+    let mut olds: Vec<Old> = all_but_last.iter().map(|(_, file)| file.keep_old()).collect();
+    let _signals_wait = signals::hold();
+    for next in 0..files.len() {
+        let Err(cause) = files[next].1.rename() else { continue };
+        let mut state = format!("{cause}\n  {} is as it was", files[next].0);
+        for ((name, file), old) in files[..next].iter().zip(&mut olds) {
+            state += &match file.undo(old) {
+                Ok(()) => format!("\n  {name} is as it was"),
+                Err(cause) => {
+                    format!("\n  {name} is new and complete; that could not be undone: {cause}")
+                }
+            };
+        }
+        return Err(Failure::writing(&files[next].0, io::Error::new(cause.kind(), state)));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::io::Write;
+
+    use super::*;
+    use crate::cli::output::{Care, Target};
+
+    /// A sync that fails stands in for one that is slow: either way it must not wait for the lock.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn signals_are_not_held_during_a_sync() {
+        let cannot_be_synced = rustix::fs::open(".", rustix::fs::OFlags::PATH, 0.into()).unwrap();
+        let output =
+            Output { name: "f".into(), file: cannot_be_synced.into(), temp_file: None, sync: true };
+        let (_as_a_signal_would, (sender, receiver)) =
+            (signals::hold(), std::sync::mpsc::channel());
+        std::thread::spawn(move || sender.send(commit([output]).is_err()));
+        assert_eq!(receiver.recv_timeout(std::time::Duration::from_secs(600)), Ok(true));
+    }
+
+    #[test]
+    fn a_second_rename_that_fails_undoes_the_first() {
+        for old in [None, Some("old")] {
+            let folder = tempfile::tempdir().unwrap();
+            let [boards, manifest] = ["boards", "manifest"].map(|name| folder.path().join(name));
+            old.inspect(|old| fs::write(&boards, old).unwrap());
+            let outputs = [&boards, &manifest].map(|path| {
+                let mut output = Target::find(path).unwrap().open(3, Care::default()).unwrap();
+                output.write_all(b"new").map(|()| output).unwrap()
+            });
+            fs::create_dir(&manifest).unwrap();
+            let message = commit(outputs).unwrap_err().to_string();
+            assert!(message.contains("boards is as it was"), "{message}");
+            assert_eq!(fs::read_to_string(&boards).ok().as_deref(), old);
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1 + old.iter().len());
+        }
+    }
+}
