@@ -3,7 +3,7 @@
 # Set PYTHON to choose the interpreter, and SUDOKU_MILL to test a program that is already built.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need parallel "${PYTHON:=python3}"
+need parallel rsync "${PYTHON:=python3}"
 
 mkdir "my bin"
 ln -s "${SUDOKU_MILL:-$(build --bin sudoku-mill)}" "my bin/sudoku-mill"
@@ -31,6 +31,31 @@ echo 1 >"$dir/shard-000011.txt"
 shards --shards 12 "$dir" -- --joblog jobs.log
 (($(wc -l <jobs.log) == 1 + 3)) || fail "resuming did not make just the three missing shards"
 joined_equal_single_run "$dir"
+
+# Damage that leaves the sizes right: zeros, two empty files, and another shard's files.
+head -c "$(wc -c <"$dir/shard-000002.txt")" /dev/zero >zeros && mv zeros "$dir/shard-000002.txt"
+for extension in txt json; do
+    : >"$dir/shard-000003.$extension"
+    cp "$dir/shard-000000.$extension" "$dir/shard-000004.$extension"
+done
+shards --shards 12 "$dir" 2>error.log
+[[ $(grep -o 'shard-[0-9]*' error.log | xargs) == 'shard-000002 shard-000003 shard-000004' ]] ||
+    fail "the wrong shards were remade: $(<error.log)"
+! grep -i warning error.log || fail "a local run gave a warning"
+joined_equal_single_run "$dir"
+
+# This stands in for ssh. It runs the command here, and notes it.
+cat >fake-ssh <<END
+#!/bin/sh
+while [ "\$1" != far ]; do shift; done
+shift; [ "\$1" != -- ] || shift
+echo "\$*" >>"$work/remote.log"
+exec sh -c "\$*"
+END
+chmod +x fake-ssh
+PARALLEL="--ssh $work/fake-ssh -S 1/far" shards --shards 2 remote
+grep -q 'rsync.*shard-000001.json' remote.log || fail "nothing came back from a host in \$PARALLEL"
+joined_equal_single_run remote
 
 for other in '--seed 8' '--count 10004' '--shards 11' '--format line' --crlf '--first-digit 1'; do
     read -ra flags <<<"$other"

@@ -7,7 +7,8 @@ usage() {
 Usage: shards.sh --seed S --count N (--shards K | --shard-size M) [OPTIONS] DIR [-- PARALLEL...]
 
 Writes boards 0 to N-1 of the seed's uniform sequence to DIR/shard-000000.txt and so on, each with
-a manifest, shard-000000.json. Run it again to make only the shards that are missing.
+a manifest, shard-000000.json. Run it again to make only the shards that are missing, or that
+do not match their manifests.
 
 Options:
   --format grid|line|csv|npy, --crlf, --first-digit D    as for sudoku-mill
@@ -53,7 +54,10 @@ done
 [[ -z $shards || -z $size ]] || fail 2 "give --shards or --shard-size, not both"
 command -v "$mill" >/dev/null || fail 1 "$mill was not found: install it, or set SUDOKU_MILL"
 [[ $(parallel --version 2>/dev/null) == 'GNU parallel'* ]] || fail 1 "install GNU parallel first"
+if command -v sha256sum >/dev/null; then sha256=(sha256sum); else sha256=(shasum -a 256); fi
 
+# The keys of a manifest that this script's options set.
+chosen=(seed format crlf first_digit)
 job=("$mill" --quiet --method uniform --seed "$seed" --format "$format" --threads "$threads")
 job+=(${extras[@]+"${extras[@]}"})
 
@@ -61,6 +65,13 @@ job+=(${extras[@]+"${extras[@]}"})
 describe() { "${job[@]}" --count 0 --output /dev/null --manifest - "$@"; }
 # field NAME, from a manifest on standard input
 field() { sed -n "s/^  \"$1\": \"\{0,1\}\([^\",]*\).*/\1/p"; }
+# fields NAME... gives NAME=VALUE for each, from a manifest on standard input
+fields() {
+    local manifest name pairs=()
+    manifest=$(tr -d '\0')
+    for name; do pairs+=("$name=$(field "$name" <<<"$manifest")"); done
+    echo "${pairs[*]}"
+}
 # positive FLAG TEXT gives a count such as 1M in plain digits.
 positive() {
     local number
@@ -83,10 +94,9 @@ fi
 ((shards <= 1000000)) || fail 2 "$shards shards are too many: the most is 1000000"
 case $format in csv | npy) extension=$format ;; *) extension=txt ;; esac
 
-settings="count=$count shards=$shards size=$size"
-for name in seed format crlf first_digit; do
-    settings+=" $name=$(field "$name" <<<"$empty_run")"
-done
+settings="count=$count shards=$shards size=$size $(fields "${chosen[@]}" <<<"$empty_run")"
+recipe=(method distinct "${chosen[@]}")
+wanted=$(fields "${recipe[@]}" <<<"$empty_run")
 mkdir -p -- "$dir"
 dir=$(CDPATH='' cd -- "$dir" && pwd)
 [[ $dir != *[$'\t\n']* ]] || fail 2 "the folder's path must not hold a tab or a line break"
@@ -101,36 +111,44 @@ else
     echo "$settings" >"$dir/settings"
 fi
 
-# A manifest is written after its shard, so a shard of the size that it states is complete.
-is_whole() {
-    [[ -f $1.$extension && -f $1.json ]] && (($(wc -c <"$1.$extension") == $(field bytes <"$1.json") + 0))
+# is_done PATH SKIP COUNT: whether the manifest is this very shard's, and the bytes are its own.
+is_done() {
+    [[ -f $1.$extension && -f $1.json ]] &&
+        [[ $(fields skip count "${recipe[@]}" <"$1.json") == "skip=$2 count=$3 $wanted" ]] &&
+        [[ $("${sha256[@]}" <"$1.$extension") == "$(field sha256 <"$1.json") "* ]]
 }
 
-# A line for each missing shard: its path without an extension, its skip and its count.
-missing() {
-    local n path skip boards
+# A line for each shard: its path without an extension, its skip and its count.
+all_shards() {
+    local n skip boards
     for ((n = 0; n < shards; n++)); do
-        printf -v path '%s/shard-%06d' "$dir" "$n"
         skip=$((n * size + (n < larger ? n : larger))) boards=$((size + (n < larger)))
-        is_whole "$path" ||
-            printf '%s\t%s\t%s\n' "$path" "$skip" "$((boards < count - skip ? boards : count - skip))"
+        printf '%s/shard-%06d\t%s\t%s\n' "$dir" "$n" "$skip" "$((boards < count - skip ? boards : count - skip))"
     done
 }
 
-for option; do
-    case $option in -S* | --sshlogin* | --slf*)
-        set -- "$@" --return "{1}.$extension" --return '{1}.json'
-        break
-    esac
-done
+# undone REMARK passes on the lines of the shards that are not done, and names those that are there.
+undone() {
+    local path skip boards
+    while IFS=$'\t' read -r path skip boards; do
+        is_done "$path" "$skip" "$boards" && continue
+        [[ ! -e $path.$extension && ! -e $path.json ]] ||
+            echo "${path##*/}.$extension is damaged, incomplete or from elsewhere$1" >&2
+        printf '%s\t%s\t%s\n' "$path" "$skip" "$boards"
+    done
+}
 
-todo=$(missing)
+todo=$(all_shards | undone ": remaking it")
 if [[ -n $todo ]]; then
     echo "Making $(($(wc -l <<<"$todo"))) of $shards shards in $dir" >&2
+    # Hosts can be named in many places, so ask parallel, with no jobs, whether it has any.
+    copy_back=(--return "{1}.$extension" --return '{1}.json')
+    [[ $(parallel "$@" "${copy_back[@]}" true </dev/null 2>&1) == *'no remote'* ]] ||
+        set -- "$@" "${copy_back[@]}"
     # shellcheck disable=SC2016 # The inner shell expands these, on whichever host runs the job.
     parallel --quote --colsep '\t' "$@" sh -c 'mkdir -p "$0" && exec "$@"' '{1//}' \
-        "${job[@]}" --skip '{2}' --count '{3}' --output "{1}.$extension" --manifest '{1}.json' \
+        "${job[@]}" --sync --skip '{2}' --count '{3}' --output "{1}.$extension" --manifest '{1}.json' \
         <<<"$todo" || fail 1 "some shards failed; run the same command again to make them"
-    [[ -z $(missing) ]] || fail 1 "some shards are still missing from $dir"
+    [[ -z $(undone "" <<<"$todo") ]] || fail 1 "some shards are still missing from $dir"
 fi
 echo "All $shards shards are in $dir" >&2
