@@ -6,7 +6,7 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
 use sudoku::Sudoku;
 use sudoku_mill::internals::{self, BATCH_BOARDS, Candidates};
-use sudoku_mill::{Format, Generator, Grid, Method, Reader};
+use sudoku_mill::{Distinct, Format, Generator, Grid, Method, Reader};
 
 /// A group whose every iteration handles this many boards.
 fn group<'a>(c: &'a mut Criterion, name: &str, boards: usize) -> BenchmarkGroup<'a, WallTime> {
@@ -47,7 +47,11 @@ fn search(c: &mut Criterion) {
 fn dedup(c: &mut Criterion) {
     let grids = grids(1_000_000);
     let mut group = group(c, "dedup", grids.len());
-    group.bench_function("handles", |b| b.iter(|| internals::count_repeats(&grids)));
+    for distinct in [Distinct::Exact, Distinct::Symmetry] {
+        group.bench_function(format!("{distinct:?}"), |b| {
+            b.iter(|| internals::count_repeats(distinct, &grids))
+        });
+    }
     group.bench_function("DashSet of grids", |b| {
         b.iter(|| {
             let set = dashmap::DashSet::with_capacity(grids.len());

@@ -5,9 +5,9 @@ use crate::format::layout::Layout;
 use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
-use crate::parallel::dedup::{ByShard, FirstSeen};
+use crate::parallel::dedup::{ByShard, FirstSeen, Size};
 pub use crate::platform::memory::tame_allocator;
-use crate::{Format, Grid, Method};
+use crate::{Distinct, Format, Grid, Method};
 
 /// How many boards a worker takes at a time.
 pub const BATCH_BOARDS: usize = crate::generate::plan::BATCH_BOARDS as usize;
@@ -36,8 +36,8 @@ impl Candidates {
 }
 
 /// Puts grids into a new set, sized for two workers, batch by batch. Gives the number of repeats.
-pub fn count_repeats(grids: &[Grid]) -> usize {
-    let set = <FirstSeen>::new(grids.len() as u64, 2);
+pub fn count_repeats(distinct: Distinct, grids: &[Grid]) -> usize {
+    let set = <FirstSeen>::new(distinct, Size::of(grids.len() as u64, 2));
     let (mut by_shard, mut repeats) = (ByShard::default(), Vec::new());
     for (first, batch) in (0..).step_by(BATCH_BOARDS).zip(grids.chunks(BATCH_BOARDS)) {
         let recall = |position| grids[position as usize];

@@ -49,5 +49,6 @@ pub use format::read::{Entry, Place, Reader};
 pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use generate::plan::Progress;
 pub use parallel::pipeline::MAX_THREADS;
+pub use parallel::stream::Stream;
 pub use platform::simd::vector_kernel;
 pub use verify::{Fault, Location, Report, Stats, Verifier};

@@ -29,6 +29,7 @@ fn making_boards() {
         generator.write(io::sink()).unwrap();
         generator.distinct(Distinct::Symmetry).write_with_progress(io::sink(), |_| {}).unwrap();
         generator.method(Method::Uniform).grids().unwrap();
+        generator.iter().next().unwrap().unwrap();
     });
 }
 

@@ -104,6 +104,30 @@ fn any_skip_and_count_give_that_part_of_a_longer_run() {
 }
 
 #[test]
+fn the_iterator_gives_the_same_boards_and_can_be_dropped_early() {
+    for method in METHODS {
+        let generator = Generator::new(4)
+            .method(method)
+            .distinct(Distinct::Symmetry)
+            .skip(100_000)
+            .count(200_000);
+        let grids = generator.grids().unwrap();
+        assert!(generator.iter().map(Result::unwrap).eq(grids.iter().copied()));
+        assert!(
+            generator
+                .count(9_000_000)
+                .iter()
+                .take(3)
+                .map(Result::unwrap)
+                .eq(grids[..3].iter().copied())
+        );
+    }
+    let mut refused = Generator::new(4).threads(0).iter();
+    assert!(matches!(refused.next(), Some(Err(Error::InvalidSetting { .. }))));
+    assert!(refused.next().is_none());
+}
+
+#[test]
 fn boards_are_solved_and_neighbouring_seeds_share_none() {
     let mut seen = HashSet::new();
     for method in METHODS {

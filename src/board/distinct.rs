@@ -1,8 +1,6 @@
 //! What counts as the same board.
 
 use crate::board::grid::Grid;
-use crate::error::Error;
-use crate::platform::memory;
 
 /// When one board counts as a repeat of another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,18 +23,7 @@ impl Distinct {
         }
     }
 
-    /// The keys of many boards, in `room` unless the boards are their own keys.
-    pub(crate) fn keys<'a>(
-        self,
-        grids: &'a [Grid],
-        room: &'a mut Vec<Grid>,
-    ) -> Result<&'a [Grid], Error> {
-        if self == Self::Exact {
-            return Ok(grids);
-        }
-        room.clear();
-        memory::reserve(room, grids.len())?;
-        room.extend(grids.iter().map(|grid| self.key(grid)));
-        Ok(room)
+    pub(crate) fn are_same(self, a: &Grid, b: &Grid) -> bool {
+        a == b || self.key(a) == self.key(b)
     }
 }

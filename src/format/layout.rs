@@ -3,6 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::board::grid::Grid;
+use crate::error::Error;
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,6 +48,14 @@ const fn template(separator: u8, line_end: u8, cells_per_line: usize) -> Templat
 }
 
 impl Layout {
+    pub(crate) fn check(self) -> Result<(), Error> {
+        if self == (Self { format: Format::Npy, crlf: true }) {
+            let reason = "the npy format is binary, so crlf does not apply to it";
+            return Err(Error::setting(&["format", "crlf"], reason));
+        }
+        Ok(())
+    }
+
     const fn line_end(self) -> &'static str {
         if self.crlf { "\r\n" } else { "\n" }
     }

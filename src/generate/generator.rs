@@ -7,10 +7,12 @@ use crate::board::grid::Grid;
 use crate::board::symmetry::ESSENTIALLY_DIFFERENT;
 use crate::error::Error;
 use crate::format::layout::{Format, Layout};
+use crate::format::writer::BoardWriter;
 use crate::generate::backtrack::Backtracker;
-use crate::generate::plan::{Plan, Progress};
+use crate::generate::plan::{BATCH_BOARDS, Dropped, Event, NoStage, Plan, Progress, Stage};
+use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
-use crate::parallel::{dedup, pipeline};
+use crate::parallel::{dedup::Size, pipeline, stream::Stream};
 use crate::platform::memory;
 
 /// The most that skip plus count may be.
@@ -48,7 +50,7 @@ pub enum Method {
 /// # Ok::<(), sudoku_mill::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-#[must_use = "a generator does nothing until `grids` or `write` is called"]
+#[must_use = "a generator does nothing until `grids`, `iter` or `write` is called"]
 pub struct Generator {
     seed: u64,
     count: u64,
@@ -71,6 +73,8 @@ pub struct Summary {
     pub bytes: u64,
     /// The candidates dropped as repeats, including those among the skipped boards.
     pub dropped: u64,
+    /// How many of those were among the skipped boards.
+    pub dropped_among_skipped: u64,
 }
 
 impl Generator {
@@ -150,7 +154,16 @@ impl Generator {
     /// [`Error::InvalidSetting`], [`Error::OutOfMemory`] if the set would not fit, or
     /// [`Error::Threads`] if their stacks would not.
     pub fn check(&self) -> Result<(), Error> {
-        self.plan(0).map(drop)
+        self.checked_plan().map(drop)
+    }
+
+    /// How many workers a run starts: [`Generator::threads`], unless it is too small for so many.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidSetting`].
+    pub fn workers(&self) -> Result<usize, Error> {
+        Ok(self.plan()?.workers())
     }
 
     /// Makes the boards and returns them.
@@ -159,15 +172,41 @@ impl Generator {
     ///
     /// Those of [`Generator::check`].
     pub fn grids(&self) -> Result<Vec<Grid>, Error> {
-        let plan = self.format(Format::Npy).crlf(false).plan(self.count.saturating_mul(81))?;
-        let mut grids = Vec::new();
-        memory::reserve(&mut grids, usize::try_from(self.count).unwrap_or(usize::MAX))?;
-        let keep = |bytes: &[u8]| {
-            grids.extend(bytes.as_chunks().0.iter().copied().map(Grid::from_solved));
+        let plan = self.plan()?;
+        let mut all = self.room_for_all(&plan)?;
+        self.run(&plan, &NoStage, |event| {
+            if let Event::Boards { grids, .. } = event {
+                all.extend_from_slice(grids);
+            }
             Ok(())
-        };
-        self.run(&plan, keep, |_| {})?;
-        Ok(grids)
+        })?;
+        Ok(all)
+    }
+
+    /// The same boards, as they are made. Only the set, if there is one, grows with their number.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, MAX_BOARDS, Method};
+    ///
+    /// for grid in Generator::new(42).method(Method::Uniform).count(MAX_BOARDS).iter() {
+    ///     if grid?.rows()[0].starts_with(&[1, 2, 3]) {
+    ///         break;
+    ///     }
+    /// }
+    /// assert!(Generator::new(42).first_digit(0).iter().next().unwrap().is_err());
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    pub fn iter(&self) -> Stream<Grid> {
+        let generator = *self;
+        Stream::spawn(move |send| {
+            let plan = generator.plan()?;
+            generator.ensure_memory(&plan, 0)?;
+            let listen = |event: Event<()>| match event {
+                Event::Boards { grids, .. } => send(grids.into()),
+                Event::Progress(_) => send(Vec::new()),
+            };
+            generator.run(&plan, &NoStage, listen).map(drop)
+        })
     }
 
     /// Makes the boards and writes them from the calling thread, in large pieces, then flushes.
@@ -186,51 +225,60 @@ impl Generator {
     /// Those of [`Generator::write`].
     pub fn write_with_progress(
         &self,
-        mut writer: impl Write,
-        progress: impl FnMut(Progress),
+        writer: impl Write,
+        mut progress: impl FnMut(Progress),
     ) -> Result<Summary, Error> {
-        let plan = self.plan(0)?;
-        let mut bytes = 0;
-        let mut write = |piece: &[u8]| {
-            bytes += piece.len() as u64;
-            Ok(writer.write_all(piece)?)
-        };
-        write(&self.layout.header(self.count))?;
-        let dropped = self.run(&plan, write, progress)?;
-        writer.flush()?;
-        Ok(Summary { boards: self.count, bytes, dropped })
+        let plan = self.checked_plan()?;
+        let mut writer = BoardWriter::new(writer, self.layout, self.count);
+        let dropped = self.run(&plan, &NoStage, |event| {
+            match event {
+                Event::Boards { grids, .. } => writer.write(grids)?,
+                Event::Progress(so_far) => progress(so_far),
+            }
+            Ok(())
+        })?;
+        writer.finish()?;
+        Ok(self.summary(self.output_len() as u64, dropped))
     }
+}
 
-    fn run(
+/// The steps of a run, which the puzzle generator shares.
+impl Generator {
+    pub(super) fn run<S: Stage>(
         &self,
         plan: &Plan,
-        write: impl FnMut(&[u8]) -> Result<(), Error>,
-        progress: impl FnMut(Progress),
-    ) -> Result<u64, Error> {
-        match self.method {
-            Method::Backtrack => {
-                plan.run(&Backtracker::new(self.seed, self.first_digit), write, progress)
-            }
-            Method::Uniform => plan.run(
-                &Uniform::new(self.seed, self.first_digit, self.table_threads(plan)),
-                write,
-                progress,
-            ),
+        stage: &S,
+        listen: impl FnMut(Event<S::Product>) -> Result<(), Error>,
+    ) -> Result<Dropped, Error> {
+        let source: &dyn Source = match self.method {
+            Method::Backtrack => &Backtracker::new(self.seed, self.first_digit),
+            Method::Uniform => &Uniform::new(self.seed, self.first_digit, self.table_threads(plan)),
+        };
+        plan.run(source, stage, listen)
+    }
+
+    pub(super) fn summary(&self, bytes: u64, dropped: Dropped) -> Summary {
+        Summary {
+            boards: self.count,
+            bytes,
+            dropped: dropped.in_all,
+            dropped_among_skipped: dropped.among_skipped,
         }
     }
 
-    /// Checks the settings, and that there is memory for the run and `extra_memory` besides.
-    fn plan(&self, extra_memory: u64) -> Result<Plan, Error> {
+    /// The plan of a run that writes, once everything has been checked.
+    fn checked_plan(&self) -> Result<Plan, Error> {
+        self.layout.check()?;
+        let plan = self.plan()?;
+        self.ensure_memory(&plan, 0).map(|()| plan)
+    }
+
+    /// Checks the settings of the sequence.
+    pub(super) fn plan(&self) -> Result<Plan, Error> {
         if let Some(digit) = self.first_digit.filter(|digit| !(1..=9).contains(digit)) {
             return Err(Error::setting(
                 &[],
                 format!("the first digit must be from 1 to 9, not {digit}"),
-            ));
-        }
-        if self.layout == (Layout { format: Format::Npy, crlf: true }) {
-            return Err(Error::setting(
-                &["format", "crlf"],
-                "the npy format is binary, so crlf does not apply to it",
             ));
         }
         let end = self.skip.saturating_add(self.count);
@@ -244,7 +292,7 @@ impl Generator {
         let plan = Plan {
             boards: self.skip..end,
             distinct: (!never_repeats).then_some(self.distinct),
-            layout: self.layout,
+            batch_boards: BATCH_BOARDS,
             threads: pipeline::thread_count(self.threads)?,
         };
         if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
@@ -252,13 +300,23 @@ impl Generator {
             return Err(Error::setting(&[], reason));
         }
         if plan.distinct.is_some() && self.count > 0 {
-            dedup::check_size(end)?;
+            Size::check(end)?;
         }
-        let estimate =
-            plan.memory().saturating_add(extra_memory).saturating_add(self.table_bytes());
-        let threads = pipeline::threads_for(plan.workers()) + self.table_threads(&plan) - 1;
-        memory::ensure_for_run(if self.force { self.table_bytes() } else { estimate }, threads)?;
         Ok(plan)
+    }
+
+    /// Checks that there is memory for the run, and `extra` bytes besides.
+    pub(super) fn ensure_memory(&self, plan: &Plan, extra: u64) -> Result<(), Error> {
+        let estimate = if self.force { 0 } else { plan.memory().saturating_add(extra) };
+        let threads = pipeline::threads_for(plan.workers()) + self.table_threads(plan) - 1;
+        memory::ensure_for_run(estimate.saturating_add(self.table_bytes()), threads)
+    }
+
+    /// An empty vector with room for an item for each board, if the run has room beside it.
+    pub(super) fn room_for_all<T>(&self, plan: &Plan) -> Result<Vec<T>, Error> {
+        self.ensure_memory(plan, self.count.saturating_mul(size_of::<T>() as u64))?;
+        let mut all = Vec::new();
+        memory::reserve(&mut all, usize::try_from(self.count).unwrap_or(usize::MAX)).map(|()| all)
     }
 
     /// About the memory of the tables that are built once.

@@ -6,22 +6,22 @@
 //! the output                           boards skip .. skip + count of the sequence
 //! ```
 //!
-//! Workers make, deduplicate and format batches of candidates. The writer only cuts out the repeats
-//! and the skipped boards. Threads, batch size and vector width cannot change a byte.
+//! Workers make and deduplicate batches of candidates, and take them through a last *stage*, such
+//! as digging. The writer cuts out the repeats. Threads, batch size and vector width cannot change
+//! a byte.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::source::Source;
 use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::format::layout::Layout;
-use crate::generate::source::Source;
-use crate::parallel::dedup::{self, ByShard, FirstSeen, PendingRepeats, Position};
-use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pipeline};
+use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position, Size};
+use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
 
-/// Large enough to make each write cheap, small enough that a batch stays in a core's cache.
+/// Large enough to make each hand-over cheap, small enough that a batch stays in a core's cache.
 pub(crate) const BATCH_BOARDS: u64 = 2048;
 
 /// How far a run has come.
@@ -34,28 +34,66 @@ pub struct Progress {
     pub total: u64,
 }
 
-/// A part of a sequence, and how to write it.
+/// A part of a sequence, and how to share out the work.
+#[derive(Clone)]
 pub(crate) struct Plan {
     /// The boards of the sequence that are wanted.
     pub(crate) boards: Range<u64>,
     /// `None` if the source never repeats, so that no set is needed.
     pub(crate) distinct: Option<Distinct>,
-    pub(crate) layout: Layout,
     pub(crate) threads: usize,
+    /// How many of the wanted boards a worker takes at a time. A slow stage needs few.
+    pub(crate) batch_boards: u64,
 }
 
-#[derive(Default)]
-struct Batch {
+/// What the workers make of each wanted board.
+pub(crate) trait Stage: Sync {
+    type Product: Send;
+
+    /// Adds a product for each grid.
+    fn work(&self, grids: &[Grid], products: &mut Vec<Self::Product>) -> Result<(), Error>;
+}
+
+/// The boards themselves are all that is wanted.
+pub(crate) struct NoStage;
+
+impl Stage for NoStage {
+    type Product = ();
+
+    fn work(&self, grids: &[Grid], products: &mut Vec<()>) -> Result<(), Error> {
+        memory::resize(products, grids.len(), ())
+    }
+}
+
+/// What a run tells its caller, in order.
+pub(crate) enum Event<'a, Product> {
+    /// The next boards, from this place in the sequence on, and what was made of each.
+    Boards {
+        first: u64,
+        grids: &'a [Grid],
+        products: &'a [Product],
+    },
+    Progress(Progress),
+}
+
+/// How many candidates were dropped as repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dropped {
+    pub(crate) in_all: u64,
+    pub(crate) among_skipped: u64,
+}
+
+struct Batch<Product> {
     positions: Range<Position>,
-    bytes: Vec<u8>,
+    grids: Vec<Grid>,
+    products: Vec<Product>,
     repeats: Vec<Position>,
 }
 
-#[derive(Default)]
-struct Scratch {
-    grids: Vec<Grid>,
-    keys: Vec<Grid>,
-    by_shard: ByShard,
+impl<Product> Default for Batch<Product> {
+    fn default() -> Self {
+        Self { positions: 0..0, grids: Vec::new(), products: Vec::new(), repeats: Vec::new() }
+    }
 }
 
 impl Plan {
@@ -69,7 +107,8 @@ impl Plan {
     }
 
     fn batches(&self) -> u64 {
-        self.total().div_ceil(BATCH_BOARDS)
+        let wanted = (self.boards.end - self.boards.start).div_ceil(self.batch_boards);
+        wanted.max(self.total().div_ceil(BATCH_BOARDS))
     }
 
     /// A worker that could never get a batch is not started.
@@ -77,76 +116,95 @@ impl Plan {
         self.batches().clamp(1, self.threads as u64) as usize
     }
 
-    /// About the most memory that the run takes.
-    pub(crate) fn memory(&self) -> u64 {
-        let workers = self.workers() as u64;
-        let in_flight = self.batches().min(workers * BATCHES_PER_WORKER as u64);
-        let per_board =
-            in_flight * self.layout.board_len() as u64 + workers * 2 * size_of::<Grid>() as u64;
-        let set = self.distinct.map_or(0, |_| dedup::bytes_for(self.total(), self.workers()));
-        set.saturating_add(per_board * BATCH_BOARDS.min(self.total()))
+    fn set_size(&self) -> Size {
+        Size::of(self.total(), self.workers())
     }
 
-    /// Writes the boards, and says how many candidates were dropped as repeats.
-    pub(crate) fn run(
-        &self,
-        source: &impl Source,
-        mut write: impl FnMut(&[u8]) -> Result<(), Error>,
-        mut progress: impl FnMut(Progress),
-    ) -> Result<u64, Error> {
-        let pipeline = Pipeline::new(self.workers())?;
-        let set = self.distinct.map(|by| (by, FirstSeen::new(self.total(), self.workers())));
+    /// About the most memory that the run takes.
+    pub(crate) fn memory(&self) -> u64 {
+        // A grid, and as much again for its entry and its product.
+        const BOARD_BYTES: u64 = 2 * size_of::<Grid>() as u64;
+        let in_flight = self.batches().min((self.workers() * BATCHES_PER_WORKER) as u64);
+        let set = self.distinct.map_or(0, |_| self.set_size().bytes());
+        set.saturating_add(in_flight * BATCH_BOARDS.min(self.total()) * BOARD_BYTES)
+    }
 
+    /// An error from `listen` stops the run.
+    pub(crate) fn run<S: Stage>(
+        &self,
+        source: &dyn Source,
+        stage: &S,
+        mut listen: impl FnMut(Event<S::Product>) -> Result<(), Error>,
+    ) -> Result<Dropped, Error> {
+        let pipeline = Pipeline::new(self.workers())?;
+        let set = self.distinct.map(|distinct| <FirstSeen>::new(distinct, self.set_size()));
         let (mut next_candidate, mut next_board) = (self.start(), self.start());
-        let mut pending = PendingRepeats::default();
-        // Each round makes just as many candidates as boards are missing, so none is ever spare.
+        let (mut pending, mut dropped) = (PendingRepeats::default(), Dropped::default());
+        // Each round makes just as many candidates as boards are missing, first of those to skip
+        // and then of those wanted. So none is ever spare, and no skipped one reaches the stage.
         while next_board < self.boards.end {
-            let end = next_candidate + (self.boards.end - next_board);
-            let claim = |batch: &mut Batch| {
-                batch.positions = next_candidate..end.min(next_candidate + BATCH_BOARDS);
+            let is_wanted = next_board >= self.boards.start;
+            let (goal, batch_boards) = if is_wanted {
+                (self.boards.end, self.batch_boards)
+            } else {
+                (self.boards.start, BATCH_BOARDS)
+            };
+            let end = next_candidate + (goal - next_board);
+            let claim = |batch: &mut Batch<S::Product>| {
+                batch.positions = next_candidate..end.min(next_candidate + batch_boards);
                 next_candidate = batch.positions.end;
                 !batch.positions.is_empty()
             };
-            let work =
-                |batch: &mut _, scratch: &mut _| self.make(source, set.as_ref(), batch, scratch);
-            pipeline.run(claim, work, |batch| {
-                let repeats = pending.settle(&mut batch.repeats, batch.positions.end);
-                for kept in runs_between(batch.positions.clone(), repeats) {
-                    let skipped = self.boards.start.saturating_sub(next_board);
+            let work = |batch: &mut Batch<S::Product>, by_shard: &mut ByShard| {
+                batch.make(source, set.as_ref(), by_shard)?;
+                if is_wanted { stage.work(&batch.grids, &mut batch.products) } else { Ok(()) }
+            };
+            let pace = if batch_boards < BATCH_BOARDS { Pace::Slow } else { Pace::Quick };
+            pipeline.run(pace, claim, work, |Batch { positions, grids, products, repeats }| {
+                for kept in runs_between(positions.clone(), pending.settle(repeats, positions.end))
+                {
+                    let first = next_board;
                     next_board += kept.end - kept.start;
-                    if kept.start + skipped < kept.end {
-                        let offset = |position| {
-                            (position - batch.positions.start) as usize * self.layout.board_len()
-                        };
-                        write(&batch.bytes[offset(kept.start + skipped)..offset(kept.end)])?;
+                    let kept = (kept.start - positions.start) as usize
+                        ..(kept.end - positions.start) as usize;
+                    if is_wanted {
+                        listen(Event::Boards {
+                            first,
+                            grids: &grids[kept.clone()],
+                            products: &products[kept],
+                        })?;
                     }
                 }
-                progress(Progress { done: next_board - self.start(), total: self.total() });
-                Ok(())
+                listen(Event::Progress(Progress {
+                    done: next_board - self.start(),
+                    total: self.total(),
+                }))
             })?;
+            dropped.in_all = next_candidate - next_board;
+            if !is_wanted {
+                dropped.among_skipped = dropped.in_all;
+            }
         }
-        Ok(next_candidate - next_board)
+        Ok(dropped)
     }
+}
 
+impl<Product> Batch<Product> {
+    /// Makes the candidates, and puts them in the set.
     fn make(
-        &self,
-        source: &impl Source,
-        set: Option<&(Distinct, FirstSeen)>,
-        Batch { positions, bytes, repeats }: &mut Batch,
-        Scratch { grids, keys, by_shard }: &mut Scratch,
+        &mut self,
+        source: &dyn Source,
+        set: Option<&FirstSeen>,
+        by_shard: &mut ByShard,
     ) -> Result<(), Error> {
-        memory::resize(grids, (positions.end - positions.start) as usize, Grid::SMALLEST)?;
-        source.fill(positions.start, grids);
-        if let Some((distinct, set)) = set {
-            let recall = |position| distinct.key(&source.grid(position));
-            set.insert(positions.start, distinct.keys(grids, keys)?, recall, by_shard, repeats)?;
-        }
-        // A board is never later in the sequence than its candidate, so earlier ones are skipped.
-        if positions.end > self.boards.start {
-            memory::resize(bytes, grids.len() * self.layout.board_len(), 0)?;
-            self.layout.encode(grids, bytes);
-        }
-        Ok(())
+        let Range { start, end } = self.positions;
+        self.products.clear();
+        memory::resize(&mut self.grids, (end - start) as usize, Grid::SMALLEST)?;
+        source.fill(start, &mut self.grids);
+        let recall = |position| source.grid(position);
+        set.map_or(Ok(()), |set| {
+            set.insert(start, &self.grids, recall, by_shard, &mut self.repeats)
+        })
     }
 }
 
@@ -161,7 +219,6 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::format::layout::Format;
     use crate::generate::backtrack::Backtracker;
     use crate::rng::mix;
     use crate::testing::TestRng;
@@ -207,12 +264,21 @@ mod tests {
             let expected = oracle(&source, distinct, boards.clone());
             assert!(expected.1 > end as u64 / 2, "the source must repeat heavily");
             for threads in [1, 2, 8] {
-                let layout = Layout { format: Format::Npy, crlf: false };
-                let plan =
-                    Plan { boards: boards.clone(), distinct: Some(distinct), layout, threads };
+                let plan = Plan {
+                    boards: boards.clone(),
+                    distinct: Some(distinct),
+                    threads,
+                    batch_boards: [BATCH_BOARDS, 100][trial % 3 % 2],
+                };
                 let mut bytes = Vec::new();
-                let write = |more: &[u8]| Ok(std::io::Write::write_all(&mut bytes, more)?);
-                let dropped = plan.run(&source, write, |_| {}).unwrap();
+                let keep = |event: Event<()>| {
+                    if let Event::Boards { first, grids, .. } = event {
+                        assert_eq!(first, boards.start + bytes.len() as u64 / 81);
+                        bytes.extend(grids.iter().flat_map(Grid::cells));
+                    }
+                    Ok(())
+                };
+                let dropped = plan.run(&source, &NoStage, keep).unwrap().in_all;
                 assert!((bytes, dropped) == expected, "trial {trial}, {threads} threads");
             }
         }

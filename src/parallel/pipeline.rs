@@ -18,7 +18,7 @@ use crate::platform::threads::{self, STACK_BYTES};
 pub const MAX_THREADS: usize = 1024;
 
 /// Enough to keep the workers busy while the consumer waits its turn for a core.
-pub(crate) const BATCHES_PER_WORKER: usize = 4;
+pub(crate) const BATCHES_PER_WORKER: usize = 8;
 
 /// The number of workers to use: the one asked for, or else the cores available.
 pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
@@ -35,6 +35,15 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
 /// The threads that a pipeline with so many workers starts.
 pub(crate) fn threads_for(workers: usize) -> usize {
     workers + 1
+}
+
+/// How long a batch takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// Each wake-up takes a core from a worker, so the consumer sleeps until spares run low.
+    Quick,
+    /// The consumer gets each batch as soon as it can.
+    Slow,
 }
 
 pub(crate) struct Pipeline {
@@ -54,12 +63,13 @@ impl Pipeline {
     /// The first error, in order, stops the run and is returned. A panic stops it and is resumed.
     pub(crate) fn run<Batch: Default + Send, Scratch: Default>(
         &self,
+        pace: Pace,
         claim: impl FnMut(&mut Batch) -> bool + Send,
         work: impl Fn(&mut Batch, &mut Scratch) -> Result<(), Error> + Sync,
         mut consume: impl FnMut(&mut Batch) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let workers = self.pool.current_num_threads();
-        let exchange = Exchange::new(workers);
+        let exchange = Exchange::new(workers, pace);
         let jobs = Mutex::new((claim, 0_u64..));
         let worker = || {
             // When one worker leaves, there is no more work or it has panicked: stop the rest.
@@ -95,6 +105,7 @@ impl Pipeline {
 /// Where workers and the consumer hand each other batches.
 struct Exchange<Batch> {
     state: Mutex<State<Batch>>,
+    pace: Pace,
     wake_worker: Condvar,
     wake_consumer: Condvar,
 }
@@ -108,12 +119,13 @@ struct State<Batch> {
 }
 
 impl<Batch: Default> Exchange<Batch> {
-    fn new(workers: usize) -> Self {
+    fn new(workers: usize, pace: Pace) -> Self {
         let spare =
             std::iter::repeat_with(Batch::default).take(workers * BATCHES_PER_WORKER).collect();
         let state = State { spare, finished: BTreeMap::new(), workers, is_stopped: false };
         Self {
             state: Mutex::new(state),
+            pace,
             wake_worker: Condvar::new(),
             wake_consumer: Condvar::new(),
         }
@@ -130,11 +142,10 @@ impl<Batch: Default> Exchange<Batch> {
         if state.is_stopped { None } else { state.spare.pop() }
     }
 
-    /// Each wake-up takes a core from a worker, so the consumer sleeps until spares run low.
     fn finish(&self, number: u64, result: Result<Batch, Error>) {
         let mut state = self.lock();
         state.finished.insert(number, result);
-        if state.spare.len() <= state.workers {
+        if self.pace == Pace::Slow || state.spare.len() <= 2 * state.workers {
             drop(state);
             self.wake_consumer.notify_one();
         }
@@ -184,6 +195,7 @@ mod tests {
     ) -> Result<Vec<usize>, Error> {
         let (mut jobs, mut consumed) = (0..jobs, Vec::new());
         Pipeline::new(workers)?.run(
+            Pace::Quick,
             |batch| {
                 jobs.next().is_some_and(|job| {
                     *batch = job;

@@ -1,12 +1,12 @@
 //! Checks a collection of files for invalid boards, repeats and bias.
 //!
 //! It is the generator's pipeline with a reader in place of a search. One worker at a time reads a
-//! batch ([`batches`]). Keys, the set and the statistics are worked out in parallel, and the
+//! batch ([`batches`]). The set and the statistics are worked out in parallel, and the
 //! calling thread adds the batches up in order, so the [`report`] is the same at any thread count.
 
 mod batches;
 mod bias;
-mod key_store;
+mod board_store;
 mod report;
 
 use std::io::{self, Read};
@@ -14,13 +14,12 @@ use std::io::{self, Read};
 use self::batches::{Batch, Batches};
 pub use self::bias::Stats;
 use self::bias::Tally;
-use self::key_store::KeyStore;
+use self::board_store::BoardStore;
 pub use self::report::{Fault, Location, Report};
 use crate::board::distinct::Distinct;
-use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position};
-use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pipeline};
+use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position, Size};
+use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory::{self, Budget};
 
 /// One reader cannot keep more busy, and idle ones are slow to start.
@@ -85,10 +84,14 @@ impl Verifier {
         let workers = pipeline::thread_count(self.threads)?.min(MOST_WORKERS);
         let in_flight = (workers * BATCHES_PER_WORKER) as u64 * batches::BATCH_BYTES;
         memory::ensure_for_run(in_flight, pipeline::threads_for(workers))?;
-        let seen = Seen { set: FirstSeen::new(0, workers), key_store: KeyStore::default() };
+        let seen = Seen {
+            set: FirstSeen::new(self.distinct, Size::growing(workers)),
+            board_store: BoardStore::default(),
+        };
         let mut batches = Batches::new(inputs.into_iter());
         let mut totals = Totals::default();
         Pipeline::new(workers)?.run(
+            Pace::Quick,
             |batch| batches.read(batch),
             |batch, scratch| self.examine(&seen, batch, scratch),
             |batch| totals.add(&seen, batch),
@@ -98,30 +101,35 @@ impl Verifier {
 
     fn examine(
         &self,
-        Seen { set, key_store }: &Seen,
+        Seen { set, board_store }: &Seen,
         batch: &mut Batch,
-        (keys, by_shard): &mut (Vec<Grid>, ByShard),
+        by_shard: &mut ByShard,
     ) -> Result<(), Error> {
         batch.tally = self.stats.then(|| Tally::of(&batch.grids));
-        let keys = self.distinct.keys(&batch.grids, keys)?;
-        key_store.add(batch.first, &batch.name, keys, &batch.starts)?;
-        set.insert(batch.first, keys, |at| key_store.key(at), by_shard, &mut batch.repeats)
+        board_store.add(batch.first, &batch.name, &batch.grids, &batch.starts)?;
+        set.insert(
+            batch.first,
+            &batch.grids,
+            |at| board_store.grid(at),
+            by_shard,
+            &mut batch.repeats,
+        )
     }
 }
 
 /// The boards so far.
 struct Seen {
     set: FirstSeen,
-    key_store: KeyStore,
+    board_store: BoardStore,
 }
 
 impl Seen {
     fn repeat(&self, position: Position) -> Fault {
-        let recall = |position| self.key_store.key(position);
+        let recall = |position| self.board_store.grid(position);
         let first = self.set.earliest(&recall(position), recall).expect("a repeat has an original");
         Fault::Repeat {
-            at: self.key_store.location(position),
-            first: self.key_store.location(first),
+            at: self.board_store.location(position),
+            first: self.board_store.location(first),
         }
     }
 }
@@ -158,6 +166,6 @@ impl Totals {
             }
             None => {}
         }
-        budget.spend(batch.grids.len() as u64 * key_store::BOARD_BYTES)
+        budget.spend(batch.grids.len() as u64 * board_store::BOARD_BYTES)
     }
 }

@@ -1,5 +1,7 @@
 //! Makes chosen system calls fail for a child, as they do on file systems that a test cannot mount.
 
+use std::io;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
 use rustix::io::Errno;
@@ -33,12 +35,8 @@ pub fn spawn_failing(calls: &[Call], error: Errno, command: &mut Command) -> Chi
     let arch = std::env::consts::ARCH.try_into().unwrap();
     let filter = SeccompFilter::new(rules.collect(), SeccompAction::Allow, fail, arch).unwrap();
     let program = BpfProgram::try_from(filter).unwrap();
-    // A filter stays with its thread for good, and passes to that thread's children.
-    std::thread::scope(|scope| {
-        let spawn = || {
-            seccompiler::apply_filter(&program).unwrap();
-            command.spawn().unwrap()
-        };
-        scope.spawn(spawn).join().unwrap()
-    })
+    let apply = move || seccompiler::apply_filter(&program).map_err(|_| io::Error::last_os_error());
+    #[expect(unsafe_code, reason = "the filter must reach the child alone")]
+    // SAFETY: applying a filter is two system calls, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(apply) }.spawn().unwrap()
 }

@@ -60,7 +60,7 @@ fn the_summary_counts_the_candidates_dropped() {
     let dropped = generator.write(std::io::sink()).unwrap().dropped;
     Sandbox::new()
         .run("--seed 4 --skip 299999 -c 1 --distinct symmetry")
-        .expect(0, &[&format!("dropped {dropped} repeats")]);
+        .expect(0, &[&format!("dropped {dropped} repeats ({dropped} among the skipped boards)")]);
 }
 
 #[test]

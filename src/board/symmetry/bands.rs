@@ -109,7 +109,13 @@ impl Bands {
 
     /// A number that orders bands as their smallest forms do.
     pub(super) fn class(&self, band: Reduced) -> u16 {
-        self.places[band.index][0]
+        self.class_at(band.index)
+    }
+
+    /// The same, by the reduced band's place in the table.
+    #[inline(always)]
+    pub(super) fn class_at(&self, index: usize) -> u16 {
+        self.places[index][0]
     }
 
     /// Every order of a band's rows and columns that, relabelled, is its smallest form.

@@ -7,6 +7,7 @@
 
 mod bands;
 mod nibbles;
+pub(crate) mod signature;
 
 use self::bands::{BANDS, Reduced};
 use self::nibbles::Nibbles;

@@ -72,7 +72,8 @@ impl Args {
             result.map_err(|cause| explain(cause, self.choices, &name))
         };
         let summary = if let Some(mut manifest) = manifest {
-            let mut hashing = Hashing::new(&mut output);
+            let mut hashing =
+                Hashing::new(&mut output).map_err(|cause| Failure::writing(&manifest, cause))?;
             let summary = write(&mut hashing).map_err(|failure| no_manifest(failure, &manifest))?;
             let text = manifest::text(&recipe, &summary, &hashing.finish(), started.elapsed());
             let written = manifest.write_all(text.as_bytes());
@@ -142,6 +143,9 @@ fn summary_line(recipe: &Recipe, summary: &Summary, output: &str, seconds: f64) 
     let mut line = format!("Wrote {boards} to {output} in {seconds:.3} s ({rate} boards/s)");
     if recipe.choices.distinct == Distinct::Symmetry || summary.dropped > 0 {
         line += &format!(", dropped {}", counted(summary.dropped, "repeat"));
+    }
+    if summary.dropped_among_skipped > 0 {
+        line += &format!(" ({} among the skipped boards)", summary.dropped_among_skipped);
     }
     line + &format!(", seed {}", recipe.seed)
 }

@@ -143,7 +143,8 @@ fn common_digest(
     write: impl Fn(usize, &mut dyn Write) -> Result<(), Failure>,
 ) -> Result<String, Failure> {
     let digest = |threads| {
-        let mut output = Hashing::new(io::sink());
+        let mut output =
+            Hashing::new(io::sink()).map_err(|cause| Failure::writing("a digest", cause))?;
         write(threads, &mut output).map(|()| output.finish())
     };
     let first = digest(thread_counts[0])?;

@@ -1,4 +1,4 @@
-//! Keeps every key and where it came from, so that a position in the set can be turned back into
+//! Keeps every board and where it came from, so that a position in the set can be turned back into
 //! both. A file cannot be asked again, as a generator can.
 
 use std::collections::BTreeMap;
@@ -21,31 +21,31 @@ type Packed = [u8; 40];
 
 /// One for each batch, by its first position.
 #[derive(Default)]
-pub(super) struct KeyStore(RwLock<BTreeMap<Position, StoredBatch>>);
+pub(super) struct BoardStore(RwLock<BTreeMap<Position, StoredBatch>>);
 
 struct StoredBatch {
     name: Arc<str>,
     boards: Vec<(Packed, Place)>,
 }
 
-impl KeyStore {
+impl BoardStore {
     pub(super) fn add(
         &self,
         first: Position,
         name: &Arc<str>,
-        keys: &[Grid],
+        grids: &[Grid],
         starts: &[Place],
     ) -> Result<(), Error> {
         let mut boards = Vec::new();
-        memory::reserve(&mut boards, keys.len())?;
-        boards.extend(keys.iter().map(pack).zip(starts.iter().copied()));
-        let mut key_store = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        key_store.insert(first, StoredBatch { name: name.clone(), boards });
+        memory::reserve(&mut boards, grids.len())?;
+        boards.extend(grids.iter().map(pack).zip(starts.iter().copied()));
+        let mut board_store = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        board_store.insert(first, StoredBatch { name: name.clone(), boards });
         Ok(())
     }
 
-    pub(super) fn key(&self, position: Position) -> Grid {
-        self.with(position, |_, (key, _)| unpack(key))
+    pub(super) fn grid(&self, position: Position) -> Grid {
+        self.with(position, |_, (board, _)| unpack(board))
     }
 
     pub(super) fn location(&self, position: Position) -> Location {
