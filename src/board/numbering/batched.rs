@@ -12,7 +12,7 @@ use crate::board::grid::Grid;
 use crate::board::perm::{BandPerms, Perm};
 
 /// The most grids that go through together.
-pub(crate) const GROUP: usize = 32;
+pub(crate) const GROUP: usize = 64;
 
 /// The class guide has an entry every 2^42 patterns: about 4,000, so few span a boundary.
 const CLASS_GUIDE_SHIFT: u32 = 42;

@@ -13,6 +13,7 @@ use super::split::contents_of;
 use super::top_bands::{TopBand, TopBands};
 use crate::board::grid::Grid;
 use crate::board::perm::{BandPerms, MOVES, Perm, move_index, reorder};
+use crate::platform::simd::unrolled;
 use crate::platform::threads;
 
 /// Two orders of the lower bands, times six orders of the rows in each.
@@ -132,15 +133,15 @@ impl Numbering {
         let top_left = top_band[0].at(columns.at(0));
         let labels = compose.after(compose.after(head, tail), self.labels.swaps[top_left]);
 
-        let mut bands = [moved(compose, top_band, labels, columns); 3];
         let lower_order = lower_order as usize;
-        for (place, row_order) in [lower_order / 6 % 6, lower_order % 6].into_iter().enumerate() {
+        let mut bands = [moved(compose, top_band, labels, columns); 3];
+        unrolled!(for (place, row_order) in [(0, lower_order / 6 % 6), (1, lower_order % 6)] {
             let band = place ^ (lower_order / 36 % 2);
             let fit = self.fit(compose, family, completion.partition, band);
             let filling = reorder(&fit.fillings[completion.fillings[band]], row_order);
             let labels = compose.after(labels, fit.labels);
             bands[1 + place] = moved(compose, filling, labels, compose.after(fit.columns, columns));
-        }
+        });
         bands
     }
 

@@ -7,7 +7,7 @@
 use crate::rng::{keys, mix};
 
 /// Each round changes both halves.
-pub(super) const ROUNDS: usize = 4;
+const ROUNDS: usize = 4;
 
 pub(super) type Pair = [u64; 2];
 
@@ -26,14 +26,27 @@ impl Feistel {
         (0..ROUNDS).fold(self.start(position), |pair, round| self.round(round, pair))
     }
 
+    /// The pairs from position `first` on. They go through each round together, as one alone is a
+    /// long chain of multiplications.
+    pub(super) fn fill(&self, first: u64, pairs: &mut [Pair]) {
+        let mut next = self.start(first);
+        for pair in &mut *pairs {
+            *pair = next;
+            next = if next[0] + 1 < self.bounds[0] { [next[0] + 1, next[1]] } else { [0, next[1] + 1] };
+        }
+        for round in 0..ROUNDS {
+            pairs.iter_mut().for_each(|pair| *pair = self.round(round, *pair));
+        }
+    }
+
     /// The pair that goes into the first round.
     #[inline(always)]
-    pub(super) fn start(&self, position: u64) -> Pair {
+    fn start(&self, position: u64) -> Pair {
         [position % self.bounds[0], position / self.bounds[0]]
     }
 
     #[inline(always)]
-    pub(super) fn round(&self, round: usize, [low, high]: Pair) -> Pair {
+    fn round(&self, round: usize, [low, high]: Pair) -> Pair {
         let high = add_scrambled(high, low ^ self.keys[2 * round], self.bounds[1]);
         let low = add_scrambled(low, high ^ self.keys[2 * round + 1], self.bounds[0]);
         [low, high]
@@ -57,7 +70,10 @@ mod tests {
             for seed in [0, 1, 42, u64::MAX] {
                 let feistel = Feistel::new(seed, [low, high]);
                 let mut visited: Vec<Pair> = (0..low * high).map(|n| feistel.permute(n)).collect();
-                visited.sort_unstable();
+                let mut filled = visited.clone();
+ feistel.fill(0, &mut filled);
+ assert_eq!(filled, visited);
+ visited.sort_unstable();
                 assert_eq!(visited, all, "bounds {low} and {high}, seed {seed}");
             }
         }

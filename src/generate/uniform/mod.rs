@@ -5,9 +5,9 @@
 
 mod feistel;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
-use self::feistel::{Feistel, ROUNDS};
+use self::feistel::Feistel;
 use super::source::Source;
 use crate::board::grid::Grid;
 use crate::board::numbering::{GROUP, Numbering, RELABELLINGS};
@@ -32,23 +32,13 @@ impl Uniform {
         Self { numbering, order, first_labels }
     }
 
-    /// Takes a group of positions through each round together, as one alone is a long chain.
-    #[inline(always)]
-    fn fill_with<S: Simd>(&self, simd: S, first: u64, grids: &mut [Grid]) {
+    fn fill_at(&self, level: Level, first: u64, grids: &mut [Grid]) {
+        let mut ranks = [[0; 2]; GROUP];
         for (first, grids) in (first..).step_by(GROUP).zip(grids.chunks_mut(GROUP)) {
-            let ranks = &mut [[0; 2]; GROUP][..grids.len()];
-            for (position, rank) in (first..).zip(&mut *ranks) {
-                *rank = self.order.start(position);
-            }
-            for round in 0..ROUNDS {
-                for rank in &mut *ranks {
-                    *rank = self.order.round(round, *rank);
-                }
-            }
-            for [labels, _] in &mut *ranks {
-                *labels += u64::from(self.first_labels);
-            }
-            self.numbering.fill(simd, ranks, grids);
+            let ranks = &mut ranks[..grids.len()];
+            self.order.fill(first, ranks);
+            ranks.iter_mut().for_each(|[labels, _]| *labels += u64::from(self.first_labels));
+            dispatch!(level, simd => self.numbering.fill(simd, ranks, grids));
         }
     }
 }
@@ -60,7 +50,7 @@ impl Source for Uniform {
     }
 
     fn fill(&self, first: u64, grids: &mut [Grid]) {
-        dispatch!(Level::new(), simd => self.fill_with(simd, first, grids));
+        self.fill_at(Level::new(), first, grids);
     }
 }
 
@@ -78,7 +68,7 @@ mod tests {
                 let uniform = Uniform::new(rng.word(), first_digit, 1);
                 let first = rng.word() % 10_u64.pow(18);
                 let mut grids = vec![Grid::SMALLEST; rng.below(3_000)];
-                dispatch!(level, simd => uniform.fill_with(simd, first, &mut grids));
+                uniform.fill_at(level, first, &mut grids);
                 for (position, grid) in (first..).zip(grids) {
                     assert_eq!(grid, uniform.grid(position));
                     assert!(first_digit.is_none_or(|digit| grid.cells()[0] == digit));

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::Lanes;
-use super::sets::{is_empty, without_lowest};
+use super::sets::{lowest, without_lowest};
+use crate::platform::simd::{multiply_high, unrolled};
 use crate::generate::backtrack::dice::{Seeder, Stream};
 
 /// The most 32-bit words that any vector holds.
@@ -74,14 +75,16 @@ impl<S: Simd, const N: usize> Shuffle<S, N> {
 
     #[inline(always)]
     pub(super) fn apply(&self, mut items: [Lanes<S>; N]) -> [Lanes<S>; N] {
-        for item in 1..N {
-            let newcomer = items[item];
-            for earlier in 0..item {
-                let swap = self.0[item].simd_eq(earlier as u16);
-                items[item] = swap.select(items[earlier], items[item]);
-                items[earlier] = swap.select(newcomer, items[earlier]);
+        unrolled!(for item in [1, 2, 3, 4, 5, 6, 7, 8] {
+            if item < N {
+                let newcomer = items[item];
+                for earlier in 0..item {
+                    let swap = self.0[item].simd_eq(earlier as u16);
+                    items[item] = swap.select(items[earlier], items[item]);
+                    items[earlier] = swap.select(newcomer, items[earlier]);
+                }
             }
-        }
+        });
         items
     }
 }
@@ -94,34 +97,25 @@ impl<S: Simd> Dice<S> {
     #[inline(always)]
     pub(super) fn roll(&mut self, sides: impl SimdInto<Lanes<S>, S>) -> Lanes<S> {
         let sides: Lanes<S> = sides.simd_into(self.0.token());
-        let mut whole = self.0;
-        for (whole, &sides) in whole.as_mut_slice().iter_mut().zip(sides.as_slice()) {
-            *whole = ((u32::from(*whole) * u32::from(sides)) >> 16) as u16;
-        }
+        let whole = multiply_high::<S>(self.0, sides);
         self.0 *= sides;
-        // That loop is one "multiply high" instruction, as long as the optimiser cannot see the
-        // comparisons that follow. If it can, it does them all at 32 bits.
-        std::hint::black_box(whole)
+        whole
     }
 
     /// One of the digits of a set of at most three. An empty set gives an empty set.
     #[inline(always)]
     pub(super) fn pick(&mut self, set: Lanes<S>) -> Lanes<S> {
         let from_second = without_lowest::<S>(set);
-        let third = without_lowest::<S>(from_second);
-        let size = from_second.min(1) + third.min(1) + 1;
-        self.pick_among([set ^ from_second, from_second ^ third, third], size)
+        self.pick_among(set, from_second.min(1) + without_lowest::<S>(from_second).min(1) + 1)
     }
 
-    /// One of the first `size` of three items.
+    /// The same, for a set whose size is known.
     #[inline(always)]
-    pub(super) fn pick_among(
-        &mut self,
-        items: [Lanes<S>; 3],
-        size: impl SimdInto<Lanes<S>, S>,
-    ) -> Lanes<S> {
+    pub(super) fn pick_among(&mut self, set: Lanes<S>, size: impl SimdInto<Lanes<S>, S>) -> Lanes<S> {
         let roll = self.roll(size);
-        is_empty::<S>(roll).select(items[0], roll.simd_eq(1).select(items[1], items[2]))
+        // Subtracting one clears the lowest digit, and subtracting none clears none.
+        let rest = set & (set - roll.min(1));
+        lowest::<S>(rest & (rest - (roll >> 1)))
     }
 
     /// All ones where this coin is set, and zero elsewhere.

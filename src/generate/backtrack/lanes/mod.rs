@@ -21,6 +21,7 @@ use super::PURE_BAND_ODDS;
 use super::dice::{Seeder, Stream};
 use crate::board::digits::{ALL, STANDARD};
 use crate::board::grid::Grid;
+use crate::platform::simd::unrolled;
 
 /// A set of digits, or a small number, for each board.
 type Lanes<S> = <S as Simd>::u16s;
@@ -60,14 +61,12 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
             free[stack][cell] ^= above[stack][cell] ^ ALL;
         }
         let [coins, dice] = dice_that_work(simd, rngs, &free, &flips);
-        for row in 0..3 {
-            flip(&mut middle[row], &flips, row, coins);
-            flip(&mut free, &flips, row, coins);
-        }
+        settle(middle, &flips, coins);
+        let free = flipped(&free, &flips, coins);
         bottom[0] = try_row(&free, dice).0;
 
         last_rows(simd, &free, main, bottom);
-        transposer.apply_symmetry(simd, &mut bands, main, grids);
+        transposer.apply_symmetry(simd, &bands, main, grids);
     }
 }
 
@@ -77,7 +76,7 @@ fn spread<S: Simd>(simd: S, first: Triple<S>, rngs: &mut LaneRngs<S>) -> Minirow
     let pure = is_empty::<S>(kind.roll(PURE_BAND_ODDS));
     let mut strays = first;
     for stray in &mut strays {
-        *stray = pure.select(splat(simd, 0), dice.pick_among(singles::<S>(*stray), 3));
+        *stray = pure.select(splat(simd, 0), dice.pick_among(*stray, 3));
     }
     let up_first = is_empty::<S>(kind.roll(2));
     let mut minirows = [first; 3];
@@ -153,12 +152,31 @@ fn both_ways<S: Simd>(
     }
 }
 
-/// Changes a set for each column as the coins change one row of the middle band.
+/// Lets a coin choose between the two ways of each minirow.
 #[inline(always)]
-fn flip<S: Simd>(columns: &mut Row<S>, flips: &BandLanes<S>, row: usize, coins: Dice<S>) {
-    for (stack, cell) in CELLS {
-        columns[stack][cell] ^= flips[row][stack][cell] & coins.heads(3 * row + stack);
-    }
+fn settle<S: Simd>(band: &mut BandLanes<S>, flips: &BandLanes<S>, coins: Dice<S>) {
+    unrolled!(for row in [0, 1, 2] {
+        for stack in 0..3 {
+            for cell in 0..3 {
+                band[row][stack][cell] ^= flips[row][stack][cell] & coins.heads(3 * row + stack);
+            }
+        }
+    });
+}
+
+/// The digits that are free in each column once the coins have settled the middle band.
+#[inline(always)]
+fn flipped<S: Simd>(free: &Row<S>, flips: &BandLanes<S>, coins: Dice<S>) -> Row<S> {
+    let mut free = *free;
+    unrolled!(for stack in [0, 1, 2] {
+        let [mut left, mut centre, _] = free[stack];
+        for row in 0..3 {
+            left ^= flips[row][stack][0] & coins.heads(3 * row + stack);
+            centre ^= flips[row][stack][1] & coins.heads(3 * row + stack);
+        }
+        free[stack] = [left, centre, left ^ centre ^ ALL];
+    });
+    free
 }
 
 /// Tries coins for the middle band and dice for row 7, and gives each lane's first that work.
@@ -173,11 +191,7 @@ fn dice_that_work<S: Simd>(
     while waiting.any_true() {
         let [coins, dice] = rngs.dice();
         kept = [waiting.select(coins.0, kept[0]), waiting.select(dice.0, kept[1])];
-        let mut free = *free;
-        for row in 0..3 {
-            flip(&mut free, flips, row, coins);
-        }
-        waiting &= try_row(&free, dice).1;
+        waiting &= try_row(&flipped(free, flips, coins), dice).1;
     }
     [Dice(kept[0]), Dice(kept[1])]
 }
@@ -188,7 +202,7 @@ fn try_row<S: Simd>(free: &Row<S>, mut dice: Dice<S>) -> (Row<S>, Mask<S>) {
     let mut row = *free;
     // The columns of one box share no digit, so each cell need only avoid the boxes before it.
     for cell in 0..3 {
-        row[0][cell] = dice.pick_among(singles::<S>(free[0][cell]), 3);
+        row[0][cell] = dice.pick_among(free[0][cell], 3);
     }
     let mut used = row[0][0] | row[0][1] | row[0][2];
     for cell in 0..3 {

@@ -21,7 +21,7 @@ pub(super) fn without_lowest<S: Simd>(set: Lanes<S>) -> Lanes<S> {
 
 #[inline(always)]
 pub(super) fn lowest<S: Simd>(set: Lanes<S>) -> Lanes<S> {
-    set ^ without_lowest::<S>(set)
+    set & !(set - 1)
 }
 
 /// The highest digit of a set of one or two.

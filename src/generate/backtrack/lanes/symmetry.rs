@@ -9,6 +9,7 @@ use super::dice::{LaneRngs, Shuffle};
 use super::sets::{is_empty, splat};
 use super::{BandLanes, CELLS, Lanes, Row};
 use crate::board::grid::Grid;
+use crate::platform::simd::unrolled;
 
 /// Multiplying one of nine single bits by this de Bruijn sequence leaves its own code, below 15,
 /// in the top four bits.
@@ -34,13 +35,13 @@ impl<S: Simd> LineShuffle<S> {
 
     #[inline(always)]
     fn apply(&self, mut line: Row<S>) -> Row<S> {
-        for group in 0..3 {
+        unrolled!(for group in [0, 1, 2] {
             line[group] = self.within[group].apply(line[group]);
-        }
-        for place in 0..3 {
+        });
+        unrolled!(for place in [0, 1, 2] {
             [line[0][place], line[1][place], line[2][place]] =
                 self.groups.apply([line[0][place], line[1][place], line[2][place]]);
-        }
+        });
         line
     }
 }
@@ -63,30 +64,38 @@ impl<S: Simd> Transposer<S> {
     pub(super) fn apply_symmetry(
         &mut self,
         simd: S,
-        bands: &mut [BandLanes<S>; 3],
+        bands: &[BandLanes<S>; 3],
         rngs: &mut LaneRngs<S>,
         grids: &mut [Grid],
     ) {
-        self.move_cells(bands.as_flattened_mut(), rngs);
+        self.move_cells(simd, bands, rngs);
         self.relabel(simd, rngs);
         self.store(grids);
     }
 
+    /// The three cells that a band has in a column move as one word, with a code in each of its top
+    /// three nibbles. Multiplying that word by a power of 16 then brings any of them to the top.
     #[inline(always)]
-    fn move_cells(&mut self, cells: &mut [Row<S>], rngs: &mut LaneRngs<S>) {
+    fn move_cells(&mut self, simd: S, bands: &[BandLanes<S>; 3], rngs: &mut LaneRngs<S>) {
         let (rows, columns) = (LineShuffle::new(rngs), LineShuffle::new(rngs));
         let upright = is_empty::<S>(rngs.dice::<2>()[0].heads(0));
-        for row in &mut *cells {
-            *row = columns.apply(*row);
+        let mut words = bands[0];
+        for (words, [top, middle, bottom]) in words.iter_mut().zip(bands) {
+            unrolled!(for stack in [0, 1, 2] {
+                for cell in 0..3 {
+                    words[stack][cell] = code::<S>(top[stack][cell]) | code::<S>(middle[stack][cell]) >> 4 | code::<S>(bottom[stack][cell]) >> 8;
+                }
+            });
+            *words = columns.apply(*words);
         }
-        for column in 0..9 {
-            let mut line = cells[0];
-            for (band, row) in CELLS {
-                line[band][row] = cells[3 * band + row].as_flattened()[column];
-            }
-            for (row, &cell) in rows.apply(line).as_flattened().iter().enumerate() {
-                self.codes[9 * row + column] = (cell * DE_BRUIJN) >> CODE_SHIFT;
-            }
+        let multipliers = rows.apply([[splat(simd, 1), splat(simd, 16), splat(simd, 256)]; 3]);
+        for (column, (stack, cell)) in CELLS.into_iter().enumerate() {
+            let words = rows.groups.apply([words[0][stack][cell], words[1][stack][cell], words[2][stack][cell]]);
+            unrolled!(for band in [0, 1, 2] {
+                for row in 0..3 {
+                    self.codes[9 * (3 * band + row) + column] = (words[band] * multipliers[band][row]) >> CODE_SHIFT;
+                }
+            });
         }
         for row in 1..9 {
             for column in 0..row {
@@ -134,6 +143,12 @@ impl<S: Simd> Transposer<S> {
             last[0] = self.blocks[5][vector][offset + LAST_CELL_SLOT];
         }
     }
+}
+
+/// A cell's code, in the top four bits.
+#[inline(always)]
+fn code<S: Simd>(cell: Lanes<S>) -> Lanes<S> {
+    (cell * DE_BRUIJN) & (15 << CODE_SHIFT)
 }
 
 /// From 16 vectors with a byte for every board, to 16 bytes for each board in turn.
