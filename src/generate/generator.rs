@@ -321,7 +321,7 @@ impl Generator {
 
     /// About the memory of the tables that are built once.
     fn table_bytes(&self) -> u64 {
-        let numbering = if self.method == Method::Uniform { 6 << 20 } else { 0 };
+        let numbering = if self.method == Method::Uniform { 10 << 20 } else { 0 };
         numbering + if self.distinct == Distinct::Symmetry { 4 << 20 } else { 0 }
     }
 

@@ -1,6 +1,6 @@
 //! Which vector instructions this CPU has, found at run time.
 
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::Level;
 
 /// A `for` loop over a list, written out in full. The optimiser leaves loops over vectors rolled,
 /// and their arrays then stay in memory.
@@ -8,42 +8,6 @@ macro_rules! unrolled {
     (for $item:pat in [$($value:expr),+] $body:block) => { $({ let $item = $value; $body })+ };
 }
 pub(crate) use unrolled;
-
-/// The high halves of the products, which is one instruction that the portable interface lacks.
-#[inline(always)]
-pub(crate) fn multiply_high<S: Simd>(mut a: S::u16s, b: S::u16s) -> S::u16s {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_mm256_mulhi_epu16, _mm512_mulhi_epu16};
-
-        use fearless_simd::{kernel, u16x16, u16x32};
-
-        kernel!(
-            #[inline(always)]
-            fn of_16(simd: Avx2, a: &mut [u16], b: &[u16]) {
-                let high = _mm256_mulhi_epu16(u16x16::from_slice(simd, a).into(), u16x16::from_slice(simd, b).into());
-                u16x16::simd_from(simd, high).store_slice(a);
-            }
-        );
-        kernel!(
-            #[inline(always)]
-            fn of_32(simd: Avx512, a: &mut [u16], b: &[u16]) {
-                let high = _mm512_mulhi_epu16(u16x32::from_slice(simd, a).into(), u16x32::from_slice(simd, b).into());
-                u16x32::simd_from(simd, high).store_slice(a);
-            }
-        );
-        match a.token().level() {
-            Level::Avx2(simd) => { of_16(simd, a.as_mut_slice(), b.as_slice()); return a; }
-            Level::Avx512(simd) => { of_32(simd, a.as_mut_slice(), b.as_slice()); return a; }
-            _ => {}
-        }
-    }
-    for (a, &b) in a.as_mut_slice().iter_mut().zip(b.as_slice()) {
-        *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;
-    }
-    // That loop too is one instruction, as long as the optimiser cannot see what follows it.
-    std::hint::black_box(a)
-}
 
 /// The name of the vector instruction set in use: `AVX-512`, `AVX2`, `SSE4.2`, `SSE2`, `NEON`
 /// or `portable`. It changes the speed, never the boards.

@@ -4,8 +4,10 @@
 //! two stacks then index a 280 x 280 table. It is filled orbit by orbit: the first empty entry
 //! founds a class, and every move of that representative marks the entry it lands on.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::divisor::Divisor;
 use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
 use crate::board::digits::{ALL, Digits, STANDARD, singles};
 use crate::board::perm::{BandPerms, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
@@ -13,14 +15,22 @@ use crate::board::perm::{BandPerms, INVERSE_ORDER, MOVES, Perm, move_index, reor
 /// How many classes of column contents there are.
 pub(crate) const CLASSES: usize = 44;
 
+/// A class's number of fillings, by its place among the few such numbers. It fits in half a byte.
+pub(super) type Size = u8;
+pub(super) const SIZES: usize = 16;
+
 pub(super) static BAND_CLASSES: LazyLock<BandClasses> = LazyLock::new(BandClasses::new);
 
 pub(super) struct BandClasses {
     pub(super) splits: Splits,
     pub(super) classes: Vec<Class>,
     links: Vec<[Link; SHAPES]>,
-    /// The number of fillings behind each link. It is looked up far more often than the link.
-    fillings: Vec<[u16; SHAPES]>,
+    /// The size of the class behind each link. It is looked up far more often than the link.
+    sizes: Vec<[Size; SHAPES]>,
+    /// The number of fillings for each size.
+    pub(super) fillings_of_size: [Divisor; SIZES],
+    /// For two sizes in one byte, the product of their numbers of fillings.
+    pub(super) products: [u32; SIZES * SIZES],
 }
 
 pub(super) struct Class {
@@ -57,7 +67,14 @@ impl BandClasses {
         let splits = Splits::new();
         let images: Vec<_> = MOVES.iter().map(|&labels| splits.images(labels)).collect();
         let links = vec![[Link::MISSING; SHAPES]; SHAPES];
-        let mut band_classes = Self { splits, classes: Vec::new(), links, fillings: Vec::new() };
+        let mut band_classes = Self {
+            splits,
+            classes: Vec::new(),
+            links,
+            sizes: Vec::new(),
+            fillings_of_size: [Divisor::new(1); SIZES],
+            products: [0; _],
+        };
         for second in 0..SHAPES {
             for third in 0..SHAPES {
                 if band_classes.links[second][third].is_missing() {
@@ -66,10 +83,26 @@ impl BandClasses {
                 }
             }
         }
-        let count =
-            |link: Link| band_classes.classes[usize::from(link.class)].fillings.len() as u16;
-        band_classes.fillings = band_classes.links.iter().map(|row| row.map(count)).collect();
+        band_classes.list_sizes();
         band_classes
+    }
+
+    fn list_sizes(&mut self) {
+        let of_class = Vec::from_iter(self.classes.iter().map(|class| class.fillings.len() as u32));
+        let distinct = Vec::from_iter(BTreeSet::from_iter(of_class.clone()));
+        for (high, &fillings) in distinct.iter().enumerate() {
+            self.fillings_of_size[high] = Divisor::new(fillings.into());
+            for (low, &other) in distinct.iter().enumerate() {
+                self.products[high * SIZES + low] = fillings * other;
+            }
+        }
+        let size = |&fillings: &u32| distinct.partition_point(|&other| other < fillings) as Size;
+        let of_class = Vec::from_iter(of_class.iter().map(size));
+        self.sizes = self
+            .links
+            .iter()
+            .map(|row| row.map(|link| of_class[usize::from(link.class)]))
+            .collect();
     }
 
     fn add_class(&mut self, contents: Contents, images: &[[u8; TRIPLES]]) {
@@ -104,10 +137,10 @@ impl BandClasses {
         &self.links[second.shape()][third.shape()]
     }
 
-    /// The number of fillings for each shape of the third stack, given the second.
+    /// The size for each shape of the third stack, given the second.
     #[inline(always)]
-    pub(super) fn fillings(&self, second: SplitId) -> &[u16; SHAPES] {
-        &self.fillings[second.shape()]
+    pub(super) fn sizes(&self, second: SplitId) -> &[Size; SHAPES] {
+        &self.sizes[second.shape()]
     }
 
     /// Which of the 44 classes a band's column contents fall in.

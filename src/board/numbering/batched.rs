@@ -6,13 +6,20 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::bijection::{Compose, Family, Frame, Numbering};
+use super::bijection::{Compose, Family, Frame, Lower, Numbering};
 use super::completions::Completion;
 use crate::board::grid::Grid;
 use crate::board::perm::{BandPerms, Perm};
+use crate::platform::prefetch::prefetch;
 
-/// The most grids that go through together.
+/// How many grids go through together.
 pub(crate) const GROUP: usize = 64;
+
+/// An endless supply of ranks. It is no closure, as those are not inlined into vector code.
+pub(crate) trait Ranks {
+    /// The relabellings, then the patterns.
+    fn next_group(&mut self) -> [[u64; GROUP]; 2];
+}
 
 /// The class guide has an entry every 2^42 patterns: about 4,000, so few span a boundary.
 const CLASS_GUIDE_SHIFT: u32 = 42;
@@ -37,46 +44,62 @@ impl<S: Simd> Compose for Shuffles<S> {
 }
 
 /// One grid on its way from a number to its cells.
-#[derive(Clone, Copy, Default)]
-struct Partial {
-    class: usize,
+#[derive(Clone, Copy)]
+struct Partial<'a> {
+    family: &'a Family,
     frame: Frame,
     block: usize,
     number: u32,
     completion: Completion,
+    lower: [Lower<'a>; 2],
 }
 
 impl Numbering {
-    /// The grids with these ranks, each a relabelling and a pattern. At most a [`GROUP`] of them.
+    /// Fills `grids` with those that have the next ranks.
     #[inline(always)]
-    pub(crate) fn fill<S: Simd>(&self, simd: S, ranks: &[[u64; 2]], grids: &mut [Grid]) {
-        let group = &mut [Partial::default(); GROUP][..grids.len()];
-        for (grid, &[_, pattern]) in group.iter_mut().zip(ranks) {
-            grid.class = self.class_guide[(pattern >> CLASS_GUIDE_SHIFT) as usize].into();
-            while self.families[grid.class].patterns.end <= pattern {
-                grid.class += 1;
+    pub(crate) fn fill<S: Simd>(&self, simd: S, mut ranks: impl Ranks, grids: &mut [Grid]) {
+        let (family, completion) = (&self.families[0], Completion::default());
+        let (frame, lower) =
+            (family.locate(0).0, self.lower_bands(Shuffles(simd), family, completion));
+        let mut group = [Partial { family, frame, block: 0, number: 0, completion, lower }; GROUP];
+        for grids in grids.chunks_mut(GROUP) {
+            let [labels, patterns] = ranks.next_group();
+            for (grid, pattern) in group.iter_mut().zip(patterns) {
+                let mut class =
+                    usize::from(self.class_guide[(pattern >> CLASS_GUIDE_SHIFT) as usize]);
+                while self.families[class].patterns.end <= pattern {
+                    class += 1;
+                }
+                grid.family = &self.families[class];
+                (grid.frame, grid.number) = grid.family.locate(pattern);
+                grid.family.completions.prefetch_guide(grid.number);
             }
-            let family = &self.families[grid.class];
-            (grid.frame, grid.number) = family.locate(pattern);
-            family.completions.prefetch_guide(grid.number);
-        }
-        for grid in &mut *group {
-            grid.block = self.families[grid.class].completions.guess_block(grid.number);
-        }
-        for grid in &mut *group {
-            let completions = &self.families[grid.class].completions;
-            (grid.block, grid.number) = completions.find_block(grid.block, grid.number);
-            completions.prefetch_block(grid.block);
-        }
-        for grid in &mut *group {
-            let completions = &self.families[grid.class].completions;
-            grid.completion = completions.scan_block(self.band_classes, grid.block, grid.number);
-            completions.prefetch_links(self.band_classes, grid.completion.partition);
-        }
-        for ((out, grid), &[labels, _]) in grids.iter_mut().zip(&*group).zip(ranks) {
-            let (labels, family) = (labels as u32, &self.families[grid.class]);
-            let bands = self.assemble(Shuffles(simd), labels, family, grid.frame, grid.completion);
-            store(simd, &bands, out);
+            for grid in &mut group {
+                grid.block = grid.family.completions.guess_block(grid.number);
+            }
+            for grid in &mut group {
+                (grid.block, grid.number) =
+                    grid.family.completions.find_block(grid.block, grid.number);
+            }
+            for grid in &mut group {
+                grid.completion = grid.family.completions.scan_block(grid.block, grid.number);
+                grid.family.completions.prefetch_splits(grid.completion.partition);
+            }
+            for grid in &group {
+                grid.family.completions.prefetch_links(grid.completion.partition);
+            }
+            for grid in &mut group {
+                grid.lower = self.lower_bands(Shuffles(simd), grid.family, grid.completion);
+                prefetch(grid.lower[0].filling);
+                prefetch(grid.lower[1].filling);
+            }
+            for ((out, grid), labels) in grids.iter_mut().zip(&group).zip(labels) {
+                store(
+                    simd,
+                    &self.assemble(Shuffles(simd), labels as u32, &grid.frame, &grid.lower),
+                    out,
+                );
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::band_classes::{BAND_CLASSES, BandClasses, Class};
 use super::completions::{Completion, Completions, FirstStack, Partition};
+use super::divisor::Divisor;
 use super::labels::{self, Labels};
 use super::split::contents_of;
 use super::top_bands::{TopBand, TopBands};
@@ -37,14 +38,26 @@ pub(super) struct Family {
     pub(super) class: &'static Class,
     pub(super) patterns: std::ops::Range<u64>,
     pub(super) completions: Completions,
+    per_frame: Divisor,
     top_bands: TopBands,
 }
 
 /// All that a pattern's number says, except the completion.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Frame {
-    top: TopBand,
-    lower_order: u32,
+    /// The top band is this filling, with its rows in this order and its columns moved.
+    filling: &'static BandPerms,
+    row_order: u8,
+    columns: u16,
+    lower_order: u8,
+}
+
+/// A lower band: a filling, and the relabelling and move that fit it under a representative.
+#[derive(Clone, Copy)]
+pub(super) struct Lower<'a> {
+    pub(super) filling: &'a BandPerms,
+    labels: Perm,
+    columns: Perm,
 }
 
 /// A way to compute [`Perm::after`], so that one recipe serves the plain path and the vector path.
@@ -68,15 +81,25 @@ struct Fit<'a> {
     columns: Perm,
 }
 
+impl<'a> Fit<'a> {
+    #[inline(always)]
+    fn with(self, filling: usize) -> Lower<'a> {
+        Lower { filling: &self.fillings[filling], labels: self.labels, columns: self.columns }
+    }
+}
+
 impl Family {
     /// Splits the number of one of this family's patterns into a frame and a completion's number.
     #[inline(always)]
     pub(super) fn locate(&self, pattern: u64) -> (Frame, u32) {
-        let (number, completions) =
-            (pattern - self.patterns.start, u64::from(self.completions.total));
-        let frame = (number / completions) as u32;
-        let top = self.top_bands.top(frame / LOWER_ORDERS);
-        (Frame { top, lower_order: frame % LOWER_ORDERS }, (number % completions) as u32)
+        let (frame, completion) = self.per_frame.divide(pattern - self.patterns.start);
+        let frame = frame as u32;
+        let TopBand { filling, row_order, columns } = self.top_bands.top(frame / LOWER_ORDERS);
+        let (filling, lower_order) = (&self.class.fillings[filling], (frame % LOWER_ORDERS) as u8);
+        (
+            Frame { filling, row_order: row_order as u8, columns: columns as u16, lower_order },
+            completion as u32,
+        )
     }
 }
 
@@ -101,7 +124,13 @@ impl Numbering {
         let family = |(class, (top_bands, completions)): (_, (TopBands, Completions))| {
             let start = patterns;
             patterns += u64::from(top_bands.count() * LOWER_ORDERS) * u64::from(completions.total);
-            Family { class, patterns: start..patterns, completions, top_bands }
+            Family {
+                class,
+                patterns: start..patterns,
+                per_frame: Divisor::new(completions.total.into()),
+                completions,
+                top_bands,
+            }
         };
         let families: Vec<Family> = band_classes.classes.iter().zip(tables).map(family).collect();
         let class_guide = super::batched::class_guide(&families);
@@ -113,8 +142,26 @@ impl Numbering {
         let class = self.families.partition_point(|family| family.patterns.end <= pattern);
         let family = &self.families[class];
         let (frame, completion) = family.locate(pattern);
-        let completion = family.completions.completion(self.band_classes, completion);
-        Grid::from_bands(&self.assemble(Plain, labels, family, frame, completion))
+        let completion = family.completions.completion(completion);
+        Grid::from_bands(&self.assemble(
+            Plain,
+            labels,
+            &frame,
+            &self.lower_bands(Plain, family, completion),
+        ))
+    }
+
+    /// The two lower bands of a completion, as they stand under the representative.
+    #[inline(always)]
+    pub(super) fn lower_bands(
+        &self,
+        compose: impl Compose,
+        family: &Family,
+        completion: Completion,
+    ) -> [Lower<'_>; 2] {
+        let middle = self.fit(compose, family, completion.partition, 0);
+        let bottom = self.fit(compose, family, completion.partition, 1);
+        [middle.with(completion.fillings[0]), bottom.with(completion.fillings[1])]
     }
 
     #[inline(always)]
@@ -122,25 +169,24 @@ impl Numbering {
         &self,
         compose: impl Compose,
         labels: u32,
-        family: &Family,
-        Frame { top, lower_order }: Frame,
-        completion: Completion,
+        frame: &Frame,
+        lower: &[Lower; 2],
     ) -> [BandPerms; 3] {
-        let top_band = reorder(&family.class.fillings[top.filling], top.row_order);
-        let columns = self.moves[top.columns];
+        let top_band = reorder(frame.filling, frame.row_order.into());
+        let columns = self.moves[usize::from(frame.columns)];
         // The top-left cell gets the relabelling's first digit, so each first digit has one range.
         let (head, tail) = self.labels.factors(labels);
         let top_left = top_band[0].at(columns.at(0));
         let labels = compose.after(compose.after(head, tail), self.labels.swaps[top_left]);
 
-        let lower_order = lower_order as usize;
         let mut bands = [moved(compose, top_band, labels, columns); 3];
-        unrolled!(for (place, row_order) in [(0, lower_order / 6 % 6), (1, lower_order % 6)] {
-            let band = place ^ (lower_order / 36 % 2);
-            let fit = self.fit(compose, family, completion.partition, band);
-            let filling = reorder(&fit.fillings[completion.fillings[band]], row_order);
-            let labels = compose.after(labels, fit.labels);
-            bands[1 + place] = moved(compose, filling, labels, compose.after(fit.columns, columns));
+        let order = frame.lower_order;
+        unrolled!(for (place, row_order) in [(0, order / 6 % 6), (1, order % 6)] {
+            let band = &lower[place ^ usize::from(order / 36 % 2)];
+            let (labels, columns) =
+                (compose.after(labels, band.labels), compose.after(band.columns, columns));
+            bands[1 + place] =
+                moved(compose, reorder(band.filling, row_order.into()), labels, columns);
         });
         bands
     }
@@ -193,8 +239,7 @@ impl Numbering {
         }
 
         let frame = u64::from(top * LOWER_ORDERS + lower_order as u32);
-        let completion =
-            family.completions.number(self.band_classes, Completion { partition, fillings });
+        let completion = family.completions.number(Completion { partition, fillings });
         let pattern = frame * u64::from(family.completions.total) + u64::from(completion);
         let top_left = labels.inverse().at(top_band[0].at(0));
         let labels = labels::number_of(labels.after(self.labels.swaps[top_left]));

@@ -9,7 +9,8 @@
 
 use std::array;
 
-use super::band_classes::BandClasses;
+use super::band_classes::{BandClasses, SIZES};
+use super::divisor::Divisor;
 use super::split::{Contents, SplitId, TRIPLES, TripleId, labels_of};
 use crate::board::digits::{ALL, Digits, STANDARD, Split};
 use crate::board::perm::Perm;
@@ -83,6 +84,9 @@ pub(super) struct Completions {
     /// How many completions there are.
     pub(super) total: u32,
     stacks: [Vec<[Split; 2]>; 3],
+    /// For each partition, the sizes of the middle and the bottom band's classes, in one byte.
+    sizes: Vec<[u8; BLOCK]>,
+    band_classes: &'static BandClasses,
     /// The completions before each block, padded with the total.
     before: Vec<u32>,
     /// The block of every 2^14th completion.
@@ -90,7 +94,11 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn new(band_classes: &BandClasses, first: &FirstStack, top: &Contents) -> Self {
+    pub(super) fn new(
+        band_classes: &'static BandClasses,
+        first: &FirstStack,
+        top: &Contents,
+    ) -> Self {
         let splits = &band_classes.splits;
         let [second, third] =
             [top[1], top[2]].map(|split| stack_partitions(split, &splits.triples));
@@ -111,17 +119,39 @@ impl Completions {
             stacks: [first.partitions.clone(), second, third],
             before: Vec::with_capacity(BLOCKS + GUIDE_REACH + 1),
             guide: Vec::new(),
+            sizes: Vec::with_capacity(BLOCKS),
+            band_classes,
         };
-        completions.count(band_classes);
+        completions.count();
         completions
     }
 
-    fn count(&mut self, band_classes: &BandClasses) {
-        for block in 0..BLOCKS {
-            self.before.push(self.total);
-            let [middle, bottom] = self.block_fillings(band_classes, block);
-            self.total += middle.iter().zip(bottom).map(|(m, b)| m * b).sum::<u32>();
+    fn count(&mut self) {
+        let mut total = 0;
+        for [middle, bottom] in &self.bands {
+            for second in 0..STACK_PARTITIONS {
+                let [high, low] =
+                    [middle, bottom].map(|band| self.band_classes.sizes(band.second[second]));
+                for (middle, bottom) in middle
+                    .third
+                    .as_chunks::<BLOCK>()
+                    .0
+                    .iter()
+                    .zip(bottom.third.as_chunks::<BLOCK>().0)
+                {
+                    let sizes = array::from_fn(|third| {
+                        high[middle[third].shape()] << 4 | low[bottom[third].shape()]
+                    });
+                    self.sizes.push(sizes);
+                    self.before.push(total);
+                    total += sizes
+                        .iter()
+                        .map(|&sizes| self.band_classes.products[usize::from(sizes)])
+                        .sum::<u32>();
+                }
+            }
         }
+        self.total = total;
         self.before.resize(BLOCKS + GUIDE_REACH + 1, self.total);
 
         // Mark the last block that starts by each entry, then carry the marks over the gaps.
@@ -138,34 +168,30 @@ impl Completions {
 
     #[inline(always)]
     fn nth_partition(index: usize) -> Partition {
-        let pair = index / STACK_PARTITIONS;
-        [pair / STACK_PARTITIONS, pair % STACK_PARTITIONS, index % STACK_PARTITIONS]
+        let (index, base) = (index as u32, STACK_PARTITIONS as u32);
+        [(index / base / base) as usize, (index / base % base) as usize, (index % base) as usize]
     }
 
-    /// How many fillings each lower band has under each partition of a block.
+    /// How many completions one partition of a block has.
     #[inline(always)]
-    fn block_fillings(&self, band_classes: &BandClasses, block: usize) -> [[u32; BLOCK]; 2] {
-        let [first, second, third] = Self::nth_partition(block * BLOCK);
-        let mut counts = [[0; BLOCK]; 2];
-        for (counts, band) in counts.iter_mut().zip(&self.bands[first]) {
-            let fillings = band_classes.fillings(band.second[second]);
-            for (count, split) in counts.iter_mut().zip(&band.third[third..third + BLOCK]) {
-                *count = fillings[split.shape()].into();
-            }
-        }
-        counts
+    fn count_in(&self, block: usize, within: usize) -> u32 {
+        self.band_classes.products[usize::from(self.sizes[block][within])]
+    }
+
+    #[inline(always)]
+    fn bottom_fillings(&self, block: usize, within: usize) -> Divisor {
+        self.band_classes.fillings_of_size[usize::from(self.sizes[block][within]) % SIZES]
     }
 
     /// The completion with this number, by binary search and a plain walk.
-    pub(super) fn completion(&self, band_classes: &BandClasses, number: u32) -> Completion {
+    pub(super) fn completion(&self, number: u32) -> Completion {
         let block = self.before.partition_point(|&start| start <= number) - 1;
-        let [middle, bottom] = self.block_fillings(band_classes, block);
         let (mut within, mut rest) = (0, number - self.before[block]);
-        while rest >= middle[within] * bottom[within] {
-            rest -= middle[within] * bottom[within];
+        while rest >= self.count_in(block, within) {
+            rest -= self.count_in(block, within);
             within += 1;
         }
-        Self::completion_of(block * BLOCK + within, rest, bottom[within])
+        self.completion_of(block, within, rest)
     }
 
     /// The first step of [`Completions::completion`] without a branch: a block not past the right one.
@@ -183,26 +209,21 @@ impl Completions {
         prefetch(self.guide.as_ptr().wrapping_add((number >> GUIDE_SHIFT) as usize));
     }
 
-    /// Starts loading the splits that [`Completions::scan_block`] reads.
+    /// Starts loading what a partition gives to the two lower bands.
     #[inline(always)]
-    pub(super) fn prefetch_block(&self, block: usize) {
-        let [first, second, third] = Self::nth_partition(block * BLOCK);
+    pub(super) fn prefetch_splits(&self, [first, second, third]: Partition) {
         for band in &self.bands[first] {
             prefetch(&band.labels);
-            prefetch(&band.second[second]);
-            prefetch(&band.third[third]);
+            prefetch(band.second.as_ptr().wrapping_add(second));
+            prefetch(band.third.as_ptr().wrapping_add(third));
         }
     }
 
     /// Starts loading the links to a partition's two lower bands.
     #[inline(always)]
-    pub(super) fn prefetch_links(
-        &self,
-        band_classes: &BandClasses,
-        [first, second, third]: Partition,
-    ) {
+    pub(super) fn prefetch_links(&self, [first, second, third]: Partition) {
         for band in &self.bands[first] {
-            prefetch(band_classes.link(band.second[second], band.third[third]));
+            prefetch(self.band_classes.link(band.second[second], band.third[third]));
         }
     }
 
@@ -212,44 +233,39 @@ impl Completions {
         let following = &self.before[guess + 1..][..GUIDE_REACH];
         let passed: u32 = following.iter().map(|&start| u32::from(start <= number)).sum();
         let block = guess + passed as usize;
+        prefetch(self.sizes.as_ptr().wrapping_add(block));
         (block, number - self.before[block])
     }
 
     /// The last step: the completion with this number within a block.
     #[inline(always)]
-    pub(super) fn scan_block(
-        &self,
-        band_classes: &BandClasses,
-        block: usize,
-        number: u32,
-    ) -> Completion {
-        let [middle, bottom] = self.block_fillings(band_classes, block);
+    pub(super) fn scan_block(&self, block: usize, number: u32) -> Completion {
         let (mut before, mut within) = ([0; BLOCK], 0);
         for partition in 1..BLOCK {
-            before[partition] =
-                before[partition - 1] + middle[partition - 1] * bottom[partition - 1];
+            before[partition] = before[partition - 1] + self.count_in(block, partition - 1);
             within += usize::from(before[partition] <= number);
         }
-        Self::completion_of(block * BLOCK + within, number - before[within], bottom[within])
+        self.completion_of(block, within, number - before[within])
     }
 
     #[inline(always)]
-    fn completion_of(partition: usize, number: u32, bottom_fillings: u32) -> Completion {
-        let fillings = [(number / bottom_fillings) as usize, (number % bottom_fillings) as usize];
-        Completion { partition: Self::nth_partition(partition), fillings }
+    fn completion_of(&self, block: usize, within: usize, number: u32) -> Completion {
+        let (middle, bottom) = self.bottom_fillings(block, within).divide(number.into());
+        let fillings = [middle as usize, bottom as usize];
+        Completion { partition: Self::nth_partition(block * BLOCK + within), fillings }
     }
 
     /// The inverse of [`Completions::completion`].
-    pub(super) fn number(&self, band_classes: &BandClasses, completion: Completion) -> u32 {
-        let index = completion
-            .partition
-            .iter()
-            .fold(0, |index, partition| index * STACK_PARTITIONS + partition);
+    pub(super) fn number(&self, completion: Completion) -> u32 {
+        let index =
+            completion.partition.iter().fold(0, |index, part| index * STACK_PARTITIONS + part);
         let (block, within) = (index / BLOCK, index % BLOCK);
-        let [middle, bottom] = self.block_fillings(band_classes, block);
-        let earlier: u32 = (0..within).map(|partition| middle[partition] * bottom[partition]).sum();
-        let [middle_filling, bottom_filling] = completion.fillings.map(|filling| filling as u32);
-        self.before[block] + earlier + middle_filling * bottom[within] + bottom_filling
+        let earlier: u32 = (0..within).map(|partition| self.count_in(block, partition)).sum();
+        let [middle, bottom] = completion.fillings.map(|filling| filling as u32);
+        self.before[block]
+            + earlier
+            + middle * self.bottom_fillings(block, within).get() as u32
+            + bottom
     }
 
     /// The partition that gives the middle band these contents. There is none if they are those of a

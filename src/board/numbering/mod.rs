@@ -4,7 +4,7 @@
 //! column contents ([`split`]), and up to symmetry there are 44 kinds of those ([`band_classes`]).
 //! A grid is then a relabelling ([`labels`]), a top band ([`top_bands`]) and a completion
 //! ([`completions`]), which [`bijection`] joins into one number. [`batched`] is the fast path. The
-//! tables take about 5 MB and are computed on first use.
+//! tables take about 9 MB and are computed on first use.
 //!
 //! The order of the numbers decides the bytes that a seed gives, so it may not change.
 
@@ -12,6 +12,7 @@ mod band_classes;
 mod batched;
 mod bijection;
 mod completions;
+mod divisor;
 mod labels;
 mod split;
 #[cfg(test)]
@@ -20,7 +21,7 @@ mod top_bands;
 
 use self::band_classes::BAND_CLASSES;
 pub(crate) use self::band_classes::CLASSES;
-pub(crate) use self::batched::GROUP;
+pub(crate) use self::batched::{GROUP, Ranks};
 use self::bijection::NUMBERING;
 pub(crate) use self::bijection::Numbering;
 pub(crate) use self::labels::RELABELLINGS;

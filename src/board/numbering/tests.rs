@@ -63,10 +63,7 @@ fn the_guided_search_finds_the_same_completion_in_every_class() {
         let random = (0..50_000).map(|_| rng.below(completions.total as usize) as u32);
         for number in random.chain([0, completions.total - 1]) {
             let (block, within) = completions.find_block(completions.guess_block(number), number);
-            assert_eq!(
-                completions.scan_block(&BAND_CLASSES, block, within),
-                completions.completion(&BAND_CLASSES, number)
-            );
+            assert_eq!(completions.scan_block(block, within), completions.completion(number));
         }
     }
 }

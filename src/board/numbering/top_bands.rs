@@ -8,6 +8,7 @@
 //! fillings that have twins in ascending order along the first row count.
 
 use super::band_classes::Class;
+use super::divisor::Divisor;
 use super::split::{Contents, contents_of};
 use crate::board::perm::{BandPerms, MOVES, Perm, reorder};
 
@@ -19,6 +20,7 @@ pub(super) struct TopBands {
     placements: Vec<u16>,
     /// A filling of the class, and the order of its rows.
     fillings: Vec<(u16, u8)>,
+    per_placement: Divisor,
 }
 
 /// A top band, as a band with the representative's contents and a move of its columns.
@@ -72,7 +74,11 @@ impl TopBands {
                 }
             }
         }
-        Self { placements: placements.into_iter().map(|(_, columns)| columns).collect(), fillings }
+        Self {
+            per_placement: Divisor::new(fillings.len() as u64),
+            placements: placements.into_iter().map(|(_, columns)| columns).collect(),
+            fillings,
+        }
     }
 
     pub(super) fn count(&self) -> u32 {
@@ -81,9 +87,9 @@ impl TopBands {
 
     #[inline(always)]
     pub(super) fn top(&self, number: u32) -> TopBand {
-        let fillings = self.fillings.len() as u32;
-        let (filling, row_order) = self.fillings[(number % fillings) as usize];
-        let columns = self.placements[(number / fillings) as usize];
+        let (placement, filling) = self.per_placement.divide(number.into());
+        let (filling, row_order) = self.fillings[filling as usize];
+        let columns = self.placements[placement as usize];
         TopBand { filling: filling.into(), row_order: row_order.into(), columns: columns.into() }
     }
 

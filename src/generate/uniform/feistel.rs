@@ -23,40 +23,49 @@ impl Feistel {
 
     /// The pair at this position in the pseudorandom order.
     pub(super) fn permute(&self, position: u64) -> Pair {
-        (0..ROUNDS).fold(self.start(position), |pair, round| self.round(round, pair))
-    }
-
-    /// The pairs from position `first` on. They go through each round together, as one alone is a
-    /// long chain of multiplications.
-    pub(super) fn fill(&self, first: u64, pairs: &mut [Pair]) {
-        let mut next = self.start(first);
-        for pair in &mut *pairs {
-            *pair = next;
-            next = if next[0] + 1 < self.bounds[0] { [next[0] + 1, next[1]] } else { [0, next[1] + 1] };
+        let scale = |word: u64, bound: u64| ((u128::from(word) * u128::from(bound)) >> 64) as u64;
+        let [low_bound, high_bound] = self.bounds;
+        let (mut low, mut high) = (position % low_bound, position / low_bound);
+        for [high_key, low_key] in self.keys.as_chunks().0 {
+            high = (high + scale(mix(low ^ high_key), high_bound)) % high_bound;
+            low = (low + scale(mix(high ^ low_key), low_bound)) % low_bound;
         }
-        for round in 0..ROUNDS {
-            pairs.iter_mut().for_each(|pair| *pair = self.round(round, *pair));
-        }
-    }
-
-    /// The pair that goes into the first round.
-    #[inline(always)]
-    fn start(&self, position: u64) -> Pair {
-        [position % self.bounds[0], position / self.bounds[0]]
-    }
-
-    #[inline(always)]
-    fn round(&self, round: usize, [low, high]: Pair) -> Pair {
-        let high = add_scrambled(high, low ^ self.keys[2 * round], self.bounds[1]);
-        let low = add_scrambled(low, high ^ self.keys[2 * round + 1], self.bounds[0]);
         [low, high]
+    }
+
+    /// The low halves, then the high halves, of the pairs from position `first` on. The compiler
+    /// turns each loop into vector code. The low bound must fit in 32 bits.
+    #[inline(always)]
+    pub(super) fn permute_group<const N: usize>(&self, first: u64) -> [[u64; N]; 2] {
+        let [low_bound, high_bound] = self.bounds;
+        let (mut lows, mut highs) = ([0; N], [0; N]);
+        let mut next = (first % low_bound, first / low_bound);
+        for pair in lows.iter_mut().zip(&mut highs) {
+            (*pair.0, *pair.1) = next;
+            next = if next.0 + 1 < low_bound { (next.0 + 1, next.1) } else { (0, next.1 + 1) };
+        }
+        for [high_key, low_key] in self.keys.as_chunks().0 {
+            for (high, low) in highs.iter_mut().zip(&lows) {
+                *high = add_scaled(*high, mix(low ^ high_key), high_bound);
+            }
+            for (low, high) in lows.iter_mut().zip(&highs) {
+                *low = add_scaled(*low, mix(high ^ low_key), low_bound & LOW_BITS);
+            }
+        }
+        [lows, highs]
     }
 }
 
+const LOW_BITS: u64 = u32::MAX as u64;
+
+/// Adds the fraction `word` of `bound`, modulo `bound`. Vectors multiply 32 bits at a time.
 #[inline(always)]
-fn add_scrambled(half: u64, other: u64, bound: u64) -> u64 {
-    let sum = half + ((u128::from(mix(other)) * u128::from(bound)) >> 64) as u64;
-    sum.min(sum.wrapping_sub(bound))
+fn add_scaled(half: u64, word: u64, bound: u64) -> u64 {
+    let (word, parts) = ([word & LOW_BITS, word >> 32], [bound & LOW_BITS, bound >> 32]);
+    let middle = word[1] * parts[0] + ((word[0] * parts[0]) >> 32);
+    let carried = word[0] * parts[1] + (middle & LOW_BITS);
+    let sum = half + word[1] * parts[1] + (middle >> 32) + (carried >> 32);
+    if (sum as i64) < bound as i64 { sum } else { sum - bound }
 }
 
 #[cfg(test)]
@@ -70,10 +79,14 @@ mod tests {
             for seed in [0, 1, 42, u64::MAX] {
                 let feistel = Feistel::new(seed, [low, high]);
                 let mut visited: Vec<Pair> = (0..low * high).map(|n| feistel.permute(n)).collect();
-                let mut filled = visited.clone();
- feistel.fill(0, &mut filled);
- assert_eq!(filled, visited);
- visited.sort_unstable();
+                let [lows, highs] = feistel.permute_group::<32>(0);
+                assert!(
+                    visited
+                        .iter()
+                        .zip(lows.into_iter().zip(highs))
+                        .all(|(&pair, fast)| pair == <Pair>::from(fast))
+                );
+                visited.sort_unstable();
                 assert_eq!(visited, all, "bounds {low} and {high}, seed {seed}");
             }
         }

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use self::feistel::Feistel;
 use super::source::Source;
 use crate::board::grid::Grid;
-use crate::board::numbering::{GROUP, Numbering, RELABELLINGS};
+use crate::board::numbering::{GROUP, Numbering, RELABELLINGS, Ranks};
 
 /// The sequence of uniform boards for one seed.
 pub(crate) struct Uniform {
@@ -33,13 +33,25 @@ impl Uniform {
     }
 
     fn fill_at(&self, level: Level, first: u64, grids: &mut [Grid]) {
-        let mut ranks = [[0; 2]; GROUP];
-        for (first, grids) in (first..).step_by(GROUP).zip(grids.chunks_mut(GROUP)) {
-            let ranks = &mut ranks[..grids.len()];
-            self.order.fill(first, ranks);
-            ranks.iter_mut().for_each(|[labels, _]| *labels += u64::from(self.first_labels));
-            dispatch!(level, simd => self.numbering.fill(simd, ranks, grids));
+        dispatch!(level, simd => self.numbering.fill(simd, Walk { uniform: self, position: first }, grids));
+    }
+}
+
+/// The ranks from a position on.
+struct Walk<'a> {
+    uniform: &'a Uniform,
+    position: u64,
+}
+
+impl Ranks for Walk<'_> {
+    #[inline(always)]
+    fn next_group(&mut self) -> [[u64; GROUP]; 2] {
+        let [mut labels, patterns] = self.uniform.order.permute_group(self.position);
+        for labels in &mut labels {
+            *labels += u64::from(self.uniform.first_labels);
         }
+        self.position += GROUP as u64;
+        [labels, patterns]
     }
 }
 

@@ -68,16 +68,17 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         by_shard.resize_with(self.size.shards, Vec::new);
         // A call that failed may have left some behind.
         by_shard.iter_mut().for_each(Vec::clear);
-        let mut end = first;
-        let mut sort_in = |hash| {
-            by_shard[self.shard(hash)].push(Entry::new(hash, end));
-            end += 1;
-        };
+        let (mut positions, end) = (first.., first + grids.len() as Position);
         match self.distinct {
-            Distinct::Exact => grids.iter().for_each(|grid| sort_in(self.hash_cells(grid))),
-            Distinct::Symmetry => {
-                signature::each(grids, |signature| sort_in(self.hash_signature(signature)))
+            Distinct::Exact => {
+                for (grid, position) in grids.iter().zip(positions) {
+                    self.sort_in(by_shard, self.hash_cells(grid), position);
+                }
             }
+            Distinct::Symmetry => signature::each(grids, |signature| {
+                self.sort_in(by_shard, self.hash_signature(signature), positions.start);
+                positions.start += 1;
+            }),
         }
         let board = |position: Position| {
             let in_batch = position.checked_sub(first).and_then(|index| grids.get(index as usize));
@@ -116,10 +117,15 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash_cells(&self, grid: &Grid) -> u64 {
         let mut hasher = self.hasher.build_hasher();
-        hasher.write(grid.cells());
+        // The rules give the last cell, which is left over.
+        grid.cells()
+            .as_chunks()
+            .0
+            .iter()
+            .for_each(|&cells| hasher.write_u128(u128::from_le_bytes(cells)));
         hasher.finish()
     }
 
@@ -127,6 +133,11 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
     #[inline]
     fn hash_signature(&self, signature: Signature) -> u64 {
         self.hasher.hash_one(crate::rng::mix(signature.0))
+    }
+
+    #[inline(always)]
+    fn sort_in(&self, by_shard: &mut [Vec<Entry>], hash: u64, position: Position) {
+        by_shard[self.shard(hash)].push(Entry::new(hash, position));
     }
 
     /// Uses the high bits, which an entry leaves out.

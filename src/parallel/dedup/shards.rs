@@ -73,11 +73,22 @@ impl<E: Stored> Shards<E> {
                     let is_equal = |(old, _): &(E, _)| {
                         old.has_hash_of(new) && (boards.are_same)(old.position(), new.position())
                     };
-                    if let Some((kept, _)) = table.get_mut(entry.table_hash(), is_equal) {
-                        repeats.push(new.max(*kept).position());
-                        *kept = new.min(*kept);
-                    } else {
-                        table.insert(entry.table_hash(), (new, SharedValue::new(())), rehash);
+                    #[expect(unsafe_code, reason = "the safe calls search the table twice")]
+                    match table.find_or_find_insert_slot(entry.table_hash(), is_equal, rehash) {
+                        Ok(found) => {
+                            // SAFETY: the bucket is of this table, which is locked and unchanged.
+                            let (kept, _) = unsafe { found.as_mut() };
+                            repeats.push(new.max(*kept).position());
+                            *kept = new.min(*kept);
+                        }
+                        // SAFETY: the slot was just found in this table, for this hash.
+                        Err(slot) => unsafe {
+                            table.insert_in_slot(
+                                entry.table_hash(),
+                                slot,
+                                (new, SharedValue::new(())),
+                            );
+                        },
                     }
                 }
                 waiting.clear();

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::Lanes;
 use super::sets::{lowest, without_lowest};
-use crate::platform::simd::{multiply_high, unrolled};
 use crate::generate::backtrack::dice::{Seeder, Stream};
+use crate::platform::simd::unrolled;
 
 /// The most 32-bit words that any vector holds.
 const MOST_WORDS: usize = 16;
@@ -97,9 +97,14 @@ impl<S: Simd> Dice<S> {
     #[inline(always)]
     pub(super) fn roll(&mut self, sides: impl SimdInto<Lanes<S>, S>) -> Lanes<S> {
         let sides: Lanes<S> = sides.simd_into(self.0.token());
-        let whole = multiply_high::<S>(self.0, sides);
+        let mut whole = self.0;
+        for (whole, &sides) in whole.as_mut_slice().iter_mut().zip(sides.as_slice()) {
+            *whole = ((u32::from(*whole) * u32::from(sides)) >> 16) as u16;
+        }
         self.0 *= sides;
-        whole
+        // That loop is one "multiply high" instruction, as long as the optimiser cannot see the
+        // comparisons that follow. If it can, it does them all at 32 bits, even for the intrinsic.
+        std::hint::black_box(whole)
     }
 
     /// One of the digits of a set of at most three. An empty set gives an empty set.
@@ -111,7 +116,11 @@ impl<S: Simd> Dice<S> {
 
     /// The same, for a set whose size is known.
     #[inline(always)]
-    pub(super) fn pick_among(&mut self, set: Lanes<S>, size: impl SimdInto<Lanes<S>, S>) -> Lanes<S> {
+    pub(super) fn pick_among(
+        &mut self,
+        set: Lanes<S>,
+        size: impl SimdInto<Lanes<S>, S>,
+    ) -> Lanes<S> {
         let roll = self.roll(size);
         // Subtracting one clears the lowest digit, and subtracting none clears none.
         let rest = set & (set - roll.min(1));

@@ -83,17 +83,24 @@ impl<S: Simd> Transposer<S> {
         for (words, [top, middle, bottom]) in words.iter_mut().zip(bands) {
             unrolled!(for stack in [0, 1, 2] {
                 for cell in 0..3 {
-                    words[stack][cell] = code::<S>(top[stack][cell]) | code::<S>(middle[stack][cell]) >> 4 | code::<S>(bottom[stack][cell]) >> 8;
+                    words[stack][cell] = code::<S>(top[stack][cell])
+                        | code::<S>(middle[stack][cell]) >> 4
+                        | code::<S>(bottom[stack][cell]) >> 8;
                 }
             });
             *words = columns.apply(*words);
         }
         let multipliers = rows.apply([[splat(simd, 1), splat(simd, 16), splat(simd, 256)]; 3]);
         for (column, (stack, cell)) in CELLS.into_iter().enumerate() {
-            let words = rows.groups.apply([words[0][stack][cell], words[1][stack][cell], words[2][stack][cell]]);
+            let words = rows.groups.apply([
+                words[0][stack][cell],
+                words[1][stack][cell],
+                words[2][stack][cell],
+            ]);
             unrolled!(for band in [0, 1, 2] {
                 for row in 0..3 {
-                    self.codes[9 * (3 * band + row) + column] = (words[band] * multipliers[band][row]) >> CODE_SHIFT;
+                    self.codes[9 * (3 * band + row) + column] =
+                        (words[band] * multipliers[band][row]) >> CODE_SHIFT;
                 }
             });
         }
