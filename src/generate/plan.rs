@@ -22,7 +22,7 @@ use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
 
 /// Large enough to make each hand-over cheap, small enough that a batch stays in a core's cache.
-pub(crate) const BATCH_BOARDS: u64 = 2048;
+pub(crate) const BATCH_BOARDS: u64 = 4096;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

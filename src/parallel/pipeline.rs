@@ -18,7 +18,7 @@ use crate::platform::threads::{self, STACK_BYTES};
 pub const MAX_THREADS: usize = 1024;
 
 /// Enough to keep the workers busy while the consumer waits its turn for a core.
-pub(crate) const BATCHES_PER_WORKER: usize = 8;
+pub(crate) const BATCHES_PER_WORKER: usize = 4;
 
 /// The number of workers to use: the one asked for, or else the cores available.
 pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
@@ -145,7 +145,7 @@ impl<Batch: Default> Exchange<Batch> {
     fn finish(&self, number: u64, result: Result<Batch, Error>) {
         let mut state = self.lock();
         state.finished.insert(number, result);
-        if self.pace == Pace::Slow || state.spare.len() <= 2 * state.workers {
+        if self.pace == Pace::Slow || state.spare.len() <= state.workers {
             drop(state);
             self.wake_consumer.notify_one();
         }

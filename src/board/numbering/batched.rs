@@ -6,11 +6,12 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::bijection::{Compose, Family, Frame, Lower, Numbering};
+use super::bijection::{Compose, Family, Frame, Lower, Numbering, Route};
 use super::completions::Completion;
 use crate::board::grid::Grid;
 use crate::board::perm::{BandPerms, Perm};
 use crate::platform::prefetch::prefetch;
+use crate::platform::simd::unrolled;
 
 /// How many grids go through together.
 pub(crate) const GROUP: usize = 64;
@@ -51,6 +52,7 @@ struct Partial<'a> {
     block: usize,
     number: u32,
     completion: Completion,
+    routes: [Route<'a>; 2],
     lower: [Lower<'a>; 2],
 }
 
@@ -59,9 +61,11 @@ impl Numbering {
     #[inline(always)]
     pub(crate) fn fill<S: Simd>(&self, simd: S, mut ranks: impl Ranks, grids: &mut [Grid]) {
         let (family, completion) = (&self.families[0], Completion::default());
-        let (frame, lower) =
-            (family.locate(0).0, self.lower_bands(Shuffles(simd), family, completion));
-        let mut group = [Partial { family, frame, block: 0, number: 0, completion, lower }; GROUP];
+        let (frame, routes) =
+            (family.locate(0).0, [self.route(family, completion.partition, 0); 2]);
+        let lower = [self.lower_band(Shuffles(simd), routes[0], 0); 2];
+        let mut group =
+            [Partial { family, frame, block: 0, number: 0, completion, routes, lower }; GROUP];
         for grids in grids.chunks_mut(GROUP) {
             let [labels, patterns] = ranks.next_group();
             for (grid, pattern) in group.iter_mut().zip(patterns) {
@@ -85,13 +89,18 @@ impl Numbering {
                 grid.completion = grid.family.completions.scan_block(grid.block, grid.number);
                 grid.family.completions.prefetch_splits(grid.completion.partition);
             }
-            for grid in &group {
-                grid.family.completions.prefetch_links(grid.completion.partition);
+            for Partial { family, completion, routes, .. } in &mut group {
+                unrolled!(for band in [0, 1] {
+                    routes[band] = self.route(family, completion.partition, band);
+                    prefetch(routes[band].link);
+                });
             }
-            for grid in &mut group {
-                grid.lower = self.lower_bands(Shuffles(simd), grid.family, grid.completion);
-                prefetch(grid.lower[0].filling);
-                prefetch(grid.lower[1].filling);
+            for Partial { completion, routes, lower, .. } in &mut group {
+                unrolled!(for band in [0, 1] {
+                    lower[band] =
+                        self.lower_band(Shuffles(simd), routes[band], completion.fillings[band]);
+                    prefetch(lower[band].filling);
+                });
             }
             for ((out, grid), labels) in grids.iter_mut().zip(&group).zip(labels) {
                 store(

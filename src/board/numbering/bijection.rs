@@ -6,7 +6,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::band_classes::{BAND_CLASSES, BandClasses, Class};
+use super::band_classes::{BAND_CLASSES, BandClasses, Class, Link};
 use super::completions::{Completion, Completions, FirstStack, Partition};
 use super::divisor::Divisor;
 use super::labels::{self, Labels};
@@ -30,7 +30,7 @@ pub(crate) struct Numbering {
     pub(crate) patterns: u64,
     pub(super) class_guide: Vec<u8>,
     labels: Labels,
-    moves: &'static [Perm],
+    moves: &'static [Perm; 1296],
 }
 
 /// The patterns whose top band is of one class.
@@ -74,18 +74,13 @@ impl Compose for Plain {
     }
 }
 
-/// The fillings of a lower band, and the relabelling and move that fit them under a representative.
-struct Fit<'a> {
-    fillings: &'a [BandPerms],
-    labels: Perm,
-    columns: Perm,
-}
-
-impl<'a> Fit<'a> {
-    #[inline(always)]
-    fn with(self, filling: usize) -> Lower<'a> {
-        Lower { filling: &self.fillings[filling], labels: self.labels, columns: self.columns }
-    }
+/// Where the tables say how to fit one lower band under a representative.
+#[derive(Clone, Copy)]
+pub(super) struct Route<'a> {
+    pub(super) link: &'a Link,
+    labels: &'a Perm,
+    /// The orders of the columns in the second and third stacks.
+    orders: &'a Perm,
 }
 
 impl Family {
@@ -134,7 +129,14 @@ impl Numbering {
         };
         let families: Vec<Family> = band_classes.classes.iter().zip(tables).map(family).collect();
         let class_guide = super::batched::class_guide(&families);
-        Self { band_classes, families, patterns, class_guide, labels: Labels::new(), moves: &MOVES }
+        Self {
+            band_classes,
+            families,
+            patterns,
+            class_guide,
+            labels: Labels::new(),
+            moves: MOVES.first_chunk().expect("there are so many moves"),
+        }
     }
 
     /// The grid with these two parts of a rank.
@@ -143,25 +145,10 @@ impl Numbering {
         let family = &self.families[class];
         let (frame, completion) = family.locate(pattern);
         let completion = family.completions.completion(completion);
-        Grid::from_bands(&self.assemble(
-            Plain,
-            labels,
-            &frame,
-            &self.lower_bands(Plain, family, completion),
-        ))
-    }
-
-    /// The two lower bands of a completion, as they stand under the representative.
-    #[inline(always)]
-    pub(super) fn lower_bands(
-        &self,
-        compose: impl Compose,
-        family: &Family,
-        completion: Completion,
-    ) -> [Lower<'_>; 2] {
-        let middle = self.fit(compose, family, completion.partition, 0);
-        let bottom = self.fit(compose, family, completion.partition, 1);
-        [middle.with(completion.fillings[0]), bottom.with(completion.fillings[1])]
+        let route = |band| self.route(family, completion.partition, band);
+        let lower =
+            [0, 1].map(|band| self.lower_band(Plain, route(band), completion.fillings[band]));
+        Grid::from_bands(&self.assemble(Plain, labels, &frame, &lower))
     }
 
     #[inline(always)]
@@ -176,7 +163,7 @@ impl Numbering {
         let columns = self.moves[usize::from(frame.columns)];
         // The top-left cell gets the relabelling's first digit, so each first digit has one range.
         let (head, tail) = self.labels.factors(labels);
-        let top_left = top_band[0].at(columns.at(0));
+        let top_left = compose.after(top_band[0], columns).at(0);
         let labels = compose.after(compose.after(head, tail), self.labels.swaps[top_left]);
 
         let mut bands = [moved(compose, top_band, labels, columns); 3];
@@ -192,24 +179,33 @@ impl Numbering {
     }
 
     #[inline(always)]
-    fn fit(
-        &self,
-        compose: impl Compose,
-        family: &Family,
+    pub(super) fn route<'a>(
+        &'a self,
+        family: &'a Family,
         partition: Partition,
         band: usize,
-    ) -> Fit<'_> {
+    ) -> Route<'a> {
         let band = &family.completions.bands[partition[0]][band];
         let (second, third) = (band.second[partition[1]], band.third[partition[2]]);
-        let link = self.band_classes.link(second, third);
+        let orders = &self.moves[move_index(0, [0, second.order(), third.order()])];
+        Route { link: self.band_classes.link(second, third), labels: &band.labels, orders }
+    }
+
+    #[inline(always)]
+    pub(super) fn lower_band(
+        &self,
+        compose: impl Compose,
+        route: Route,
+        filling: usize,
+    ) -> Lower<'_> {
+        let Route { link, labels, orders } = route;
         let class = &self.band_classes.classes[usize::from(link.class)];
         let standardiser = class.standardisers[usize::from(link.stack)];
-        let labels = compose.after(self.moves[usize::from(link.labels)], standardiser);
-        let orders = self.moves[move_index(0, [0, second.order(), third.order()])];
-        Fit {
-            fillings: &class.fillings,
-            labels: compose.after(band.labels, labels),
-            columns: compose.after(self.moves[usize::from(link.columns)], orders),
+        Lower {
+            filling: &class.fillings[filling],
+            labels: compose
+                .after(*labels, compose.after(self.moves[usize::from(link.labels)], standardiser)),
+            columns: compose.after(self.moves[usize::from(link.columns)], *orders),
         }
     }
 
@@ -228,13 +224,15 @@ impl Numbering {
             partition_giving(0).or(partition_giving(1)).expect("one band is the middle one");
         let (mut lower_order, mut fillings) = (swap, [0; 2]);
         for (place, band) in lower.into_iter().enumerate() {
-            let fit = self.fit(Plain, family, partition, place ^ swap);
+            let route = self.route(family, partition, place ^ swap);
+            let fit = self.lower_band(Plain, route, 0);
             let rows = moved(Plain, band, fit.labels.inverse(), fit.columns.inverse());
             let mut sorted = rows;
             sorted.sort_unstable();
             let row_order = (0..6).find(|&order| reorder(&sorted, order) == rows);
             lower_order = lower_order * 6 + row_order.expect("some order unsorts the rows");
-            let filling = fit.fillings.iter().position(|&filling| filling == sorted);
+            let class = &self.band_classes.classes[usize::from(route.link.class)];
+            let filling = class.fillings.iter().position(|&filling| filling == sorted);
             fillings[place ^ swap] = filling.expect("a class lists all of its fillings");
         }
 

@@ -127,30 +127,24 @@ impl Completions {
     }
 
     fn count(&mut self) {
-        let mut total = 0;
+        let band_classes = self.band_classes;
         for [middle, bottom] in &self.bands {
-            for second in 0..STACK_PARTITIONS {
-                let [high, low] =
-                    [middle, bottom].map(|band| self.band_classes.sizes(band.second[second]));
-                for (middle, bottom) in middle
-                    .third
-                    .as_chunks::<BLOCK>()
-                    .0
-                    .iter()
-                    .zip(bottom.third.as_chunks::<BLOCK>().0)
-                {
-                    let sizes = array::from_fn(|third| {
-                        high[middle[third].shape()] << 4 | low[bottom[third].shape()]
-                    });
-                    self.sizes.push(sizes);
-                    self.before.push(total);
-                    total += sizes
-                        .iter()
-                        .map(|&sizes| self.band_classes.products[usize::from(sizes)])
-                        .sum::<u32>();
+            let thirds = [middle, bottom].map(|band| band.third.map(SplitId::shape));
+            for (&high, &low) in middle.second.iter().zip(&bottom.second) {
+                let (high, low) = (band_classes.sizes(high), band_classes.sizes(low));
+                let mut sizes = [0; STACK_PARTITIONS];
+                for third in 0..STACK_PARTITIONS {
+                    sizes[third] = high[thirds[0][third]] << 4 | low[thirds[1][third]];
                 }
+                self.sizes.extend_from_slice(sizes.as_chunks().0);
             }
         }
+        let mut total = 0;
+        self.before.extend(self.sizes.iter().map(|block| {
+            let start = total;
+            block.iter().for_each(|&sizes| total += band_classes.products[usize::from(sizes)]);
+            start
+        }));
         self.total = total;
         self.before.resize(BLOCKS + GUIDE_REACH + 1, self.total);
 
@@ -216,14 +210,6 @@ impl Completions {
             prefetch(&band.labels);
             prefetch(band.second.as_ptr().wrapping_add(second));
             prefetch(band.third.as_ptr().wrapping_add(third));
-        }
-    }
-
-    /// Starts loading the links to a partition's two lower bands.
-    #[inline(always)]
-    pub(super) fn prefetch_links(&self, [first, second, third]: Partition) {
-        for band in &self.bands[first] {
-            prefetch(self.band_classes.link(band.second[second], band.third[third]));
         }
     }
 
