@@ -69,6 +69,27 @@ where
     }
 }
 
+/// A parser of `N` or `A-B`, in a range.
+pub fn span<T>(
+    range: RangeInclusive<T>,
+) -> impl Fn(&str) -> Result<RangeInclusive<T>, String> + Clone
+where
+    T: FromStr + PartialOrd + Clone + std::fmt::Display,
+{
+    let number = within(range);
+    move |text| {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        let end =
+            |text| number(text).map_err(|expected| expected + ", or two with a - between them");
+        let span = end(first)?..=end(last)?;
+        if span.is_empty() {
+            Err(format!("a range starts with its smaller end: {last}-{first}"))
+        } else {
+            Ok(span)
+        }
+    }
+}
+
 pub fn threads(text: &str) -> Result<usize, String> {
     within(1..=MAX_THREADS)(text)
 }

@@ -15,6 +15,10 @@ impl Bar {
         Self::new(hidden, None, "{done}/{total} {rate}/s {eta} left {wide_bar}")
     }
 
+    pub fn of_runs() -> Self {
+        Self::new(false, None, "run {done}/{total} {eta} left {wide_bar}")
+    }
+
     /// The total is unknown if any input is a pipe.
     pub fn of_bytes(hidden: bool, total: Option<u64>) -> Self {
         let template = match total {
@@ -47,6 +51,10 @@ impl Bar {
             self.0.set_length(total);
         }
         self.0.set_position(done);
+    }
+
+    pub fn step(&self) {
+        self.0.inc(1);
     }
 
     /// Moves the bar on as bytes are read.

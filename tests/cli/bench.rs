@@ -40,6 +40,21 @@ fn the_table_marks_too_many_threads_and_real_files_are_removed() {
 }
 
 #[test]
+fn ranges_work_and_a_count_too_small_for_the_threads_is_shown() {
+    let sandbox = Sandbox::new();
+    let workers = |count, phrases: &[&str]| {
+        let run =
+            sandbox.run(&format!("bench --json --runs 1 -j 1-3,8 -c {count}")).expect(0, phrases);
+        let runs = run.json()["runs"].take();
+        assert!(runs[0]["cpu_seconds"].is_number() || !cfg!(unix));
+        let workers = runs.as_array().unwrap().iter().map(|run| run["workers"].as_u64().unwrap());
+        (Vec::from_iter(workers), run.stderr.contains("too small"))
+    };
+    assert_eq!(workers(100, &["-j 2,3,8 the count is too small", "--count"]), (vec![1; 4], true));
+    assert_eq!(workers(50_000, &[]), (vec![1, 2, 3, 8], false));
+}
+
+#[test]
 fn a_folder_that_is_not_one_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.run("bench -c 1 --dir missing").expect(1, &["folder missing does not exist"]);

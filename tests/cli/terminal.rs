@@ -42,6 +42,12 @@ fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
 }
 
 #[test]
+fn a_benchmark_shows_how_many_runs_are_done() {
+    let (code, screen) = on_a_terminal(&Sandbox::new(), "bench -c 10k -j 1,2 --runs 3");
+    assert!(code == Some(0) && screen.contains("run 0/9"), "{screen:?}");
+}
+
+#[test]
 fn boards_on_the_screen_get_no_bar_and_npy_is_refused() {
     let sandbox = Sandbox::new();
     assert!(!on_a_terminal(&sandbox, "-c 3k -o -").1.contains('\x1B'));

@@ -33,6 +33,8 @@ fn bad_usage_names_the_cause_and_touches_nothing() {
         ("verify --count many", "expected a number"),
         ("verify - -", "only once"),
         ("bench --threads 1,0", "from 1 to 1024"),
+        ("bench -j 8-1", "1-8"),
+        ("bench -j 1-", "from 1 to 1024"),
         ("bench --runs 0", "--runs"),
         ("bench -c 0", "--count"),
         ("completions", "SHELL"),

@@ -33,3 +33,13 @@ fn cpu_name() -> Option<String> {
         Some(line.split_once(':')?.1.trim().into())
     }
 }
+
+/// The CPU time that this process has used, where the system tells.
+pub fn cpu_seconds() -> Option<f64> {
+    #[cfg(unix)]
+    let time = Some(rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime))
+        .map(|time| time.tv_sec as f64 + time.tv_nsec as f64 / 1e9);
+    #[cfg(not(unix))]
+    let time = None;
+    time
+}

@@ -2,20 +2,24 @@
 
 mod machine;
 mod results;
+mod times;
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use sudoku_mill::Generator;
 
 use self::machine::Machine;
-use self::results::{Results, Times};
+use self::results::{Measured, Results};
+use self::times::Times;
 use super::generate::explain;
 use crate::cli::choice::Choices;
 use crate::cli::digest::Hashing;
 use crate::cli::output::{Care, Target};
-use crate::cli::{Failure, numbers, print};
+use crate::cli::progress::Bar;
+use crate::cli::{Failure, numbers, print, say};
 
 /// Any seed would do. A fixed one makes the digest comparable between machines.
 const SEED: u64 = 0;
@@ -26,16 +30,16 @@ const FLOOR_CHUNK: usize = 1 << 20;
 const EXAMPLES: &str = "\
 Examples:
   sudoku-mill bench
-  sudoku-mill bench --threads 1,2,4 -c 10M --method uniform
+  sudoku-mill bench --threads 1-4,8 -c 10M --method uniform
   sudoku-mill bench --dir /mnt/disk --json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Thread counts, such as 1,2,4 [default: powers of two up to the cores available, and that]
+    /// Thread counts, such as 1,2,4 or 1-4,8 [default: powers of two up to the cores, and that]
     #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',')]
-    #[arg(value_parser = numbers::threads, allow_negative_numbers = true)]
-    threads: Vec<usize>,
+    #[arg(value_parser = numbers::span(1..=sudoku_mill::MAX_THREADS), allow_negative_numbers = true)]
+    threads: Vec<RangeInclusive<usize>>,
     /// Boards in each run
     #[arg(short, long, value_name = "N", default_value = "1000000")]
     #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
@@ -66,42 +70,61 @@ impl Args {
             (generator.threads(thread_counts.last().copied()), generator.output_len());
         widest.check().map_err(|cause| explain(cause, self.choices, &self.place()))?;
 
-        let time_run = |generator| self.time(bytes, |output| self.write(generator, output));
-        time_run(widest)?;
-        let mut rows = Vec::from_iter(thread_counts.iter().map(|&count| (count, Times::default())));
+        // The warm-up, the timed runs, and a last run at each thread count for its digest.
+        let (bar, runs) =
+            (Bar::of_runs(), 1 + (u64::from(self.runs) + 1) * thread_counts.len() as u64);
+        bar.show(0, runs);
+        let run = |threads, output: &mut dyn Write| {
+            self.write(generator.threads(threads), output).map(|()| bar.step())
+        };
+        self.time(bytes, |output| run(thread_counts[thread_counts.len() - 1], output))?;
+        let mut rows = Vec::from_iter(thread_counts.iter().map(|&threads| {
+            let workers = generator.threads(threads).workers().unwrap_or(threads);
+            Measured { threads, workers, wall: Times::default(), cpu: Times::default() }
+        }));
         let mut floor = self.dir.as_ref().map(|_| Times::default());
         // Each round visits every thread count, so that drift hits them all alike.
         for _ in 0..self.runs {
-            for (threads, times) in &mut rows {
-                times.add(time_run(generator.threads(*threads))?);
+            for row in &mut rows {
+                let (wall, cpu) = self.time(bytes, |output| run(row.threads, output))?;
+                row.wall.add(wall);
+                cpu.inspect(|&cpu| row.cpu.add(cpu));
             }
             if let Some(floor) = &mut floor {
                 let failure = |cause| Failure::writing(self.place(), cause);
-                floor
-                    .add(self.time(bytes, |output| write_plainly(bytes, output).map_err(failure))?);
+                floor.add(
+                    self.time(bytes, |output| write_plainly(bytes, output).map_err(failure))?.0,
+                );
             }
         }
-        let sha256 = common_digest(&thread_counts, |threads, output| {
-            self.write(generator.threads(threads), output)
-        })?;
+        let sha256 = common_digest(&thread_counts, run)?;
+        drop(bar);
 
         let results = Results { args: self, machine, bytes: bytes as u64, sha256, rows, floor };
-        if self.json { print(results.to_json()) } else { print(results) }
+        if self.json {
+            print(results.to_json())?
+        } else {
+            print(&results)?
+        }
+        results.warnings().for_each(say);
+        Ok(())
     }
 
-    /// The seconds that `write` takes. Opening the file counts, and removing it does not.
+    /// The seconds that `write` takes, by the clock and of CPU. Opening the file counts, and
+    /// removing it does not.
     fn time(
         &self,
         bytes: u128,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
-    ) -> Result<f64, Failure> {
-        let started = Instant::now();
+    ) -> Result<(f64, Option<f64>), Failure> {
+        let (started, cpu_before) = (Instant::now(), machine::cpu_seconds());
         let mut output: Box<dyn Write> = match &self.dir {
             Some(folder) => Box::new(Target::scratch(folder)?.open(bytes, Care::default())?),
             None => Box::new(io::sink()),
         };
         write(&mut output)?;
-        Ok(started.elapsed().as_secs_f64())
+        let cpu = machine::cpu_seconds().zip(cpu_before).map(|(after, before)| after - before);
+        Ok((started.elapsed().as_secs_f64(), cpu))
     }
 
     fn write(&self, generator: Generator, output: &mut dyn Write) -> Result<(), Failure> {
@@ -126,8 +149,8 @@ fn write_plainly(bytes: u128, output: &mut dyn Write) -> io::Result<()> {
 }
 
 /// In ascending order, each once.
-fn thread_counts(asked: &[usize], cores: usize) -> Vec<usize> {
-    let mut counts = asked.to_vec();
+fn thread_counts(asked: &[RangeInclusive<usize>], cores: usize) -> Vec<usize> {
+    let mut counts = Vec::from_iter(asked.iter().cloned().flatten());
     if counts.is_empty() {
         let most = cores.min(sudoku_mill::MAX_THREADS);
         counts.extend((0..=most.ilog2()).map(|power| 1 << power).chain([most]));
@@ -165,7 +188,7 @@ mod tests {
         assert_eq!(thread_counts(&[], 1), [1]);
         assert_eq!(thread_counts(&[], 8), [1, 2, 4, 8]);
         assert_eq!(thread_counts(&[], 12), [1, 2, 4, 8, 12]);
-        assert_eq!(thread_counts(&[4, 2, 4], 12), [2, 4]);
+        assert_eq!(thread_counts(&[4..=4, 2..=4], 12), [2, 3, 4]);
     }
 
     #[test]

@@ -6,34 +6,21 @@ use serde_json::{Value, json};
 
 use super::Args;
 use super::machine::Machine;
+use super::times::Times;
 use crate::cli::choice::Choice;
 use crate::cli::numbers::{counted, rough};
 
 /// The length of the fastest row's bar.
-const BAR_WIDTH: f64 = 20.0;
+const BAR_WIDTH: f64 = 16.0;
 
-/// The seconds of each run, in ascending order.
-#[derive(Default)]
-pub struct Times(Vec<f64>);
-
-impl Times {
-    pub fn add(&mut self, seconds: f64) {
-        self.0.insert(self.0.partition_point(|&other| other < seconds), seconds);
-    }
-
-    fn median(&self) -> f64 {
-        (self.0[(self.0.len() - 1) / 2] + self.0[self.0.len() / 2]) / 2.0
-    }
-
-    fn range(&self) -> (f64, f64) {
-        (self.0[0], self.0[self.0.len() - 1])
-    }
-
-    /// The slowest less the fastest, in percent of the median.
-    fn spread(&self) -> f64 {
-        let (fastest, slowest) = self.range();
-        100.0 * (slowest - fastest) / self.median()
-    }
+/// The runs at one thread count.
+pub struct Measured {
+    pub threads: usize,
+    /// Those that a run really starts.
+    pub workers: usize,
+    pub wall: Times,
+    /// Of all threads together. Empty where the system does not tell.
+    pub cpu: Times,
 }
 
 pub struct Results<'a> {
@@ -42,13 +29,15 @@ pub struct Results<'a> {
     pub bytes: u64,
     pub sha256: String,
     /// By thread count, ascending. The first is the base for speed-ups.
-    pub rows: Vec<(usize, Times)>,
+    pub rows: Vec<Measured>,
     /// A plain write of as many bytes.
     pub floor: Option<Times>,
 }
 
 struct Row<'a> {
     threads: usize,
+    workers: usize,
+    cpu_seconds: Option<f64>,
     times: &'a Times,
     rate: f64,
     speedup: f64,
@@ -58,11 +47,13 @@ struct Row<'a> {
 
 impl Results<'_> {
     fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let (base_threads, base) = &self.rows[0];
-        self.rows.iter().map(move |&(threads, ref times)| {
+        let Measured { threads: base_threads, wall: base, .. } = &self.rows[0];
+        self.rows.iter().map(move |&Measured { threads, workers, wall: ref times, ref cpu }| {
             let speedup = base.median() / times.median();
             Row {
                 threads,
+                workers,
+                cpu_seconds: (!cpu.is_empty()).then(|| cpu.median()),
                 times,
                 rate: self.args.count as f64 / times.median(),
                 speedup,
@@ -72,11 +63,35 @@ impl Results<'_> {
         })
     }
 
+    /// Why some rows should not be trusted, and what helps.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        type Test = fn(&Measured) -> bool;
+        let doubts: [(Test, &str); 3] = [
+            (
+                |row| row.workers < row.threads,
+                "the count is too small for so many threads, so fewer workers ran; raise --count",
+            ),
+            (|row| row.wall.are_too_short(), "the runs are too short to trust; raise --count"),
+            (
+                |row| !row.wall.are_too_short() && row.wall.are_too_spread(),
+                "the runs are too spread to trust; raise --runs",
+            ),
+        ];
+        doubts.into_iter().filter_map(|(applies, doubt)| {
+            let rows = Vec::from_iter(
+                self.rows.iter().filter(|row| applies(row)).map(|row| row.threads.to_string()),
+            );
+            (!rows.is_empty()).then(|| format!("warning: at -j {} {doubt}", rows.join(",")))
+        })
+    }
+
     pub fn to_json(&self) -> Value {
         let run = |row: Row| {
             json!({
                 "threads": row.threads,
+                "workers": row.workers,
                 "seconds": row.times.median(),
+                "cpu_seconds": row.cpu_seconds,
                 "min_seconds": row.times.range().0,
                 "max_seconds": row.times.range().1,
                 "boards_per_second": row.rate,
@@ -124,38 +139,40 @@ impl Results<'_> {
 impl fmt::Display for Results<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_heading(f)?;
-        writeln!(f, "threads   seconds  spread  boards/s  speed-up  efficiency")?;
-        let timing = |times: &Times| format!("{:9.4} {:6.0}%", times.median(), times.spread());
+        writeln!(f, "threads workers  seconds  spread  CPU s  boards/s  speed-up  efficiency")?;
+        let timing = |times: &Times| format!("{:8.4} {:6.0}%", times.median(), times.spread());
         let best = self.rows().map(|row| row.rate).fold(0.0, f64::max);
-        for Row { threads, times, rate, speedup, efficiency, is_oversubscribed } in self.rows() {
+        for Row {
+            threads,
+            workers,
+            cpu_seconds,
+            times,
+            rate,
+            speedup,
+            efficiency,
+            is_oversubscribed,
+        } in self.rows()
+        {
             let (mark, timing) = (if is_oversubscribed { '*' } else { ' ' }, timing(times));
             let bar = "█".repeat((BAR_WIDTH * rate / best).round().max(1.0) as usize);
+            let cpu = cpu_seconds.map_or("-".into(), |seconds| format!("{seconds:.3}"));
             let (rate, percent) = (rough(rate), 100.0 * efficiency);
             writeln!(
                 f,
-                "{threads:7}{mark}{timing} {rate:>9} {speedup:8.2}x {percent:10.0}%  {bar}"
+                "{threads:7}{mark}{workers:7} {timing} {cpu:>6} {rate:>9} {speedup:8.2}x {percent:10.0}%  {bar}"
             )?;
         }
         if let Some(floor) = &self.floor {
-            writeln!(f, "  floor {}  a plain write of {} bytes", timing(floor), self.bytes)?;
+            writeln!(
+                f,
+                "  floor         {}  a plain write of {} bytes",
+                timing(floor),
+                self.bytes
+            )?;
         }
         if self.rows().any(|row| row.is_oversubscribed) {
             writeln!(f, "      * more threads than cores")?;
         }
         write!(f, "\nEvery thread count gave the same bytes.")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_median_and_spread_do_not_depend_on_the_order_of_runs() {
-        let mut times = Times::default();
-        [5.0, 1.0, 2.0].into_iter().for_each(|seconds| times.add(seconds));
-        assert_eq!((times.median(), times.spread()), (2.0, 200.0));
-        times.add(4.0);
-        assert_eq!(times.median(), 3.0);
     }
 }
