@@ -45,7 +45,7 @@ pub use board::grid::Grid;
 pub use board::rules::{GridError, Unit};
 pub use error::Error;
 pub use format::layout::Format;
-pub use format::read::{Entry, Place, Reader};
+pub use format::read::{Entry, Ignored, Place, Reader};
 pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use generate::plan::Progress;
 pub use parallel::pipeline::MAX_THREADS;

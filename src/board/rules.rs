@@ -71,6 +71,27 @@ pub enum GridError {
         /// Where it stands twice.
         unit: Unit,
     },
+    /// A record has nothing, or something else, where its board belongs.
+    #[error("the record has no board")]
+    Missing,
+    /// A record is a row of separators with nothing between them.
+    #[error("the record has no board: its row is empty but for separators")]
+    EmptyRow,
+    /// A line has a second board where there is room for one.
+    #[error("the line holds two boards, as when a line end is lost")]
+    TwoBoards,
+    /// Only a board's first digits are left.
+    #[error("the board is a rounded number, as when a spreadsheet saves it: keep it as text")]
+    Rounded,
+    /// A record stops before its end.
+    #[error("the record is cut off")]
+    Unfinished,
+    /// A line of a file of JSON lines is not JSON.
+    #[error("the record is not valid JSON")]
+    Malformed,
+    /// Text in one encoding follows text in another.
+    #[error("the encoding changes here, as when UTF-8 and UTF-16 files are joined")]
+    Encoding,
 }
 
 /// Nine cells that must hold every digit once. Each kind is numbered from 1 to 9.
@@ -88,11 +109,11 @@ impl GridError {
     /// The row and column of the cell at fault, if one cell is.
     pub(crate) fn cell(&self) -> Option<(u8, u8)> {
         match *self {
-            Self::Length { .. } | Self::RowLength { .. } | Self::CutOff { .. } => None,
             Self::Empty { row, column }
             | Self::Symbol { row, column, .. }
             | Self::OutOfRange { row, column }
             | Self::Repeat { row, column, .. } => Some((row, column)),
+            _ => None,
         }
     }
 }
@@ -136,10 +157,20 @@ pub(crate) fn cells_from_symbols(symbols: impl Iterator<Item = char>) -> Result<
 
 /// Finds the first cell, in reading order, that breaks a rule.
 pub(crate) fn check(cells: &Cells) -> Result<(), GridError> {
+    first_fault(cells, false)
+}
+
+/// The same for a puzzle, whose blanks break no rule.
+pub(crate) fn check_clues(cells: &Cells) -> Result<(), GridError> {
+    first_fault(cells, true)
+}
+
+fn first_fault(cells: &Cells, allows_blanks: bool) -> Result<(), GridError> {
     // For rows, columns and boxes: whether each unit has shown each digit yet.
     let mut seen = [[[false; 10]; 10]; 3];
     for (&digit, (row, column)) in cells.iter().zip(positions()) {
         match digit {
+            0 if allows_blanks => continue,
             0 => return Err(GridError::Empty { row, column }),
             10.. => return Err(GridError::OutOfRange { row, column }),
             _ => {}

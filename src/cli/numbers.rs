@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use sudoku_mill::{MAX_BOARDS, MAX_THREADS};
+use sudoku_mill::{Location, MAX_BOARDS, MAX_THREADS};
 
 const SUFFIXES: [(char, u32); 4] = [('k', 3), ('M', 6), ('G', 9), ('T', 12)];
 
@@ -97,6 +97,13 @@ pub fn threads(text: &str) -> Result<usize, String> {
 /// `1 board` or `2 boards`.
 pub fn counted(count: u64, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The end of a summary, about the lines of text that held no board.
+pub fn passed_over(lines: u64, first: Option<&Location>) -> String {
+    let remark =
+        |first| format!("; ignored {} of other text, the first at {first}", counted(lines, "line"));
+    first.map(remark).unwrap_or_default()
 }
 
 /// A rate, roughly: `950`, `12.3k` or `16.5M`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::format::read::{Entry, Place, Reader};
+use crate::format::read::{Entry, Ignored, Place, Reader};
 use crate::parallel::dedup::Position;
 use crate::platform::memory;
 use crate::verify::bias::Tally;
@@ -27,6 +27,9 @@ pub(super) struct Batch {
     pub(super) invalid: Vec<Entry>,
     /// Why the input ends early, after this batch.
     pub(super) failure: Option<Error>,
+    /// What the reader passed over, and the puzzles that it met, if the input ends here.
+    pub(super) ignored: Ignored,
+    pub(super) puzzles: u64,
     pub(super) repeats: Vec<Position>,
     pub(super) tally: Option<Tally>,
 }
@@ -58,8 +61,15 @@ impl<Name: Into<String>, R: Read, Inputs: Iterator<Item = (Name, io::Result<R>)>
                 source.map(Reader::new).map_err(Error::from)
             }
         };
-        match reader.and_then(|reader| fill(batch, reader)) {
-            Ok(unfinished) => self.reader = unfinished,
+        (batch.ignored, batch.puzzles) = (Ignored::default(), 0);
+        match reader {
+            Ok(mut reader) => match fill(batch, &mut reader) {
+                Ok(true) => self.reader = Some(reader),
+                ending => {
+                    (batch.failure, batch.ignored, batch.puzzles) =
+                        (ending.err(), reader.ignored(), reader.puzzles)
+                }
+            },
             Err(error) => batch.failure = Some(error),
         }
         (batch.first, batch.name) = (self.next_position, self.name.clone());
@@ -68,8 +78,8 @@ impl<Name: Into<String>, R: Read, Inputs: Iterator<Item = (Name, io::Result<R>)>
     }
 }
 
-/// Gives the reader back unless it is at its end.
-fn fill<R: Read>(batch: &mut Batch, mut reader: Reader<R>) -> Result<Option<Reader<R>>, Error> {
+/// Says whether the reader may have more.
+fn fill<R: Read>(batch: &mut Batch, reader: &mut Reader<R>) -> Result<bool, Error> {
     memory::reserve(&mut batch.grids, BATCH_ENTRIES)?;
     for _ in 0..BATCH_ENTRIES {
         match reader.next().transpose()? {
@@ -78,8 +88,8 @@ fn fill<R: Read>(batch: &mut Batch, mut reader: Reader<R>) -> Result<Option<Read
                 batch.starts.push(start);
             }
             Some(entry) => batch.invalid.push(entry),
-            None => return Ok(None),
+            None => return Ok(false),
         }
     }
-    Ok(Some(reader))
+    Ok(true)
 }

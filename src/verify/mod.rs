@@ -150,13 +150,21 @@ impl Totals {
         report.boards += (batch.grids.len() + batch.invalid.len()) as u64;
         report.invalid += batch.invalid.len() as u64;
         report.duplicates += repeats.len() as u64;
+        report.ignored += batch.ignored.lines;
+        report.unchecked_puzzles += batch.puzzles;
+        if report.first_ignored.is_none() {
+            report.first_ignored =
+                batch.ignored.first.map(|place| Location { name: batch.name.to_string(), place });
+        }
         batch.tally.iter().for_each(|more| tally.add(more));
 
         let room = Report::FAULTS_KEPT.saturating_sub(report.faults.len());
         let invalid = batch.invalid.iter().filter_map(|entry| Fault::invalid(&batch.name, entry));
         let repeats = repeats.into_iter().map(|position| seen.repeat(position));
         let mut faults: Vec<Fault> = invalid.take(room).chain(repeats.take(room)).collect();
-        faults.sort_by_key(|fault| fault.location().map(|location| location.place));
+        faults.sort_by_key(|fault| {
+            fault.location().map(|location| (location.place.line(), location.place.index()))
+        });
         report.faults.extend(faults.into_iter().take(room));
         match batch.failure.take() {
             Some(error @ Error::OutOfMemory { .. }) => return Err(error),

@@ -19,6 +19,12 @@ pub struct Report {
     pub duplicates: u64,
     /// The inputs that could not be read to their end.
     pub unreadable: u64,
+    /// The lines of text that were passed over, such as titles. They are no fault.
+    pub ignored: u64,
+    /// Where the first of those is.
+    pub first_ignored: Option<Location>,
+    /// The records with a puzzle that was not checked as one.
+    pub unchecked_puzzles: u64,
     /// The first 20 faults in the order of the input, and every unreadable input after those.
     pub faults: Vec<Fault>,
     /// The bias of the valid boards, if it was asked for and there are any.

@@ -1,4 +1,4 @@
-//! `verify`. The samples in `tests/layouts` were made for this project.
+//! `verify`. The samples in `tests/layouts` and `tests/records` were made for this project.
 
 use std::fs::{self, File};
 
@@ -8,7 +8,7 @@ use crate::sandbox::{Outcome, Sandbox};
 
 fn verify_sample(name: &str, flags: &str) -> Outcome {
     let sandbox = Sandbox::new();
-    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/layouts");
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
     sandbox.write("f", fs::read(format!("{samples}/{name}")).unwrap());
     sandbox.run(&format!("verify f {flags}"))
 }
@@ -26,7 +26,8 @@ fn the_sound_samples_have_three_boards() {
         "titled.txt",
         "trailing-spaces.txt",
     ] {
-        verify_sample(name, "--count 3").expect(0, &["3 boards", "all valid and distinct"]);
+        verify_sample(&format!("layouts/{name}"), "--count 3")
+            .expect(0, &["3 boards", "all valid and distinct"]);
     }
 }
 
@@ -40,10 +41,54 @@ fn each_bad_sample_has_its_one_fault() {
         ("bad-repeat.txt", 3, "line 3: repeats f, line 1"),
         ("disguised-repeat.txt", 3, "line 3: repeats f, line 1"),
     ] {
-        let run = verify_sample(name, "-q --json --distinct symmetry").expect(1, &[]);
+        let run = verify_sample(&format!("layouts/{name}"), "-q --json --distinct symmetry")
+            .expect(1, &[]);
         assert_eq!(run.stderr, format!("f, {fault}\n"));
         assert_eq!(run.json()["boards"], boards);
     }
+}
+
+#[test]
+fn every_sample_of_records_has_its_right_result() {
+    for name in [
+        "escaped-rows.jsonl",
+        "hash-ids.csv",
+        "indented.json",
+        "null-blanks.json",
+        "numbered-titles.txt",
+        "one-line.json",
+        "quoted-rows.csv",
+        "records.json",
+        "solution-first.csv",
+    ] {
+        verify_sample(&format!("records/ok-{name}"), "--count 3").succeeds();
+    }
+    verify_sample("records/header-only.csv", "--count 0").succeeds();
+    for (name, boards, fault) in [
+        ("cut-off.jsonl", 3, "line 3: the record is cut off"),
+        ("empty-row.csv", 3, "line 3: the record has no board"),
+        ("first-of-three.json", 3, "line 1, index 0: column 1 repeats"),
+        ("lost-line-end.txt", 2, "line 1: the line holds two boards"),
+        ("null.jsonl", 3, "line 2: the record has no board"),
+        ("only-commas.csv", 3, "line 2: the record has no board"),
+        ("spreadsheet-number.csv", 3, "line 3: the board is a rounded number"),
+        ("two-encodings.txt", 2, "line 2: the encoding changes"),
+        ("underscores.txt", 3, "line 11: row 1, column 1 is empty"),
+        ("word.csv", 3, "line 3: the record has no board"),
+    ] {
+        let report =
+            verify_sample(&format!("records/bad-{name}"), "--json").expect(1, &[fault]).json();
+        assert_eq!([&report["boards"], &report["invalid"]], [boards, 1], "{name}");
+    }
+}
+
+#[test]
+fn ignored_lines_are_in_the_summary_and_a_shared_line_has_an_index() {
+    let titled = verify_sample("layouts/titled.txt", "--json");
+    assert_eq!(titled.expect(0, &["ignored 3 lines", "f, line 1"]).json()["ignored"], 3);
+    let fault =
+        verify_sample("records/bad-first-of-three.json", "--json").json()["faults"][0].take();
+    assert_eq!([&fault["line"], &fault["index"]], [1, 0]);
 }
 
 #[test]
@@ -58,7 +103,7 @@ fn leakage_between_files_names_both_places() {
     assert!(report["faults"][1]["message"].take().is_string());
     let expected = json!({
         "ok": false, "boards": 110, "invalid": 0, "duplicates": 1, "unreadable": 1,
-        "distinct": "exact", "expected_boards": null,
+        "ignored": 0, "distinct": "exact", "expected_boards": null,
         "faults": [
             {
                 "kind": "duplicate", "file": "standard input", "line": 2,

@@ -7,10 +7,10 @@ use sudoku_mill::{Grid, Reader};
 use crate::{assert_reads, grids, join, nine_lines};
 
 /// Writes one board, given its number.
-type Layout = fn(usize, &Grid) -> String;
+pub type Layout = fn(usize, &Grid) -> String;
 
 /// Every third cell, with `blank` for the others.
-fn puzzle(grid: &Grid, blank: char) -> String {
+pub fn puzzle(grid: &Grid, blank: char) -> String {
     grid.to_string()
         .char_indices()
         .map(|(cell, digit)| if cell % 3 == 0 { digit } else { blank })
@@ -28,7 +28,7 @@ fn boxed(grid: &Grid, bar: &str, rule: &str) -> String {
     format!("{rule}\n{}{rule}\n", join(bands, &format!("{rule}\n")))
 }
 
-const NINE_LINES: [Layout; 23] = [
+pub const NINE_LINES: [Layout; 23] = [
     |_, grid| nine_lines(grid, ""),
     |_, grid| nine_lines(grid, "") + "\n",
     |_, grid| nine_lines(grid, "\t") + "\n\n",
@@ -54,7 +54,7 @@ const NINE_LINES: [Layout; 23] = [
     |_, grid| nine_lines(grid, "\u{A0}"),
 ];
 
-const ONE_LINE: [Layout; 21] = [
+pub const ONE_LINE: [Layout; 21] = [
     |_, grid| format!("#N/A,{grid}\n"),
     |_, grid| join(grid.cells(), "E+0;") + "e0\n",
     |_, grid| format!("  {grid}\t\n\n"),
@@ -83,7 +83,7 @@ fn files(grids: &[Grid]) -> impl Iterator<Item = String> {
     layouts.map(|layout| grids.iter().enumerate().map(|(n, grid)| layout(n, grid)).collect())
 }
 
-fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(to_bytes).collect()
 }
 

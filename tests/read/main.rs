@@ -2,8 +2,10 @@
 
 mod faults;
 mod layouts;
+mod limits;
 mod npy;
 mod properties;
+mod records;
 mod verifier;
 
 use sudoku_mill::{Generator, Grid, Reader};

@@ -90,3 +90,15 @@ fn a_header_that_is_not_for_boards_says_why() {
         assert!(faults.len() == 1 && faults[0].contains(cause), "{faults:?}");
     }
 }
+
+#[test]
+fn arrays_may_follow_each_other_and_spell_their_type_by_name() {
+    let grids = grids(3);
+    let array =
+        |description, shape, board: usize| npy(description, "False", shape, *grids[board].cells());
+    let mut file =
+        [array("B", "(9, 9)", 0), array("uint8", "(1, 81)", 1), array("|u1", "(81,)", 2)].concat();
+    assert_reads(&file, &grids, &[]);
+    *file.last_mut().unwrap() = 0;
+    assert_reads(&file, &grids[..2], &["index 2: row 9, column 9 is empty"]);
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use sudoku_mill::{Distinct, Fault, Location, Place, Report, Stats, Verifier};
+use sudoku_mill::{Distinct, Fault, Location, Report, Stats, Verifier};
 
 use crate::cli::choice::Choice;
 use crate::cli::failure::is_a_folder;
@@ -61,7 +61,8 @@ impl Args {
             say(format_args!("expected {}, found {}", counted(expected, "board"), report.boards));
         }
         if !self.running.quiet {
-            say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()));
+            let ignored = numbers::passed_over(report.ignored, report.first_ignored.as_ref());
+            say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()) + &ignored);
         }
         let printed = match (self.json, self.stats, &report.stats) {
             (true, ..) => print(self.to_json(&report, is_ok)),
@@ -114,6 +115,7 @@ impl Args {
             "invalid": report.invalid,
             "duplicates": report.duplicates,
             "unreadable": report.unreadable,
+            "ignored": report.ignored,
             "distinct": self.distinct.name(),
             "expected_boards": self.count,
             "faults": report.faults.iter().map(fault_json).collect::<Value>(),
@@ -163,11 +165,11 @@ fn fault_json(fault: &Fault) -> Value {
 }
 
 fn location_json(location: &Location) -> Value {
-    match location.place {
-        Place::Line(line) => json!({ "file": location.name, "line": line }),
-        Place::Index(index) => json!({ "file": location.name, "index": index }),
-        _ => json!({ "file": location.name }),
+    let mut object = json!({ "file": location.name });
+    for (key, number) in [("line", location.place.line()), ("index", location.place.index())] {
+        number.inspect(|&number| object[key] = number.into());
     }
+    object
 }
 
 fn stats_table(stats: &Stats) -> String {

@@ -1,9 +1,17 @@
-//! A buffer that can look any distance ahead, and that can turn UTF-16 into UTF-8 as it fills.
+//! A buffer that can look ahead, and that counts lines.
 
 use std::io::{self, ErrorKind, Read};
 
+use crate::error::Error;
+
+/// The most bytes in a line of text, a field of a table, or a value in JSON.
+pub(super) const LONGEST_PIECE: usize = 1 << 20;
+
 /// Large enough to make each read cheap, small enough to stay in a core's cache.
 const READ_BYTES: usize = 128 << 10;
+
+/// Text-mode writes on Windows turn CR LF into the first of these.
+const LINE_ENDS: [&[u8]; 4] = [b"\r\r\n", b"\r\n", b"\r", b"\n"];
 
 pub(super) struct Input<R> {
     source: R,
@@ -11,22 +19,33 @@ pub(super) struct Input<R> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    exhausted: bool,
-    utf16: Option<Utf16>,
+    is_exhausted: bool,
+    /// A failure ends the input. It waits here until the bytes before it have been read.
+    pub(super) failure: Option<io::Error>,
+    /// The line that the unread bytes start on. Whoever takes a line's end counts it.
+    pub(super) line: u64,
 }
 
 impl<R: Read> Input<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { source, buffer: Vec::new(), start: 0, end: 0, exhausted: false, utf16: None }
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            is_exhausted: false,
+            failure: None,
+            line: 1,
+        }
     }
 
     /// The unread bytes at hand: at least `wanted`, unless the input ends first.
     #[inline]
-    pub(super) fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
-        while self.end - self.start < wanted && !self.exhausted {
-            self.read_more()?;
+    pub(super) fn peek(&mut self, wanted: usize) -> &[u8] {
+        while self.end - self.start < wanted && !self.is_exhausted {
+            self.read_more();
         }
-        Ok(&self.buffer[self.start..self.end])
+        &self.buffer[self.start..self.end]
     }
 
     /// Takes bytes that [`Input::peek`] has shown.
@@ -36,66 +55,62 @@ impl<R: Read> Input<R> {
         &self.buffer[self.start - bytes..self.start]
     }
 
-    /// Knows UTF-16 by its byte order mark, or else by the zero in each ASCII character.
-    pub(super) fn detect_encoding(&mut self) -> io::Result<()> {
-        let unit = match self.peek(4)? {
-            [0xFF, 0xFE, ..] | [1..=0xFF, 0, 1..=0xFF, 0, ..] => u16::from_le_bytes,
-            [0xFE, 0xFF, ..] | [0, 1..=0xFF, 0, 1..=0xFF, ..] => u16::from_be_bytes,
-            _ => return Ok(()),
+    /// The next line without its end, and the length of that end. `None` after the last.
+    pub(super) fn peek_line(&mut self) -> Result<Option<(&[u8], usize)>, Error> {
+        let mut length = 0;
+        loop {
+            let unsearched = &self.peek(length + 1)[length..];
+            let found = memchr::memchr2(b'\n', b'\r', unsearched);
+            let is_whole = found.is_some() || unsearched.is_empty();
+            length += found.unwrap_or(unsearched.len());
+            if length > LONGEST_PIECE {
+                return Err(Error::unreadable(format!("line {} is longer than 1 MiB", self.line)));
+            }
+            if is_whole {
+                break;
+            }
+        }
+        let (line, rest) = self.peek(length + LINE_ENDS[0].len()).split_at(length);
+        Ok((length + rest.len() > 0).then(|| (line, line_end(rest))))
+    }
+
+    /// The next line's number, and its bytes without its end.
+    pub(super) fn take_line(&mut self) -> Result<Option<(u64, &[u8])>, Error> {
+        let Some((length, end)) = self.peek_line()?.map(|(line, end)| (line.len(), end)) else {
+            return Ok(None);
         };
-        self.utf16 = Some(Utf16 { unit, undecoded: Vec::new() });
-        self.decode_from(self.start);
-        Ok(())
+        self.line += 1;
+        Ok(Some((self.line - 1, &self.take(length + end)[..length])))
+    }
+
+    /// Takes a line's end, if one is next.
+    pub(super) fn take_line_end(&mut self) {
+        let end = line_end(self.peek(LINE_ENDS[0].len()));
+        self.line += u64::from(!self.take(end).is_empty());
     }
 
     #[cold]
-    fn read_more(&mut self) -> io::Result<()> {
+    fn read_more(&mut self) {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
         self.buffer.resize(self.buffer.len().max(self.end + READ_BYTES), 0);
         match self.source.read(&mut self.buffer[self.end..][..READ_BYTES]) {
-            Ok(bytes) => {
-                self.exhausted = bytes == 0;
-                self.end += bytes;
-                self.decode_from(self.end - bytes);
-                Ok(())
-            }
-            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(()),
-            Err(error) => Err(error),
-        }
-    }
-
-    fn decode_from(&mut self, first: usize) {
-        if let Some(utf16) = &mut self.utf16 {
-            let text = utf16.decode(&self.buffer[first..self.end], self.exhausted);
-            self.buffer.truncate(first);
-            self.buffer.extend(text.as_bytes());
-            self.end = self.buffer.len();
+            Ok(bytes) => (self.end, self.is_exhausted) = (self.end + bytes, bytes == 0),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => (self.failure, self.is_exhausted) = (Some(error), true),
         }
     }
 }
 
-struct Utf16 {
-    unit: fn([u8; 2]) -> u16,
-    /// The start of a character that a read has split.
-    undecoded: Vec<u8>,
+/// The length of the line end that these bytes start with, or 0.
+#[inline]
+pub(super) fn line_end(bytes: &[u8]) -> usize {
+    LINE_ENDS.iter().find(|end| bytes.starts_with(end)).map_or(0, |end| end.len())
 }
 
-impl Utf16 {
-    fn decode(&mut self, bytes: &[u8], is_last: bool) -> String {
-        const HIGH_SURROGATES: std::ops::Range<u16> = 0xD800..0xDC00;
-        self.undecoded.extend(bytes);
-        let mut units: Vec<u16> =
-            self.undecoded.as_chunks().0.iter().copied().map(self.unit).collect();
-        units.pop_if(|unit| !is_last && HIGH_SURROGATES.contains(unit));
-        self.undecoded.drain(..2 * units.len());
-        let mut text = String::from_utf16_lossy(&units);
-        if is_last {
-            // Half a character is still a sign that something was cut off.
-            text += &String::from_utf8_lossy(&std::mem::take(&mut self.undecoded));
-        }
-        text
-    }
+/// For a field or a value past the limit.
+pub(super) fn too_long(what: &str, line: u64) -> Error {
+    Error::unreadable(format!("a {what} on line {line} is longer than 1 MiB"))
 }

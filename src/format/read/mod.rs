@@ -1,61 +1,39 @@
-//! Reads boards from files as people save them. The layout is found from the content alone.
+//! Reads boards from files as people save them, and accounts for all that a file holds.
 //!
-//! [`input`] buffers the bytes and turns UTF-16 into UTF-8. The first bytes then tell a NumPy array
-//! ([`npy`]) and a compressed file from [`text`].
+//! The start of a file settles its [`kind`]: NumPy arrays ([`npy`]), [`json`], a [`table`] with a
+//! header, or plain [`text`]. Each kind gives the same thing, a [`record`] for every board. In JSON
+//! and tables a [`field`] may hold any layout of plain text, and its name may give it a [`role`].
+//! Once a file has shown what its records look like, one without its board is a fault. Text that
+//! is passed over is counted.
 
+mod field;
 mod input;
+mod json;
+mod kind;
 mod npy;
+pub(crate) mod record;
+mod role;
+mod table;
 mod text;
 
-use std::fmt;
 use std::io::Read;
+use std::{fmt, mem};
 
 use self::input::Input;
-use self::npy::Array;
-use self::text::Text;
+use self::kind::{Decoded, Kind};
+use self::record::{Boards, Found, Record, Wanted};
+pub use self::record::{Ignored, Place};
 use crate::board::grid::Grid;
 use crate::board::rules::GridError;
 use crate::error::Error;
-use crate::format::layout::NPY_MAGIC;
 
-/// How compressed files start, and the name of each kind.
-const COMPRESSED: [(&[u8], &str); 7] = [
-    (b"\x1F\x8B", "gzip"),
-    (b"BZh", "bzip2"),
-    (b"\xFD7zXZ\0", "xz"),
-    (b"\x28\xB5\x2F\xFD", "zstd"),
-    (b"\x04\x22\x4D\x18", "lz4"),
-    (b"7z\xBC\xAF\x27\x1C", "7z"),
-    (b"PK\x03\x04", "zip, as .npz and .xlsx files are"),
-];
+const NO_BOARDS: &str = "it has content, but no boards";
 
-/// How much of a file's start is enough to tell that it is binary.
-const SNIFFED_BYTES: usize = 64;
-
-/// One control character may be a damaged cell.
-fn is_binary(start: &[u8]) -> bool {
-    const ESCAPE: u8 = 0x1B;
-    let is_control = |&&byte: &&u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != ESCAPE;
-    start.iter().take(SNIFFED_BYTES).filter(is_control).count() > 1
-}
-
-/// A place in a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Place {
-    /// A line of text, counted from 1.
-    Line(u64),
-    /// An index into an array of boards, counted from 0.
-    Index(u64),
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(f, "line {line}"),
-            Self::Index(index) => write!(f, "index {index}"),
-        }
-    }
+/// Whether a file goes on.
+#[derive(Debug, PartialEq, Eq)]
+enum Step {
+    More,
+    End,
 }
 
 /// Something in a file that looks like a board.
@@ -76,11 +54,12 @@ impl Entry {
     }
 }
 
-/// Streams the boards of a file: text with one board in a line or in nine, or a NumPy array.
+/// Streams the boards of a file: plain text, a table, JSON or NumPy arrays.
 ///
 /// A board that is incomplete or breaks a rule is an [`Entry`] too, and reading goes on after it.
 /// An [`Error`] is the last item: the file is compressed or binary, has content but no boards, has
-/// a line over 1 MiB, is not the array that its header claims, or could not be read.
+/// a line, field or value over 1 MiB, is broken or too deeply nested JSON, is not the array that its
+/// header claims, or could not be read.
 ///
 /// ```
 /// use sudoku_mill::{Generator, Place, Reader};
@@ -94,50 +73,79 @@ impl Entry {
 /// # Ok::<(), sudoku_mill::Error>(())
 /// ```
 pub struct Reader<R> {
-    input: Input<R>,
-    state: State,
+    state: State<R>,
+    wanted: Wanted,
+    found: Found,
+    /// How many of the entries so far came with a puzzle, or were one.
+    pub(crate) puzzles: u64,
 }
 
-enum State {
-    Unopened,
-    Text(Box<Text>),
-    Array(Array),
-    Ended,
+enum State<R> {
+    Unopened(R),
+    Open(Box<Input<Decoded<R>>>, Kind),
+    /// With the error that is still to be handed out.
+    Ended(Option<Error>),
 }
 
 impl<R: Read> Reader<R> {
     /// Reads from `source`, which need not be buffered.
     pub fn new(source: R) -> Self {
-        Self { input: Input::new(source), state: State::Unopened }
+        Self::wanting(Wanted::Boards, source)
     }
 
-    fn open(&mut self) -> Result<State, Error> {
-        let start = self.input.peek(NPY_MAGIC.len())?;
-        if start.starts_with(NPY_MAGIC) {
-            return Array::open(&mut self.input).map(State::Array);
-        }
-        if let Some((_, kind)) = COMPRESSED.iter().find(|(magic, _)| start.starts_with(magic)) {
-            return Err(Error::unreadable(format!("it is compressed ({kind}): unpack it first")));
-        }
-        self.input.detect_encoding()?;
-        if is_binary(self.input.peek(SNIFFED_BYTES)?) {
-            return Err(Error::unreadable(
-                "it has no boards: it is neither text nor an .npy array",
-            ));
-        }
-        Ok(State::Text(Box::new(Text::new())))
+    pub(crate) fn wanting(wanted: Wanted, source: R) -> Self {
+        Self { state: State::Unopened(source), wanted, found: Found::default(), puzzles: 0 }
     }
 
-    fn read(&mut self) -> Result<Option<Entry>, Error> {
+    /// The lines of text that have been passed over so far.
+    pub fn ignored(&self) -> Ignored {
+        self.found.ignored
+    }
+
+    #[inline]
+    pub(crate) fn next_record(&mut self) -> Option<Result<Record, Error>> {
         loop {
+            if let Some(record) = self.found.records.pop_front() {
+                return Some(Ok(record));
+            }
+            if let Some((grid, start)) = self.next_decoded() {
+                return Some(Ok(Record::at(start, Boards::lone(Ok(grid.into())))));
+            }
             match &mut self.state {
-                State::Unopened => self.state = self.open()?,
-                State::Text(text) => return text.read(&mut self.input),
-                State::Array(array) => return array.read(&mut self.input),
-                State::Ended => return Ok(None),
+                State::Unopened(_) => self.open(),
+                State::Open(input, kind) => match kind.step(input, &mut self.found) {
+                    Ok(Step::More) => {}
+                    ending => self.state = State::Ended(cause(input, ending.err())),
+                },
+                State::Ended(error) => return error.take().map(Err),
             }
         }
     }
+
+    /// A board that is already known to be solved.
+    #[inline]
+    fn next_decoded(&mut self) -> Option<(Grid, Place)> {
+        let State::Open(_, Kind::Text(text)) = &mut self.state else { return None };
+        text.next_decoded()
+    }
+
+    fn open(&mut self) {
+        let State::Unopened(source) = mem::replace(&mut self.state, State::Ended(None)) else {
+            return;
+        };
+        self.state = match kind::decode(source).map(Input::new) {
+            Ok(mut input) => match Kind::settle(&mut input, self.wanted, &mut self.found) {
+                Ok(kind) => State::Open(Box::new(input), kind),
+                Err(error) => State::Ended(cause(&mut input, Some(error))),
+            },
+            Err(error) => State::Ended(Some(error.into())),
+        };
+    }
+}
+
+/// A source that failed looks cut off, so its own error comes before any other.
+fn cause<R>(input: &mut Input<R>, error: Option<Error>) -> Option<Error> {
+    input.failure.take().map(Error::from).or(error)
 }
 
 impl<R: Read> Iterator for Reader<R> {
@@ -145,16 +153,15 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if let State::Text(text) = &mut self.state
-            && let Some(entry) = text.next_decoded()
-        {
-            return Some(Ok(entry));
+        if let Some((grid, start)) = self.next_decoded() {
+            return Some(Ok(Entry::at(start, Ok(grid))));
         }
-        let item = self.read().transpose();
-        if !matches!(item, Some(Ok(_))) {
-            self.state = State::Ended;
-        }
-        item
+        Some(self.next_record()?.map(|Record { boards, start, place }| {
+            let board = record::solved(boards.board);
+            self.puzzles +=
+                u64::from(boards.puzzle.is_some() || board.is_err() && boards.have_puzzle());
+            Entry { board, start, place }
+        }))
     }
 }
 

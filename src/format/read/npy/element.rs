@@ -5,6 +5,17 @@ use half::f16;
 /// The cell for any number that is neither 0 nor a digit.
 const NOT_A_DIGIT: u8 = u8::MAX;
 
+/// NumPy's other names for the types. A `long` is left out, as its size depends on the writer.
+const ALIASES: [(&str, &str); 7] = [
+    ("b B int8 uint8 byte ubyte", "u1"),
+    ("h H int16 uint16", "u2"),
+    ("i I int32 uint32", "u4"),
+    ("q Q int64 uint64", "u8"),
+    ("e float16", "f2"),
+    ("f float32", "f4"),
+    ("d float64", "f8"),
+];
+
 /// An integer or floating-point type.
 #[derive(Clone, Copy)]
 pub(super) struct Element {
@@ -21,6 +32,10 @@ impl Element {
             [order @ (b'<' | b'>' | b'|' | b'='), code @ ..] => (*order == b'>', code),
             code => (false, code),
         };
+        let code = ALIASES
+            .iter()
+            .find(|(names, _)| names.split(' ').any(|name| name.as_bytes() == code))
+            .map_or(code, |(_, code)| code.as_bytes());
         let (is_float, size) = match code {
             [b'i' | b'u', size @ (b'1' | b'2' | b'4' | b'8')] => (false, size),
             [b'f', size @ (b'2' | b'4' | b'8')] => (true, size),

@@ -12,6 +12,8 @@ const LONGEST_HEADER: usize = 1 << 16;
 
 pub(super) struct Header {
     pub(super) boards: u64,
+    /// Whether each board comes after its puzzle.
+    pub(super) has_puzzles: bool,
     pub(super) element: Element,
     pub(super) order: Order,
 }
@@ -61,22 +63,32 @@ impl Header {
         let shape = between("shape", '(', ')')?;
         // Python 2 wrote an L after large integers.
         let sizes = shape.split_terminator(',').map(|size| size.trim_end_matches('L').parse());
-        let (boards, fortran_order) = match sizes.collect::<Result<Vec<u64>, _>>().as_deref() {
-            Ok(&[boards, 9, 9]) => (boards, Order::FortranSquare),
-            Ok(&[boards, 81]) => (boards, Order::FortranFlat),
-            Ok([9, 9]) => (1, Order::FortranSquare),
-            Ok([81]) => (1, Order::FortranFlat),
-            _ => {
-                let shape = shape.replace(',', ", ").escape_debug().to_string();
-                return Err(refuse(format!("gives the shape ({shape}), not (N, 9, 9) or (N, 81)")));
-            }
-        };
-        Ok(Self { boards, element, order: if is_fortran { fortran_order } else { Order::C } })
+        let (boards, has_puzzles, fortran_order) =
+            match sizes.collect::<Result<Vec<u64>, _>>().as_deref() {
+                Ok(&[boards, 9, 9]) => (boards, false, Order::FortranSquare),
+                Ok(&[boards, 81]) => (boards, false, Order::FortranFlat),
+                Ok(&[boards, 2, 9, 9]) => (boards, true, Order::FortranSquare),
+                Ok(&[boards, 2, 81]) => (boards, true, Order::FortranFlat),
+                Ok([9, 9]) => (1, false, Order::FortranSquare),
+                Ok([81]) => (1, false, Order::FortranFlat),
+                _ => {
+                    let shape = shape.replace(',', ", ").escape_debug().to_string();
+                    return Err(refuse(format!(
+                        "gives the shape ({shape}), not (N, 9, 9), (N, 81) or (N, 2, 9, 9)"
+                    )));
+                }
+            };
+        Ok(Self {
+            boards,
+            has_puzzles,
+            element,
+            order: if is_fortran { fortran_order } else { Order::C },
+        })
     }
 }
 
 fn take(input: &mut Input<impl Read>, bytes: usize) -> Result<&[u8], Error> {
-    if input.peek(bytes)?.len() < bytes { Err(refuse("is cut off")) } else { Ok(input.take(bytes)) }
+    if input.peek(bytes).len() < bytes { Err(refuse("is cut off")) } else { Ok(input.take(bytes)) }
 }
 
 fn refuse(what: impl std::fmt::Display) -> Error {

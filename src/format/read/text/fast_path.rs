@@ -5,9 +5,12 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::fields::pair_up;
 use crate::board::grid::Grid;
 use crate::board::rules;
 use crate::format::layout::{Format, Layout};
+use crate::format::read::input::line_end;
+use crate::format::read::record::{Boards, plain_cells};
 
 /// Each step is done for a group of boards, so that none reads what was only just written.
 const GROUP: usize = 32;
@@ -35,6 +38,10 @@ impl FastPath {
             _ => (Format::Line, 81),
         };
         let layout = Layout { format, crlf: text.get(first_line) == Some(&b'\r') };
+        // A file of puzzles must not pay for a group on every line.
+        if text.iter().take(first_line).any(|&byte| byte == b'.' || byte == b'0') {
+            return None;
+        }
         let ends_a_line = |board: &&[u8]| board.last() == Some(&b'\n');
         let boards = text.chunks_exact(layout.board_len()).take(GROUP).take_while(ends_a_line);
         let text = &text[..boards.count() * layout.board_len()];
@@ -82,4 +89,16 @@ fn gather<const STRIDE: usize>(text: &[u8], cells: &mut [u8]) {
     for (cell, bytes) in cells.iter_mut().zip(text) {
         *cell = bytes[0] & 15;
     }
+}
+
+/// The same for a line of just a puzzle, or a puzzle, a comma and a solution. Gives its length too.
+#[inline]
+pub(super) fn plain_line(text: &[u8]) -> Option<(Boards, usize)> {
+    let first = plain_cells(text.get(..81)?)?;
+    let (boards, length) = match text.get(81)? {
+        b',' => (pair_up(&[Ok(first), Ok(plain_cells(text.get(82..163)?)?)]), 163),
+        _ => (Boards::lone(Ok(first)), 81),
+    };
+    let end = line_end(&text[length..]);
+    (end > 0).then_some((boards, length + end))
 }

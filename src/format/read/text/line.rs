@@ -3,101 +3,129 @@
 //! Cells come in two styles. *Packed* cells run together, in one field or in equal groups, as in
 //! `246831579` or `246|831|579`. *Spread* cells are a token each, as in `2,4,6`.
 
-use super::tokens::{self, LARGE_NUMBER, Token, is_padding};
-use crate::board::grid::Grid;
+use super::fields::{packed_boards, pair_up, spread_boards};
+use super::tokens::{self, LARGE_NUMBER, Token, is_padding, packed, totals};
 use crate::board::rules::{self, GridError};
+use crate::format::read::record::{Boards, Reading};
 
 /// More cells than this are closer to two rows than to one.
-pub(super) const LONGEST_ROW: usize = 13;
+pub(crate) const LONGEST_ROW: usize = 13;
 
 /// From this many cells on, a line is a board, however damaged.
-const HALF_A_BOARD: usize = 41;
+pub(crate) const HALF_A_BOARD: usize = 41;
 
 /// A first column that holds one of these does not make its line a comment.
 const SPREADSHEET_ERRORS: [&str; 8] =
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
 
-pub(super) enum Line {
+pub(crate) enum Line {
     Empty,
     /// A border or a comment. It may stand anywhere.
     Ornament,
+    /// 9 or 81 of `_`, `-` or `*`: blanks or a border, as the rest of the file decides.
+    Marks(Vec<char>),
     /// Other text.
     Title,
-    /// The names of 81 columns or more.
-    Header,
+    /// The names of a row's or a board's columns, and how many there are.
+    Header(usize),
     /// Less than half a board.
     Cells(Vec<char>),
-    Board(Result<Grid, GridError>),
+    Board(Boards),
 }
 
 impl Line {
-    pub(super) fn of(text: &str) -> Self {
+    pub(crate) fn of(text: &str) -> Self {
         let text = text.trim_matches(is_padding);
         if text.is_empty() {
             return Self::Empty;
         }
+        if changes_encoding(text) {
+            return Self::fault(GridError::Encoding);
+        }
         let Some((before, _)) = text.split_once('#') else { return Self::of_fields(text) };
-        if before.is_empty() && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) {
+        if before.is_empty() && !starts_with_a_field(text) {
             // A comment, unless the mark has taken the place of a first cell.
             return match Self::of_fields(text) {
                 Self::Cells(cells) if cells.len() == 9 && starts_a_row(&cells[1..], 8) => {
                     if cells[0] == '#' { Self::Cells(cells) } else { Self::Ornament }
                 }
-                line @ Self::Board(Err(GridError::Symbol { row: 1, column: 1, .. })) => line,
+                line @ Self::Board(Boards {
+                    board: Err(GridError::Symbol { row: 1, column: 1, symbol: '#' }),
+                    ..
+                }) => line,
                 _ => Self::Ornament,
             };
         }
         // The mark starts a comment if the cells are complete without it. Else it may be in an id.
+        let starts_a_comment = before.ends_with(char::is_whitespace);
         match Self::of_fields(before) {
-            line @ Self::Board(Ok(_)) => line,
+            Self::Board(boards)
+                if boards.board.is_ok() && (starts_a_comment || !boards.have_puzzle()) =>
+            {
+                Self::Board(boards)
+            }
             Self::Cells(cells) if cells.len() == 9 => Self::Cells(cells),
             _ => Self::of_fields(text),
         }
+    }
+
+    fn fault(error: GridError) -> Self {
+        Self::Board(Boards::lone(Err(error)))
     }
 
     fn of_fields(text: &str) -> Self {
         let tokens = tokens::split(text);
         let single_cells = tokens.iter().filter(|token| token.is_cell()).count();
         if tokens.iter().all(|token| token.digits == 0) {
-            Self::without_digits(&tokens)
-        } else if is_header(&tokens) {
-            if tokens.len() >= 81 { Self::Header } else { Self::Title }
-        } else if let Some(field) = last_packed_board(&tokens, single_cells) {
-            Self::of_cells(packed(field))
-        } else if single_cells >= 5 && 2 * single_cells > tokens.len() {
-            Self::of_spread(&tokens, single_cells)
-        } else {
-            Self::of_packed(&tokens)
+            return Self::without_digits(&tokens);
         }
+        if is_header(&tokens) {
+            return Self::Header(tokens.len());
+        }
+        let is_spread = single_cells >= 5 && 2 * single_cells > tokens.len();
+        let mut boards = Vec::new();
+        // Spread cells, if they are enough for a board, lie between the packed fields.
+        let last_cell =
+            tokens.iter().rposition(Token::is_cell).filter(|_| single_cells >= HALF_A_BOARD);
+        let (before, after) = tokens.split_at(last_cell.map_or(0, |last| last + 1));
+        boards.extend(packed_boards(before));
+        if is_spread
+            && tokens.len() >= 81
+            && (single_cells >= 81 || packed_boards(after).next().is_none())
+        {
+            spread_boards(&tokens, single_cells, &mut boards);
+        } else if is_spread && packed_boards(after).next().is_none() {
+            let cells = if tokens.len() == 9 { &tokens } else { without_words(&tokens) };
+            return Self::of_cells(cells.iter().map(Token::symbol).collect());
+        }
+        boards.extend(packed_boards(after));
+        if boards.is_empty() { Self::of_packed(&tokens) } else { Self::Board(pair_up(&boards)) }
     }
 
-    /// Only dots make an empty row or board. Other marks are borders.
+    /// Dots and question marks are never a border.
     fn without_digits(tokens: &[Token]) -> Self {
         let cells = packed(tokens);
-        if matches!(cells.len(), 9 | 81) && cells.iter().all(|&cell| cell == '.') {
-            Self::of_cells(cells)
-        } else if cells.iter().any(|cell| cell.is_alphabetic()) {
-            Self::Title
-        } else {
-            Self::Ornament
+        match cells[..] {
+            [mark, ..]
+                if matches!(cells.len(), 9 | 81)
+                    && rules::is_blank(mark)
+                    && cells.iter().all(|&cell| cell == mark) =>
+            {
+                if matches!(mark, '.' | '?') {
+                    Self::of_cells(cells)
+                } else {
+                    Self::Marks(cells)
+                }
+            }
+            _ if tokens
+                .iter()
+                .any(|token| token.width == 81 && token.text.bytes().all(|byte| byte == b'.')) =>
+            {
+                Self::Board(pair_up(&Vec::from_iter(packed_boards(tokens))))
+            }
+            _ if cells.iter().any(|cell| cell.is_alphabetic()) => Self::Title,
+            _ => Self::Ornament,
         }
-    }
-
-    fn of_spread(tokens: &[Token], single_cells: usize) -> Self {
-        let symbols = |tokens: &[Token]| tokens.iter().map(Token::symbol).collect::<Vec<_>>();
-        if tokens.len() < 81 {
-            let cells = if tokens.len() == 9 { tokens } else { without_words(tokens) };
-            return Self::of_cells(symbols(cells));
-        }
-        // Ids and ratings look like cells here, so the board is the window that holds up longest.
-        // Any whole boards' worth of cells before the last are other fields.
-        let other_fields = (single_cells / 81).saturating_sub(1) * 81;
-        let symbols = symbols(&tokens[other_fields..]);
-        let best = symbols.windows(81).map(board).max_by_key(|board| match board {
-            Ok(_) => Some((u8::MAX, u8::MAX)),
-            Err(error) => error.cell(),
-        });
-        best.map_or(Self::Title, Self::Board)
     }
 
     fn of_packed(tokens: &[Token]) -> Self {
@@ -115,22 +143,64 @@ impl Line {
     }
 
     fn of_cells(cells: Vec<char>) -> Self {
-        match cells.len() {
-            ..HALF_A_BOARD => Self::Cells(cells),
-            81 => Self::Board(board(&cells)),
-            cells => Self::Board(Err(GridError::Length { cells })),
+        if cells.len() < HALF_A_BOARD {
+            Self::Cells(cells)
+        } else {
+            Self::Board(Boards::lone(board(&cells)))
         }
     }
 }
 
-/// The grid that 81 symbols make.
-pub(super) fn board(symbols: &[char]) -> Result<Grid, GridError> {
-    match rules::cells_from_symbols(symbols.iter().copied()) {
-        Err(GridError::Symbol { row, column, symbol: LARGE_NUMBER }) => {
-            Err(GridError::OutOfRange { row, column })
-        }
-        cells => Grid::try_from(cells?),
+/// The cells that these symbols make.
+pub(crate) fn board(symbols: &[char]) -> Reading {
+    if symbols.len() != 81 {
+        return Err(GridError::Length { cells: symbols.len() });
     }
+    rules::cells_from_symbols(symbols.iter().copied()).map_err(|error| match error {
+        GridError::Symbol { row, column, symbol: LARGE_NUMBER } => {
+            GridError::OutOfRange { row, column }
+        }
+        error => error,
+    })
+}
+
+/// The cells that these rows make.
+pub(crate) fn board_of_rows(rows: &[impl AsRef<[char]>]) -> Reading {
+    let mut symbols = Vec::with_capacity(81);
+    for (row, cells) in (1..=u8::MAX).zip(rows.iter().map(AsRef::as_ref)) {
+        if cells.len() != 9 {
+            return Err(GridError::RowLength { row, cells: cells.len() });
+        }
+        symbols.extend(cells);
+    }
+    if rows.len() < 9 { Err(GridError::CutOff { rows: rows.len() as u8 }) } else { board(&symbols) }
+}
+
+/// Whether a line that starts with `#` starts with an id or a spreadsheet's error, not a comment.
+pub(crate) fn starts_with_a_field(text: &str) -> bool {
+    let (field, rest) = text.split_at(text.find([',', ';', '\t', ' ']).unwrap_or(text.len()));
+    let is_id = (2..HALF_A_BOARD).contains(&field.len()) && rest.starts_with([',', ';', '\t']);
+    is_id || SPREADSHEET_ERRORS.contains(&field)
+}
+
+/// Digits in UTF-16, read as bytes, have zeros between them. Digits in bytes, read as UTF-16, pair
+/// up into rare characters.
+fn changes_encoding(text: &str) -> bool {
+    const RUN: usize = 4;
+    if text.is_ascii() && !text.contains('\0') {
+        return false;
+    }
+    let is_digit_pair = |symbol: &char| {
+        let bytes = u16::try_from(u32::from(*symbol)).unwrap_or(0).to_le_bytes();
+        let is_text = |byte: &u8| byte.is_ascii_digit() || b"\0\t\n\r ,.;".contains(byte);
+        !symbol.is_ascii()
+            && !symbol.is_whitespace()
+            && bytes.iter().all(is_text)
+            && bytes.iter().any(u8::is_ascii_digit)
+    };
+    let is_padded_digit = |bytes: &&[u8]| matches!(bytes, [0, b'0'..=b'9', 0]);
+    text.as_bytes().windows(3).filter(is_padded_digit).count() >= RUN
+        || Vec::from_iter(text.chars()).windows(RUN).any(|run| run.iter().all(is_digit_pair))
 }
 
 /// Whether there are at least so many cells, and they are different digits from 1 to 9.
@@ -139,40 +209,12 @@ pub(super) fn starts_a_row(cells: &[char], at_least: usize) -> bool {
     cells.len() >= at_least && cells.iter().enumerate().take(9).all(is_new_digit)
 }
 
-/// The number in a line such as `12`, `12.` or `-- 12 --`.
+/// The number in a line such as `12`, `12.`, `12/50` or `-- 12 --`.
 pub(super) fn lone_number(text: &str) -> Option<u64> {
-    text.trim_matches(|symbol: char| !symbol.is_alphanumeric()).parse().ok()
-}
-
-/// The width, digits and strays of some tokens together.
-fn totals(tokens: &[Token]) -> (usize, usize, usize) {
-    let sum = |part: fn(&Token) -> usize| tokens.iter().map(part).sum();
-    (sum(|token| token.width), sum(|token| token.digits), sum(|token| token.strays))
-}
-
-fn packed(tokens: &[Token]) -> Vec<char> {
-    let mut cells = Vec::with_capacity(tokens.iter().map(|token| token.width).sum());
-    tokens.iter().for_each(|token| cells.extend(token.text.chars()));
-    cells
-}
-
-/// The last field that is meant for a board. A hash or a long id is not.
-fn last_packed_board<'a>(tokens: &'a [Token], single_cells: usize) -> Option<&'a [Token<'a>]> {
-    let is_board = |field: &&[Token]| {
-        let (width, digits, strays) = totals(field);
-        digits >= 9
-            && match width {
-                ..HALF_A_BOARD => false,
-                81 => strays <= 64,
-                72..=90 => strays <= 9,
-                _ => strays == 0,
-            }
-    };
-    // A packed field before spread cells, such as a puzzle before its solution, is not the last.
-    let last_cell =
-        tokens.iter().rposition(Token::is_cell).filter(|_| single_cells >= HALF_A_BOARD);
-    let same_field = |a: &Token, b: &Token| a.width == b.width && matches!(a.width, 3 | 9 | 27);
-    tokens[last_cell.unwrap_or(0)..].chunk_by(same_field).rfind(is_board)
+    let number =
+        |text: &str| text.trim_matches(|symbol: char| !symbol.is_alphanumeric()).parse().ok();
+    let (first, total) = text.split_once('/').unwrap_or((text, text));
+    number(total).and(number(first))
 }
 
 /// Column names: 81 words, or numbers that count up further than the digits do, or from 0 to 8.

@@ -1,36 +1,38 @@
-//! Reads the boards of a text file.
+//! Reads the boards of plain text.
 //!
-//! [`mod@line`] says what a line holds, from its [`tokens`], and [`rows`] gathers rows into boards.
-//! This module knows the context: whether a few digits are a heading or the remains of a board.
-//! When in doubt they are a fault, so that no board is skipped silently.
+//! [`mod@line`] says what a line holds, from its [`tokens`] and the [`fields`] that they make, and
+//! [`rows`] gathers rows into boards. This module knows the context: whether a few digits are a
+//! heading or the remains of a board, and whether a line with no board has the [`shape`] of a
+//! record. When in doubt it is a fault, and what is passed over is counted.
 //!
-//! A solved board in one of our own layouts takes a [`fast_path`] past all that.
+//! Boards in one of our own layouts take a [`fast_path`] past all that.
 
 mod fast_path;
-mod line;
+mod fields;
+pub(super) mod line;
 mod rows;
+mod shape;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub(super) mod tokens;
 
-use std::collections::VecDeque;
 use std::io::Read;
 use std::ops::Range;
 
 use self::fast_path::{FastPath, LONGEST_BOARD};
 use self::line::{LONGEST_ROW, Line};
 use self::rows::{Pause, Rows};
+use self::shape::Shape;
 use super::input::Input;
-use super::{Entry, Place};
+use super::record::{Boards, Found, Place};
+use super::{NO_BOARDS, Step};
 use crate::board::grid::Grid;
 use crate::board::rules::GridError;
 use crate::error::Error;
 use crate::format::layout::Format;
 
-const LONGEST_LINE: usize = 1 << 20;
-
-/// Text-mode writes on Windows turn CR LF into the first of these.
-const LINE_ENDS: [&[u8]; 4] = [b"\r\r\n", b"\r\n", b"\r", b"\n"];
+/// How many lines of cells at a file's start are looked at for its blanks.
+const SAMPLED_LINES: usize = 100;
 
 /// What has been seen of a file. Each stage lasts until a later one, or the other kind of board.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +41,7 @@ enum Stage {
     Empty,
     /// Text, but no board.
     Preamble,
-    /// The header of a table, which may rightly have no boards.
+    /// The header of a table of cells, which may rightly have no boards.
     Table,
     NineLineBoards,
     OneLineBoards,
@@ -47,153 +49,249 @@ enum Stage {
 
 #[derive(Default)]
 pub(super) struct Text {
-    lines_read: u64,
     stage: Stage,
     rows: Rows,
+    /// Of the last one-line board, or until then of the first.
+    shape: Shape,
+    /// The marks that have been seen as blanks. A line of any other is a border.
+    blanks: Vec<char>,
+    /// Whether the first board takes nine lines.
+    starts_with_rows: bool,
+    /// How many lines of nine marks have just been taken for borders.
+    borders: u64,
     /// The number in the last heading that was just a number.
     heading: Option<u64>,
-    /// The fault that such a heading is, if nothing follows it.
-    bare_heading: Option<Entry>,
-    ready: VecDeque<Entry>,
-    /// Without it, the same entries come more slowly.
+    /// The word that the last line of cells to start with one started with.
+    label: String,
+    /// The line of a heading that may be the start of a board, and its fault if nothing follows it.
+    bare_heading: Option<(u64, GridError)>,
+    /// Without it, the same records come more slowly.
     fast_path: Option<FastPath>,
-    /// The fast path's boards that are still to be handed out.
+    /// The fast path's boards that are still to be handed out, and the line of the next.
     decoded: Range<usize>,
-    /// Why reading stopped, once the entries before that are out.
-    ending: Option<Result<(), Error>>,
+    decoded_line: u64,
 }
 
 impl Text {
-    pub(super) fn new() -> Self {
-        Self { fast_path: Some(FastPath::default()), ..Self::default() }
+    /// For a file that starts with this text.
+    pub(super) fn new(start: &str) -> Self {
+        let mut text = Self { fast_path: Some(FastPath::default()), ..Self::default() };
+        let lines = start.split(['\n', '\r']).map(|text| (text, Line::of(text)));
+        let is_data = |(_, line): &(_, Line)| {
+            matches!(line, Line::Board(_)) || matches!(line, Line::Cells(cells) if cells.len() == 9)
+        };
+        for (number, (sample, line)) in lines.filter(is_data).take(SAMPLED_LINES).enumerate() {
+            match line {
+                Line::Cells(cells) => {
+                    text.starts_with_rows |= number == 0;
+                    text.note_blanks(sample, &cells);
+                }
+                _ if number == 0 => text.shape = Shape::of(sample),
+                _ => break,
+            }
+        }
+        text
     }
 
     /// The next board, if the fast path has already decoded it.
     #[inline]
-    pub(super) fn next_decoded(&mut self) -> Option<Entry> {
+    pub(super) fn next_decoded(&mut self) -> Option<(Grid, Place)> {
         let grid = self.fast_path.as_ref()?.grid(self.decoded.next()?);
-        let start = Place::Line(self.lines_read + 1);
-        self.lines_read += if self.stage == Stage::NineLineBoards { 10 } else { 1 };
-        Some(Entry::at(start, Ok(grid)))
+        let start = Place::Line(self.decoded_line);
+        self.decoded_line += self.lines_per_board();
+        Some((grid, start))
     }
 
-    pub(super) fn read(&mut self, input: &mut Input<impl Read>) -> Result<Option<Entry>, Error> {
-        loop {
-            if let Some(entry) = self.ready.pop_front().or_else(|| self.next_decoded()) {
-                return Ok(Some(entry));
+    fn lines_per_board(&self) -> u64 {
+        if self.stage == Stage::NineLineBoards { 10 } else { 1 }
+    }
+
+    /// Reads a line, or as many as the fast path takes.
+    pub(super) fn step(
+        &mut self,
+        input: &mut Input<impl Read>,
+        found: &mut Found,
+    ) -> Result<Step, Error> {
+        if self.rows.is_empty() && self.take_fast_path(input, found) {
+            return Ok(Step::More);
+        }
+        match input.take_line() {
+            Ok(Some((number, bytes))) => {
+                self.interpret(number, &String::from_utf8_lossy(bytes), found);
+                Ok(Step::More)
             }
-            if let Some(ending) = &mut self.ending {
-                return std::mem::replace(ending, Ok(())).map(|()| None);
-            }
-            if self.rows.is_empty()
-                && let Some(fast_path) = &mut self.fast_path
-                && let Some((layout, boards)) = fast_path.decode(input.peek(LONGEST_BOARD)?)
-            {
-                input.take(boards * layout.board_len());
-                self.accept(layout.format, boards);
-                continue;
-            }
-            match take_line(input, self.lines_read + 1) {
-                Ok(Some(bytes)) => self.interpret(&String::from_utf8_lossy(bytes)),
-                result => self.end(result.map(drop)),
+            ending => {
+                self.rows.finish(&mut found.records);
+                match (self.stage, self.bare_heading, ending?) {
+                    (Stage::Preamble, ..) => return Err(Error::unreadable(NO_BOARDS)),
+                    (_, Some((line, error)), _) => found.fault(line, error),
+                    _ => {}
+                }
+                Ok(Step::End)
             }
         }
     }
 
-    /// Leaves things as the lines of these boards would.
-    fn accept(&mut self, format: Format, boards: usize) {
-        (self.decoded, self.bare_heading, self.stage) = (0..boards, None, Stage::OneLineBoards);
-        if format == Format::Grid {
-            self.stage = Stage::NineLineBoards;
-            self.rows.note_unbroken_board();
+    /// Leaves things as the lines that it takes would.
+    fn take_fast_path(&mut self, input: &mut Input<impl Read>, found: &mut Found) -> bool {
+        let Some(fast_path) = &mut self.fast_path else { return false };
+        let text = input.peek(LONGEST_BOARD);
+        let is_pair = text.get(81) == Some(&b',') && text.get(1) != Some(&b',');
+        if !is_pair && let Some((layout, boards)) = fast_path.decode(text) {
+            input.take(boards * layout.board_len());
+            self.note_board(Shape::of_commas(if layout.format == Format::Csv { 80 } else { 0 }));
+            if layout.format == Format::Grid {
+                self.stage = Stage::NineLineBoards;
+                self.rows.note_unbroken_board();
+            }
+            (self.decoded, self.decoded_line) = (0..boards, input.line);
+            input.line += boards as u64 * self.lines_per_board();
+        } else if let Some((boards, length)) = fast_path::plain_line(text) {
+            input.take(length);
+            self.note_board(Shape::of_commas(is_pair.into()));
+            found.push(input.line, boards);
+            input.line += 1;
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn note_board(&mut self, shape: Shape) {
+        (self.stage, self.shape, self.bare_heading, self.borders) =
+            (Stage::OneLineBoards, shape, None, 0);
+    }
+
+    fn note_blanks(&mut self, text: &str, cells: &[char]) {
+        // A title such as `--- 100 ---` is no row.
+        if line::lone_number(text).is_none_or(|number| number < 10) {
+            let is_new = |mark: &char| cells.contains(mark) && !self.blanks.contains(mark);
+            self.blanks.extend(Vec::from_iter(['_', '-', '*'].into_iter().filter(is_new)));
         }
     }
 
-    fn interpret(&mut self, text: &str) {
-        self.lines_read += 1;
+    fn interpret(&mut self, number: u64, text: &str, found: &mut Found) {
         let line = Line::of(text);
         if !matches!(line, Line::Empty) {
             self.stage = self.stage.max(Stage::Preamble);
         }
+        let (borders, label) = (std::mem::take(&mut self.borders), shape::label(text));
+        if !label.is_empty() && matches!(line, Line::Board(_) | Line::Cells(_)) {
+            label.clone_into(&mut self.label);
+        }
         match line {
-            Line::Empty => self.rows.pause(Pause::EMPTY_LINE),
-            Line::Board(board) => self.add_board(board),
-            Line::Cells(cells) => self.add_cells(text, &cells),
+            Line::Board(boards) => self.add_board(number, boards, Shape::of(text), found),
             // Zeros in place of data are what a power cut leaves.
-            _ if self.stage > Stage::Table && text.contains('\0') => {
-                self.add_board(Err(GridError::Symbol { row: 1, column: 1, symbol: '\0' }));
+            Line::Ornament | Line::Title if self.stage > Stage::Table && text.contains('\0') => {
+                self.add_fault(
+                    number,
+                    GridError::Symbol { row: 1, column: 1, symbol: '\0' },
+                    found,
+                );
             }
+            Line::Empty if self.is_record(text) => {
+                self.add_fault(number, GridError::EmptyRow, found)
+            }
+            Line::Title if self.is_record(text) => {
+                self.add_fault(number, GridError::Missing, found)
+            }
+            Line::Cells(cells) if cells.len() < 9 && self.is_record(text) => {
+                self.add_fault(number, GridError::Missing, found)
+            }
+            Line::Cells(cells) => self.add_cells(number, text, cells, found),
+            Line::Marks(cells) => self.add_marks(number, cells, borders + 1, found),
+            Line::Empty => self.rows.pause(Pause::EMPTY_LINE),
             Line::Ornament => {}
-            Line::Title => self.rows.pause(Pause::TITLE),
-            Line::Header => {
-                self.stage = self.stage.max(Stage::Table);
+            Line::Title => {
+                let ends_in_half_a_character =
+                    label.is_empty() && text.ends_with(char::REPLACEMENT_CHARACTER);
+                if ends_in_half_a_character || !label.is_empty() && label == self.label {
+                    self.bare_heading = Some((number, GridError::Unfinished));
+                }
+                found.pass_over(number);
+                self.rows.pause(Pause::TITLE);
+            }
+            Line::Header(columns) => {
+                if columns >= 81 && self.stage < Stage::Table {
+                    (self.stage, self.shape) = (Stage::Table, Shape::of(text));
+                }
                 self.rows.pause(Pause::TITLE);
             }
         }
     }
 
-    fn add_board(&mut self, board: Result<Grid, GridError>) {
-        self.rows.finish(&mut self.ready);
-        self.ready.push_back(Entry::at(Place::Line(self.lines_read), board));
-        (self.stage, self.bare_heading) = (Stage::OneLineBoards, None);
+    /// Whether a line that has no board stands where one should.
+    fn is_record(&self, text: &str) -> bool {
+        // That is how a table of one column writes an empty field.
+        let is_empty_field = text == "\"\"" && !self.starts_with_rows;
+        match self.stage {
+            Stage::NineLineBoards => false,
+            Stage::Empty | Stage::Preamble => is_empty_field || self.shape.fits_first(text),
+            Stage::Table | Stage::OneLineBoards => is_empty_field || self.shape.fits(text),
+        }
+    }
+
+    fn add_board(&mut self, number: u64, boards: Boards, shape: Shape, found: &mut Found) {
+        self.rows.finish(&mut found.records);
+        found.push(number, boards);
+        self.note_board(shape);
+    }
+
+    fn add_fault(&mut self, number: u64, error: GridError, found: &mut Found) {
+        self.add_board(number, Boards::lone(Err(error)), self.shape.clone(), found);
+    }
+
+    fn add_row(&mut self, number: u64, cells: Vec<char>, found: &mut Found) {
+        self.rows.add(number, cells, &mut found.records);
+        (self.stage, self.bare_heading) = (Stage::NineLineBoards, None);
+    }
+
+    /// Marks are blanks where rows have used them so, or where they make a whole board.
+    fn add_marks(&mut self, number: u64, cells: Vec<char>, in_a_run: u64, found: &mut Found) {
+        if cells.len() == 81 {
+            if !self.starts_with_rows {
+                self.add_board(number, Boards::lone(line::board(&cells)), Shape::default(), found);
+            }
+        } else if self.blanks.contains(&cells[0]) {
+            self.add_row(number, cells, found);
+        } else if in_a_run == 9 {
+            (number - 8..=number).for_each(|number| self.add_row(number, cells.clone(), found));
+        } else {
+            self.borders = in_a_run;
+        }
     }
 
     /// Takes a line of fewer cells than a board has: a row, a heading, or a board cut short.
-    fn add_cells(&mut self, text: &str, cells: &[char]) {
-        let too_short = Err(GridError::Length { cells: cells.len() });
+    fn add_cells(&mut self, number: u64, text: &str, cells: Vec<char>, found: &mut Found) {
+        let too_short = GridError::Length { cells: cells.len() };
         let is_row = match self.stage {
             _ if cells.len() == 9 => true,
             Stage::NineLineBoards => true,
             Stage::OneLineBoards => false,
             _ => cells.len() <= LONGEST_ROW,
         };
-        if self.is_heading(text, cells) {
-            self.heading = line::lone_number(text);
-            self.bare_heading = Some(Entry::at(Place::Line(self.lines_read), too_short));
+        if self.is_heading(text, &cells) {
+            (self.heading, self.bare_heading) =
+                (line::lone_number(text), Some((number, too_short)));
+            found.pass_over(number);
             self.rows.pause(Pause::TITLE);
         } else if is_row {
-            self.rows.add(self.lines_read, cells, &mut self.ready);
-            (self.stage, self.bare_heading) = (Stage::NineLineBoards, None);
+            if cells.len() == 9 {
+                self.note_blanks(text, &cells);
+            }
+            self.add_row(number, cells, found);
         } else {
-            self.add_board(too_short);
+            self.add_fault(number, too_short, found);
         }
     }
 
     /// Before the first board, a count or a date is a heading. After it, only the next number is.
     fn is_heading(&self, text: &str, cells: &[char]) -> bool {
         if self.stage <= Stage::Preamble {
-            return cells.len() != 9 && cells.len() <= LONGEST_ROW && !line::starts_a_row(cells, 4);
+            let is_damaged_row = line::starts_a_row(cells, 4) || text.contains("..");
+            return cells.len() != 9 && cells.len() <= LONGEST_ROW && !is_damaged_row;
         }
         let next = self.heading.and_then(|number| number.checked_add(1));
         next.is_some() && next == line::lone_number(text)
     }
-
-    fn end(&mut self, mut ending: Result<(), Error>) {
-        self.rows.finish(&mut self.ready);
-        if self.stage > Stage::Preamble {
-            self.ready.extend(self.bare_heading.take());
-        } else if self.stage == Stage::Preamble {
-            ending = ending.and(Err(Error::unreadable("it has content, but no boards")));
-        }
-        self.ending = Some(ending);
-    }
-}
-
-/// The next line, without its end.
-fn take_line(input: &mut Input<impl Read>, number: u64) -> Result<Option<&[u8]>, Error> {
-    let mut length = 0;
-    loop {
-        let unsearched = &input.peek(length + 1)?[length..];
-        let found = memchr::memchr2(b'\n', b'\r', unsearched);
-        length += found.unwrap_or(unsearched.len());
-        if length > LONGEST_LINE {
-            return Err(Error::unreadable(format!("line {number} is longer than 1 MiB")));
-        }
-        if found.is_some() || unsearched.is_empty() {
-            break;
-        }
-    }
-    let rest = &input.peek(length + LINE_ENDS[0].len())?[length..];
-    let end = LINE_ENDS.iter().find(|end| rest.starts_with(end)).map_or(0, |end| end.len());
-    Ok((length + end > 0).then(|| &input.take(length + end)[..length]))
 }

@@ -3,13 +3,13 @@
 //! Nine rows that make a solved board are one, whatever stands between them. When nine do not, the
 //! question is where the broken board ends. A pause longer than those within this file's boards
 //! says so. Failing that, it ends where a solved board starts, and failing that after nine rows.
+//! A puzzle is never solved, so puzzles are parted in the same way.
 
 use std::collections::VecDeque;
 
 use super::line;
-use crate::board::grid::Grid;
 use crate::board::rules::GridError;
-use crate::format::read::{Entry, Place};
+use crate::format::read::record::{self, Boards, Place, Record};
 
 /// A broken board and the one after it.
 const LOOK_AHEAD: usize = 18;
@@ -26,8 +26,13 @@ impl Pause {
 struct Row {
     line: u64,
     pause: Pause,
-    /// The cells, or how many there are instead of nine.
-    cells: Result<[char; 9], usize>,
+    cells: Vec<char>,
+}
+
+impl AsRef<[char]> for Row {
+    fn as_ref(&self) -> &[char] {
+        &self.cells
+    }
 }
 
 #[derive(Default)]
@@ -53,30 +58,28 @@ impl Rows {
         self.band_pause = Some(Pause::default());
     }
 
-    pub(super) fn add(&mut self, line: u64, cells: &[char], ready: &mut VecDeque<Entry>) {
-        let cells = cells.try_into().map_err(|_| cells.len());
+    pub(super) fn add(&mut self, line: u64, cells: Vec<char>, ready: &mut VecDeque<Record>) {
         self.waiting.push(Row { line, pause: std::mem::take(&mut self.pause), cells });
         self.resolve(LOOK_AHEAD, ready);
     }
 
     /// Makes boards of all rows that are waiting, as no more belong to them.
-    pub(super) fn finish(&mut self, ready: &mut VecDeque<Entry>) {
+    pub(super) fn finish(&mut self, ready: &mut VecDeque<Record>) {
         self.resolve(1, ready);
     }
 
     /// Hands over solved boards, and broken ones as long as `enough` rows are waiting.
-    fn resolve(&mut self, enough: usize, ready: &mut VecDeque<Entry>) {
+    fn resolve(&mut self, enough: usize, ready: &mut VecDeque<Record>) {
         loop {
-            let (length, entry) = if let Some(grid) = solved(&self.waiting) {
+            let length = if is_solved(&self.waiting) {
                 self.band_pause = Some(self.pause_between_bands());
-                (9, Entry::at(Place::Line(self.waiting[0].line), Ok(grid)))
+                9
             } else if self.waiting.len() >= enough {
-                let length = self.broken_length();
-                (length, entry(&self.waiting[..length]))
+                self.broken_length()
             } else {
                 return;
             };
-            ready.push_back(entry);
+            ready.push_back(record(&self.waiting[..length]));
             self.waiting.drain(..length);
         }
     }
@@ -93,34 +96,29 @@ impl Rows {
             return unbroken;
         }
         // Nine comes first: similar boards can make a solved one across their boundary.
-        let starts_a_board = |&row: &usize| solved(&self.waiting[row..unbroken]).is_some();
+        let starts_a_board = |&row: &usize| is_solved(&self.waiting[row..unbroken]);
         std::iter::once(9).chain(1..9).find(starts_a_board).unwrap_or(9)
     }
 }
 
-/// The board that the first nine rows make.
-fn solved(rows: &[Row]) -> Option<Grid> {
-    entry(rows.get(..9)?).board.ok()
+/// Whether the first nine rows make a solved board.
+fn is_solved(rows: &[Row]) -> bool {
+    let is_full = |rows: &&[Row]| {
+        rows.iter().all(|row| row.cells.iter().all(|cell| matches!(cell, '1'..='9')))
+    };
+    rows.get(..9)
+        .filter(is_full)
+        .is_some_and(|rows| record::solved(line::board_of_rows(rows)).is_ok())
 }
 
-/// Judges one to nine rows as a board.
-fn entry(rows: &[Row]) -> Entry {
-    let board = || {
-        let mut symbols = [[' '; 9]; 9];
-        for ((number, row), symbols) in (1..).zip(rows).zip(&mut symbols) {
-            *symbols = row.cells.map_err(|cells| GridError::RowLength { row: number, cells })?;
-        }
-        match rows.len() {
-            9 => line::board(symbols.as_flattened()),
-            rows => Err(GridError::CutOff { rows: rows as u8 }),
-        }
-    };
-    let board = board();
-    let row = match board {
+/// Takes one to nine rows for a board.
+fn record(rows: &[Row]) -> Record {
+    let board = line::board_of_rows(rows);
+    let row = match record::solved(board) {
         Ok(_) => 1,
         Err(GridError::RowLength { row, .. }) => row,
         Err(error) => error.cell().map_or(1, |(row, _)| row),
     };
     let place = Place::Line(rows[usize::from(row) - 1].line);
-    Entry { board, start: Place::Line(rows[0].line), place }
+    Record { boards: Boards::lone(board), start: Place::Line(rows[0].line), place }
 }

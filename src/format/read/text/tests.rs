@@ -1,14 +1,21 @@
 use super::*;
-use crate::Generator;
+use crate::format::layout::Layout;
+use crate::format::read::record::Record;
 use crate::testing::TestRng;
 
-/// Every entry, and then how the text ended.
-fn read_all(mut text: Text, bytes: &[u8]) -> (Vec<Entry>, Result<(), String>) {
-    let (mut input, mut entries) = (Input::new(bytes), Vec::new());
+/// Every record, the lines passed over, and how the text ended.
+fn read_all(has_fast_path: bool, bytes: &[u8]) -> (Vec<Record>, u64, Result<Step, String>) {
+    let (mut input, mut found) = (Input::new(bytes), Found::default());
+    let mut text = Text::new(&String::from_utf8_lossy(bytes));
+    text.fast_path.take_if(|_| !has_fast_path);
     loop {
-        match text.read(&mut input) {
-            Ok(Some(entry)) => entries.push(entry),
-            end => return (entries, end.map(drop).map_err(|error| error.to_string())),
+        let step = text.step(&mut input, &mut found).map_err(|error| error.to_string());
+        let decoded = std::iter::from_fn(|| text.next_decoded());
+        found
+            .records
+            .extend(decoded.map(|(grid, at)| Record::at(at, Boards::lone(Ok(grid.into())))));
+        if step != Ok(Step::More) {
+            return (found.records.into(), found.ignored.lines, step);
         }
     }
 }
@@ -22,15 +29,24 @@ fn the_fast_path_gives_what_reading_line_by_line_gives() {
         let mut bytes = Vec::new();
         for _ in 0..=rng.below(2) {
             let format = [Format::Grid, Format::Line, Format::Csv][rng.below(3)];
-            let generator = Generator::new(rng.word()).count(1 + rng.below(40) as u64).threads(1);
-            generator.format(format).crlf(rng.below(2) == 1).write(&mut bytes).unwrap();
+            let layout = Layout { format, crlf: rng.below(2) == 1 };
+            let grids = Vec::from_iter((0..=rng.below(40)).map(|_| rng.grid()));
+            let mut boards = vec![0; grids.len() * layout.board_len()];
+            layout.encode(&grids, &mut boards);
+            bytes.extend(layout.header(0).into_iter().chain(boards));
+            for grid in &grids[..rng.below(3).min(grids.len())] {
+                let puzzle = grid.to_string().replace(['1', '2', '3'], [".", "0"][rng.below(2)]);
+                bytes.extend(
+                    [format!("{puzzle}\n"), format!("{puzzle},{grid}\r\n")][rng.below(2)].bytes(),
+                );
+            }
         }
         for _ in 0..rng.below(4) {
             let start = rng.below(bytes.len() + 1);
             let end = bytes.len().min(start + [0, 1, 1, 18, 54][rng.below(5)]);
             bytes.splice(start..end, DAMAGE[rng.below(DAMAGE.len())].iter().copied());
         }
-        let (fast, plain) = (read_all(Text::new(), &bytes), read_all(Text::default(), &bytes));
+        let (fast, plain) = (read_all(true, &bytes), read_all(false, &bytes));
         assert_eq!(fast, plain, "{}", String::from_utf8_lossy(&bytes));
     }
 }
@@ -38,7 +54,7 @@ fn the_fast_path_gives_what_reading_line_by_line_gives() {
 #[test]
 fn the_fast_path_takes_every_text_layout() {
     for format in [Format::Grid, Format::Line, Format::Csv] {
-        for layout in [false, true].map(|crlf| crate::format::layout::Layout { format, crlf }) {
+        for layout in [false, true].map(|crlf| Layout { format, crlf }) {
             let mut text = vec![0; 3 * layout.board_len()];
             layout.encode(&[Grid::SMALLEST; 3], &mut text);
             assert_eq!(FastPath::default().decode(&text), Some((layout, 3)));

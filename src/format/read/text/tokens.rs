@@ -1,9 +1,10 @@
 //! Cuts a line at everything that people put between cells and fields.
 
+use super::line::HALF_A_BOARD;
 use crate::board::rules::is_blank;
 
 /// The cell for a token that is a number, but not a digit.
-pub(super) const LARGE_NUMBER: char = '\u{E000}';
+pub(crate) const LARGE_NUMBER: char = '\u{E000}';
 
 /// What stands between two separators.
 #[derive(Clone, Copy)]
@@ -14,6 +15,14 @@ pub(super) struct Token<'a> {
     pub(super) digits: usize,
     /// The characters that are neither digits nor blanks.
     pub(super) strays: usize,
+}
+
+/// The cell that a whole field stands for. An empty field is a blank.
+pub(crate) fn cell(field: &str) -> char {
+    match field.trim() {
+        "" => '0',
+        field => Token::new(field).symbol(),
+    }
 }
 
 /// What a spreadsheet or an editor leaves on a line that looks empty.
@@ -58,6 +67,15 @@ impl<'a> Token<'a> {
         self.width > 1 && self.strays > 0 && 2 * self.strays >= self.digits
     }
 
+    /// Whether it is a number with an exponent, and about as many digits as a board.
+    pub(super) fn is_rounded(&self) -> bool {
+        let exponent = || self.text.rsplit_once(['e', 'E'])?.1.parse::<u8>().ok();
+        let has_point = || self.text.contains(['.', '+']) && self.text.parse::<f64>().is_ok();
+        self.strays > 0
+            && exponent().is_some_and(|exponent| (60..=80).contains(&exponent))
+            && has_point()
+    }
+
     /// Its one character, where each token is a cell.
     pub(super) fn symbol(&self) -> char {
         let mut symbols = self.text.chars();
@@ -71,7 +89,9 @@ fn without_fraction(text: &str) -> &str {
     fn after_zeros(text: &[u8]) -> &[u8] {
         &text[text.iter().take_while(|&&byte| byte == b'0').count()..]
     }
-    let [b'0'..=b'9', rest @ ..] = text.as_bytes() else { return text };
+    let ([b'0'..=b'9', rest @ ..], ..HALF_A_BOARD) = (text.as_bytes(), text.len()) else {
+        return text;
+    };
     match rest.strip_prefix(b".").map_or(rest, after_zeros) {
         [] => &text[..1],
         [b'e' | b'E', b'+', b'0', zeros @ ..] | [b'e' | b'E', b'0', zeros @ ..]
@@ -81,4 +101,16 @@ fn without_fraction(text: &str) -> &str {
         }
         _ => text,
     }
+}
+
+/// The width, digits and strays of some tokens together.
+pub(super) fn totals(tokens: &[Token]) -> (usize, usize, usize) {
+    let sum = |part: fn(&Token) -> usize| tokens.iter().map(part).sum();
+    (sum(|token| token.width), sum(|token| token.digits), sum(|token| token.strays))
+}
+
+pub(super) fn packed(tokens: &[Token]) -> Vec<char> {
+    let mut cells = Vec::with_capacity(tokens.iter().map(|token| token.width).sum());
+    tokens.iter().for_each(|token| cells.extend(token.text.chars()));
+    cells
 }

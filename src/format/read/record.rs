@@ -1,0 +1,171 @@
+//! What every kind of file comes down to: records, each with a place, a board and perhaps a puzzle.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use crate::board::grid::{Cells, Grid};
+use crate::board::rules::GridError;
+
+/// 81 cells with 0 for a blank, not yet judged by the rules, or why they could not be read.
+pub(crate) type Reading = Result<Cells, GridError>;
+
+/// A place in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Place {
+    /// A line of text, counted from 1.
+    Line(u64),
+    /// An index into an array of boards, counted from 0.
+    Index(u64),
+    /// One of several boards on a line of JSON.
+    #[non_exhaustive]
+    SharedLine {
+        /// The line, counted from 1.
+        line: u64,
+        /// The board among those on that line, counted from 0.
+        index: u32,
+    },
+}
+
+impl Place {
+    /// The line, in a text file.
+    pub fn line(self) -> Option<u64> {
+        match self {
+            Self::Line(line) | Self::SharedLine { line, .. } => Some(line),
+            Self::Index(_) => None,
+        }
+    }
+
+    /// The index in an array, or among the boards that share a line.
+    pub fn index(self) -> Option<u64> {
+        match self {
+            Self::Line(_) => None,
+            Self::Index(index) => Some(index),
+            Self::SharedLine { index, .. } => Some(index.into()),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Index(index) => write!(f, "index {index}"),
+            Self::SharedLine { line, index } => write!(f, "line {line}, index {index}"),
+        }
+    }
+}
+
+/// Which parts of its records a reader must get right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Boards,
+    Puzzles,
+    Both,
+}
+
+/// The boards of one record. One that stands alone serves as the board and as the puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Boards {
+    pub(crate) board: Reading,
+    pub(crate) puzzle: Option<Reading>,
+}
+
+impl Boards {
+    pub(super) fn lone(board: Reading) -> Self {
+        Self { board, puzzle: None }
+    }
+
+    /// From a record's two parts, of which either may be absent.
+    pub(super) fn of_parts(puzzle: Option<Reading>, board: Option<Reading>) -> Self {
+        match board {
+            Some(board) => Self { board, puzzle },
+            None => Self::lone(puzzle.unwrap_or(Err(GridError::Missing))),
+        }
+    }
+
+    /// Whether there is a puzzle, beside the board or in its place.
+    pub(super) fn have_puzzle(&self) -> bool {
+        self.puzzle.is_some() || blanks(&self.board) > 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) boards: Boards,
+    /// Where it starts.
+    pub(crate) start: Place,
+    /// Where its board first falls short of a solved one, or else its start.
+    pub(crate) place: Place,
+}
+
+impl Record {
+    pub(super) fn at(place: Place, boards: Boards) -> Self {
+        Self { boards, start: place, place }
+    }
+}
+
+/// What the reader of one kind of file has found, and not yet handed out.
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) records: VecDeque<Record>,
+    pub(super) ignored: Ignored,
+}
+
+impl Found {
+    pub(super) fn push(&mut self, line: u64, boards: Boards) {
+        self.records.push_back(Record::at(Place::Line(line), boards));
+    }
+
+    pub(super) fn fault(&mut self, line: u64, error: GridError) {
+        self.push(line, Boards::lone(Err(error)));
+    }
+
+    pub(super) fn pass_over(&mut self, line: u64) {
+        self.ignored.lines += 1;
+        self.ignored.first.get_or_insert(Place::Line(line));
+    }
+}
+
+/// The lines of text that were passed over, such as titles. Empty lines, comments, borders and a
+/// table's header are not among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ignored {
+    /// How many there were.
+    pub lines: u64,
+    /// Where the first was.
+    pub first: Option<Place>,
+}
+
+pub(super) fn blanks(reading: &Reading) -> usize {
+    reading.as_ref().map_or(0, |cells| cells.iter().filter(|&&cell| cell == 0).count())
+}
+
+/// Whether every clue of the first stands in the second too.
+pub(super) fn is_part_of(part: &Reading, whole: &Reading) -> bool {
+    let (Ok(part), Ok(whole)) = (part, whole) else { return false };
+    part.iter().zip(whole).all(|(&clue, &cell)| clue == 0 || clue == cell)
+}
+
+/// Judges a reading as a solved board.
+#[inline]
+pub(crate) fn solved(reading: Reading) -> Result<Grid, GridError> {
+    // A spreadsheet keeps about 15 digits of a number, and may write zeros for the rest.
+    let is_rounded = |cells: &Cells| !cells[..13].contains(&0) && cells[17..] == [0; 64];
+    let cells = reading?;
+    Grid::try_from(cells)
+        .map_err(|error| if is_rounded(&cells) { GridError::Rounded } else { error })
+}
+
+/// The usual spelling of a board: 81 digits and dots. The fast twin of any way to read those.
+#[inline]
+pub(super) fn plain_cells(text: &[u8]) -> Option<Cells> {
+    let mut cells: Cells = text.try_into().ok()?;
+    let mut largest = 0;
+    for cell in &mut cells {
+        *cell = if *cell == b'.' { 0 } else { cell.wrapping_sub(b'0') };
+        largest = largest.max(*cell);
+    }
+    (largest <= 9).then_some(cells)
+}

@@ -1,0 +1,54 @@
+//! Input without end gets a refusal, so none of it can be held whole.
+
+use std::io::{self, Read};
+
+use sudoku_mill::Reader;
+
+use crate::{assert_reads, grids};
+
+/// Some text, over and over.
+struct Endless(Vec<u8>, usize);
+
+impl Read for Endless {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = (&self.0[self.1..]).read(buffer)?;
+        self.1 = (self.1 + length) % self.0.len();
+        Ok(length)
+    }
+}
+
+fn endless(start: &str, again: &str) -> Reader<impl Read> {
+    Reader::new(start.as_bytes().chain(Endless(again.repeat(1_000).into(), 0)))
+}
+
+#[test]
+fn an_endless_value_field_or_nesting_is_refused() {
+    for (start, again, refusal) in [
+        ("", "[", "the JSON on line 1 is nested deeper than 128"),
+        ("", "{\"a\":", "the JSON on line 1 is nested deeper than 128"),
+        ("[\n\"", "x", "a value on line 2 is longer than 1 MiB"),
+        ("{\"a\": 0.", "1", "a value on line 1 is longer than 1 MiB"),
+        ("{\"", "x", "a value on line 1 is longer than 1 MiB"),
+        ("id,solution\n1,\"", "x\n", "a field on line 2 is longer than 1 MiB"),
+        ("id,solution\n1,", "x", "line 2 is longer than 1 MiB"),
+        ("id,solution\n", "\"x\n\",", "the row from line 2 is longer than 16 MiB"),
+    ] {
+        assert_eq!(endless(start, again).find_map(Result::err).unwrap().to_string(), refusal);
+    }
+}
+
+#[test]
+fn input_at_the_limits_is_read() {
+    let (grid, long) = (grids(1)[0], "x".repeat(1 << 20));
+    assert_reads(format!("{}\"{grid}\"{}", "[".repeat(128), "]".repeat(128)), &[grid], &[]);
+    assert_reads(format!("{{\"note\":\"{long}\",\"solution\":\"{grid}\"}}"), &[grid], &[]);
+}
+
+#[test]
+fn an_endless_line_of_json_is_streamed() {
+    let grid = grids(1)[0];
+    for start in ["[", "{\"solution\":["] {
+        let again = format!("\"{grid}\",");
+        assert!(endless(start, &again).take(50_000).all(|entry| entry.unwrap().board == Ok(grid)));
+    }
+}
