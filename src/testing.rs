@@ -3,7 +3,7 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::Grid;
+use crate::{Grid, Puzzle};
 
 pub(crate) struct TestRng(Xoshiro256PlusPlus);
 
@@ -38,14 +38,34 @@ impl TestRng {
         self.equivalent(&Grid::from_rank(rank).unwrap())
     }
 
+    /// So many cells of a random grid. One may be changed to any other digit.
+    pub(crate) fn puzzle(&mut self, clues: usize, has_wrong_clue: bool) -> Puzzle {
+        let (mut cells, order) = (*self.grid().cells(), self.shuffled::<81>());
+        if has_wrong_clue {
+            cells[order[0]] = (cells[order[0]] + self.below(8) as u8) % 9 + 1;
+        }
+        order[clues..].iter().for_each(|&cell| cells[cell] = 0);
+        Puzzle::try_from(cells).unwrap()
+    }
+
     /// A random grid equivalent to this one.
     pub(crate) fn equivalent(&mut self, grid: &Grid) -> Grid {
-        let grid = if self.below(2) == 1 { grid.transposed() } else { *grid };
+        Grid::from_solved(self.transform(grid.cells()))
+    }
+
+    pub(crate) fn equivalent_puzzle(&mut self, puzzle: &Puzzle) -> Puzzle {
+        Puzzle::try_from(self.transform(puzzle.cells())).unwrap()
+    }
+
+    fn transform(&mut self, cells: &[u8; 81]) -> [u8; 81] {
+        let (row_step, column_step) = [(9, 1), (1, 9)][self.below(2)];
         let (rows, columns, labels) = (self.lines(), self.lines(), self.shuffled::<9>());
-        Grid::from_solved(std::array::from_fn(|cell| {
-            let digit = grid.rows()[rows[cell / 9]][columns[cell % 9]];
-            labels[usize::from(digit) - 1] as u8 + 1
-        }))
+        std::array::from_fn(|cell| {
+            match cells[row_step * rows[cell / 9] + column_step * columns[cell % 9]] {
+                0 => 0,
+                digit => labels[usize::from(digit) - 1] as u8 + 1,
+            }
+        })
     }
 }
 

@@ -103,11 +103,7 @@ impl FromStr for Grid {
 
     /// Reads 81 digits. White space between them is ignored.
     fn from_str(text: &str) -> Result<Self, GridError> {
-        let symbols = || text.chars().filter(|symbol| !symbol.is_whitespace());
-        match symbols().count() {
-            81 => Self::try_from(rules::cells_from_symbols(symbols())?),
-            cells => Err(GridError::Length { cells }),
-        }
+        Self::try_from(rules::cells_from_text(text)?)
     }
 }
 

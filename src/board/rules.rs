@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use crate::board::grid::Cells;
 
-/// Why some cells are not a solved board. Rows and columns count from 1.
+/// Why some cells are not a solved board, or a record not a sound one. Rows and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
@@ -92,6 +92,20 @@ pub enum GridError {
     /// Text in one encoding follows text in another.
     #[error("the encoding changes here, as when UTF-8 and UTF-16 files are joined")]
     Encoding,
+    /// A puzzle cannot be completed, though its clues do not clash.
+    #[error("the puzzle has no solution")]
+    NoSolution,
+    /// A puzzle can be completed in more than one way.
+    #[error("the puzzle has several solutions")]
+    SeveralSolutions,
+    /// A record's solution is a solved board, but not that of its puzzle.
+    #[error("the solution is not the puzzle's: they differ first at row {row}, column {column}")]
+    WrongSolution {
+        /// The row of the first cell that is wrong.
+        row: u8,
+        /// Its column.
+        column: u8,
+    },
 }
 
 /// Nine cells that must hold every digit once. Each kind is numbered from 1 to 9.
@@ -140,6 +154,15 @@ fn positions() -> impl Iterator<Item = (u8, u8)> {
 /// Whether puzzles use this character for an empty cell.
 pub(crate) fn is_blank(symbol: char) -> bool {
     matches!(symbol, '0' | '.' | '_' | '-' | '*' | '?')
+}
+
+/// Reads 81 characters, with any white space between them.
+pub(crate) fn cells_from_text(text: &str) -> Result<Cells, GridError> {
+    let symbols = || text.chars().filter(|symbol| !symbol.is_whitespace());
+    match symbols().count() {
+        81 => cells_from_symbols(symbols()),
+        cells => Err(GridError::Length { cells }),
+    }
 }
 
 /// Turns 81 characters into cells, with 0 for a blank.

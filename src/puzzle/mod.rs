@@ -1,0 +1,145 @@
+//! Puzzles: solving them, digging them out of grids, and rating them. No threads and no files.
+//!
+//! [`solve`] and [`dig`] both keep one [`search`] in work, which has a puzzle in every vector lane.
+//! [`rate`] solves as a person would.
+
+mod candidates;
+mod cell_set;
+pub(crate) mod dig;
+pub(crate) mod rate;
+mod search;
+pub(crate) mod solve;
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::Level;
+
+use self::rate::Rating;
+use self::solve::{Pick, Solutions};
+use crate::board::grid::{Cells, Grid};
+use crate::board::rules::{self, GridError};
+
+/// 81 cells, each a clue or a blank. It may have any number of solutions, and its clues may clash.
+///
+/// As text it is 81 characters, with `.` for a blank.
+///
+/// ```
+/// use sudoku_mill::{Generator, Puzzle};
+///
+/// let grid = Generator::new(42).grids()?[0];
+/// let puzzle: Puzzle = grid.to_string().replace('5', "0").parse()?;
+/// assert_eq!((puzzle.clues(), puzzle.count_solutions(2)), (72, 1));
+/// assert_eq!(puzzle.solve(), Some(grid));
+/// assert!(puzzle.to_string().starts_with(".74328619"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Puzzle(Cells);
+
+impl Puzzle {
+    /// The cells row by row: a clue's digit, or 0 for a blank.
+    pub fn cells(&self) -> &[u8; 81] {
+        &self.0
+    }
+
+    /// How many cells are not blank.
+    pub fn clues(&self) -> usize {
+        self.0.iter().map(|&cell| u8::from(cell != 0)).sum::<u8>().into()
+    }
+
+    /// The solution, or of several the smallest, read as an 81-digit number.
+    pub fn solve(&self) -> Option<Grid> {
+        Self::solve_all(&[*self], 2)[0].smallest
+    }
+
+    /// The number of solutions, or `limit` if there are more.
+    pub fn count_solutions(&self, limit: u64) -> u64 {
+        Self::solve_picking(&[*self], limit, Pick::Any)[0].count
+    }
+
+    /// Solves many puzzles on the calling thread, and counts the solutions of each up to `limit`.
+    ///
+    /// Each vector lane takes a puzzle, so this is several times as fast as one at a time. A few
+    /// hundred keep the lanes busy.
+    pub fn solve_all(puzzles: &[Self], limit: u64) -> Vec<Solutions> {
+        Self::solve_picking(puzzles, limit, Pick::Smallest)
+    }
+
+    pub(crate) fn solve_picking(puzzles: &[Self], limit: u64, pick: Pick) -> Vec<Solutions> {
+        let mut results = solve::solve_all(Level::new(), puzzles, limit.max(2), pick);
+        results.iter_mut().for_each(|result| result.count = result.count.min(limit));
+        results
+    }
+
+    /// How hard it is for a person, unless it has no solution or several.
+    ///
+    /// ```
+    /// use sudoku_mill::{Difficulty, Generator, Puzzle};
+    ///
+    /// let grid = Generator::new(42).grids()?[0];
+    /// let rating = grid.to_string().replace('5', ".").parse::<Puzzle>()?.rating().unwrap();
+    /// assert_eq!((rating.to_string(), rating.difficulty()), ("1.0".into(), Difficulty::Easy));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rating(&self) -> Option<Rating> {
+        (self.count_solutions(2) == 1).then(|| rate::rate(self))
+    }
+
+    /// Why a puzzle with so many solutions is not a proper one.
+    pub(crate) fn flaw(&self, solutions: u64) -> Option<GridError> {
+        match solutions {
+            0 => Some(rules::check_clues(&self.0).err().unwrap_or(GridError::NoSolution)),
+            1 => None,
+            _ => Some(GridError::SeveralSolutions),
+        }
+    }
+}
+
+impl TryFrom<[u8; 81]> for Puzzle {
+    type Error = GridError;
+
+    /// Takes 81 cells, row by row, with 0 for a blank.
+    #[inline]
+    fn try_from(cells: [u8; 81]) -> Result<Self, GridError> {
+        if cells.iter().fold(0, |largest, &cell| largest.max(cell)) <= 9 {
+            return Ok(Self(cells));
+        }
+        let cell = cells.iter().take_while(|&&cell| cell <= 9).count() as u8;
+        Err(GridError::OutOfRange { row: cell / 9 + 1, column: cell % 9 + 1 })
+    }
+}
+
+impl From<Grid> for Puzzle {
+    fn from(grid: Grid) -> Self {
+        Self(grid.into())
+    }
+}
+
+impl From<Puzzle> for [u8; 81] {
+    fn from(puzzle: Puzzle) -> Self {
+        puzzle.0
+    }
+}
+
+impl FromStr for Puzzle {
+    type Err = GridError;
+
+    /// Reads 81 cells. A blank is `0`, `.`, `_`, `-`, `*` or `?`. White space is ignored.
+    fn from_str(text: &str) -> Result<Self, GridError> {
+        rules::cells_from_text(text).map(Self)
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let symbol = |&cell| if cell == 0 { '.' } else { char::from(b'0' + cell) };
+        f.pad(&self.0.iter().map(symbol).collect::<String>())
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Puzzle({self})")
+    }
+}

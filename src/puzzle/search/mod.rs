@@ -1,0 +1,190 @@
+//! Searches for solutions, with a puzzle and a search of its own in every vector lane.
+//!
+//! All lanes go through a [`pass`] of deductions together. Then each lane that is stuck guesses,
+//! each at a dead end takes back a guess, and each that is done asks the [`Driver`] for more work.
+//! That is scalar code, one lane at a time, so no lane waits for another's search.
+//!
+//! The order of guesses is quick on most puzzles, and takes minutes on a few sparse ones. A search
+//! that guesses for too long is handed to the [`plain`] twin, which learns from its dead ends.
+
+mod pass;
+pub(super) mod plain;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use self::pass::{State, Verdict, Words};
+use super::candidates::{Candidates, SETTLED, WHOLE_BAND};
+use crate::board::grid::Cells;
+
+/// The most 32-bit lanes that any vector has.
+pub(super) const MOST_LANES: usize = 16;
+
+/// The guesses allowed for each solution. The hardest known puzzles need about 2,300.
+const MOST_GUESSES: u32 = 4096;
+
+/// The same in reading order, which is soon lost if it is lost at all.
+const MOST_ORDERED_GUESSES: u32 = 256;
+
+/// What a lane is to do, and then what it found.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    pub(super) start: Candidates,
+    /// It stops at so many solutions.
+    pub(super) limit: u64,
+    /// Whether to guess in reading order, lowest digit first, so that the first solution is the
+    /// smallest. Such a search gives up instead of asking the plain twin, and then finds none.
+    pub(super) is_ordered: bool,
+    /// The digit to try first in each cell, or 0 for the lowest.
+    pub(super) guide: Cells,
+    pub(super) count: u64,
+    /// The first that was found, if any was.
+    pub(super) solution: Candidates,
+}
+
+/// Keeps the lanes in work.
+pub(super) trait Driver {
+    /// Takes in what the lane's search found, if it had one, and sets up its next. Says whether
+    /// there is one.
+    fn next(&mut self, lane: usize, search: &mut Search) -> bool;
+}
+
+struct Lane {
+    search: Search,
+    /// The states that the guesses so far have left out.
+    alternatives: Vec<Candidates>,
+    guesses: u32,
+}
+
+/// Runs until the driver has no more work.
+pub(super) fn run(level: Level, driver: &mut dyn Driver) {
+    dispatch!(level, simd => run_with(simd, driver));
+}
+
+#[inline(always)]
+fn run_with<S: Simd>(simd: S, driver: &mut dyn Driver) {
+    let none = Candidates::default();
+    let search = Search {
+        start: none,
+        limit: 1,
+        is_ordered: false,
+        guide: [0; 81],
+        count: 0,
+        solution: none,
+    };
+    let mut lanes: [Lane; MOST_LANES] =
+        std::array::from_fn(|_| Lane { search, alternatives: Vec::new(), guesses: 0 });
+    let mut state: State<S> = [[Words::<S>::splat(simd, 0); 10]; 3];
+    // A bit for each lane.
+    let mut busy: u64 = (1 << Words::<S>::LEN) - 1;
+    let mut done = busy;
+    loop {
+        for index in each_lane::<S>(std::mem::take(&mut done)) {
+            let lane = &mut lanes[index];
+            if driver.next(index, &mut lane.search) {
+                (lane.search.count, lane.guesses) = (0, 0);
+                lane.alternatives.clear();
+                load::<S>(&mut state, index, &lane.search.start);
+            } else {
+                busy ^= 1 << index;
+            }
+        }
+        if busy == 0 {
+            return;
+        }
+        let verdict = pass::run(simd, &mut state);
+        for index in each_lane::<S>(verdict.stuck & busy) {
+            let lane = &mut lanes[index];
+            if lane.may_guess() {
+                guess(&mut state, &verdict, index, lane);
+            } else {
+                done |= 1 << index;
+            }
+        }
+        for index in each_lane::<S>((verdict.dead | verdict.solved) & busy) {
+            let Lane { search, alternatives, guesses } = &mut lanes[index];
+            if verdict.solved >> index & 1 == 1 {
+                if search.count == 0 {
+                    search.solution = unload::<S>(&state, index);
+                }
+                (search.count, *guesses) = (search.count + 1, 0);
+            }
+            match alternatives.last() {
+                Some(alternative) if search.count < search.limit => {
+                    load::<S>(&mut state, index, alternative)
+                }
+                _ => done |= 1 << index,
+            }
+            alternatives.pop();
+        }
+    }
+}
+
+impl Lane {
+    /// If not, the search is over, and has its result.
+    #[inline(always)]
+    fn may_guess(&mut self) -> bool {
+        let search = &mut self.search;
+        self.guesses += 1;
+        if search.is_ordered {
+            return self.guesses <= MOST_ORDERED_GUESSES;
+        }
+        if self.guesses > MOST_GUESSES {
+            let (count, solution) = plain::solve(&search.start, search.limit);
+            (search.count, search.solution) = (count, Candidates::of(&solution));
+        }
+        self.guesses <= MOST_GUESSES
+    }
+}
+
+/// Settles the first two-digit cell of the band that has most of them, or else the first open cell.
+#[inline(always)]
+fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane: &mut Lane) {
+    let pairs = [verdict.pairs[0][index], verdict.pairs[1][index], verdict.pairs[2][index]];
+    let mut band = usize::from(pairs[1].count_ones() > pairs[0].count_ones());
+    band = if pairs[2].count_ones() > pairs[band].count_ones() { 2 } else { band };
+    let mut cells = pairs[band];
+    if cells == 0 || lane.search.is_ordered {
+        band = (0..2).take_while(|&band| state[band][SETTLED][index] == WHOLE_BAND).count();
+        cells = !state[band][SETTLED][index];
+    }
+    let (place, cell) = (cells.trailing_zeros(), cells & cells.wrapping_neg());
+
+    lane.alternatives.push(unload::<S>(state, index));
+    let Some(Candidates(alternative)) = lane.alternatives.last_mut() else { return };
+    let mut digits = 0;
+    for (digit, words) in state[band][..9].iter_mut().enumerate() {
+        digits |= (words[index] >> place & 1) << digit;
+        words[index] &= !cell;
+    }
+    let guided = digits & (1 << lane.search.guide[27 * band + place as usize]) >> 1;
+    let digit = if guided == 0 { digits } else { guided }.trailing_zeros() as usize;
+    state[band][digit][index] |= cell;
+    state[band][SETTLED][index] |= cell;
+    alternative[band][digit] ^= cell;
+    alternative[band][SETTLED] |= cell & pairs[band];
+}
+
+#[inline(always)]
+fn each_lane<S: Simd>(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (lanes != 0).then(|| lanes.trailing_zeros() as usize % Words::<S>::LEN)?;
+        lanes &= lanes - 1;
+        Some(first)
+    })
+}
+
+#[inline(always)]
+fn load<S: Simd>(state: &mut State<S>, lane: usize, candidates: &Candidates) {
+    for (words, &word) in state.as_flattened_mut().iter_mut().zip(candidates.0.as_flattened()) {
+        words[lane] = word;
+    }
+}
+
+#[inline(always)]
+fn unload<S: Simd>(state: &State<S>, lane: usize) -> Candidates {
+    let mut candidates = Candidates::default();
+    for (word, words) in candidates.0.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
+        *word = words[lane];
+    }
+    candidates
+}

@@ -1,0 +1,143 @@
+//! One round of deductions, for a puzzle in every 32-bit lane, with no branch.
+//!
+//! The order of the four rules makes a settled digit leave its row, box and column in one pass.
+
+use fearless_simd::prelude::*;
+
+use crate::puzzle::candidates::{SETTLED, WHOLE_BAND};
+
+/// A word of a band, for each lane.
+pub(super) type Words<S> = <S as Simd>::u32s;
+
+/// The vector twin of [`Candidates`](crate::puzzle::candidates::Candidates).
+pub(super) type State<S> = [[Words<S>; 10]; 3];
+
+/// The first and the last cell of each row of a band, and the first of each minirow.
+const ROW_STARTS: u32 = 0o001_001_001;
+const ROW_ENDS: u32 = ROW_STARTS << 8;
+const MINIROW_STARTS: u32 = 0o111_111_111;
+const TOP_ROW: u32 = 0o777;
+
+/// What a pass has shown. The first three have a bit for each lane, and no lane is in two.
+pub(super) struct Verdict<S: Simd> {
+    pub(super) dead: u64,
+    pub(super) solved: u64,
+    /// The pass settled no cell.
+    pub(super) stuck: u64,
+    /// For each band, the cells with just two digits.
+    pub(super) pairs: [Words<S>; 3],
+}
+
+#[inline(always)]
+pub(super) fn run<S: Simd>(simd: S, state: &mut State<S>) -> Verdict<S> {
+    let none = Words::<S>::splat(simd, 0);
+    let mut emptiest = !none;
+    for digit in 0..9 {
+        let mut bands = [none; 3];
+        for band in 0..3 {
+            bands[band] = clear_rows_of_settled::<S>(state[band][digit], state[band][SETTLED]);
+        }
+        let bands = keep_possible_minicolumns::<S>(keep_possible_minirows::<S>(bands));
+        for band in 0..3 {
+            state[band][digit] = bands[band];
+            emptiest = emptiest.min(bands[band]);
+        }
+    }
+
+    let (mut flaws, mut settled_before, mut changes, mut pairs) = (none, !none, none, [none; 3]);
+    for band in 0..3 {
+        let words = &mut state[band];
+        let (claimed, lone, clashes) = find_lone_places::<S>(none, words);
+        // The cells with at least one digit, two and three.
+        let (mut one, mut two, mut three) = (none, none, none);
+        for digit in 0..9 {
+            words[digit] &= !claimed | lone[digit];
+            three |= two & words[digit];
+            two |= one & words[digit];
+            one |= words[digit];
+        }
+        flaws |= clashes | one ^ WHOLE_BAND;
+        settled_before &= words[SETTLED];
+        changes |= words[SETTLED] ^ one ^ two;
+        (words[SETTLED], pairs[band]) = (one ^ two, two ^ three);
+    }
+
+    // Without the test for an empty word, a grid with every 2 turned into an 8 would pass.
+    let dead = (flaws.simd_ne(0) | emptiest.simd_eq(0)).to_bitmask();
+    // Only a pass that began with every cell settled has checked them all.
+    let solved = settled_before.simd_eq(WHOLE_BAND).to_bitmask() & !dead;
+    Verdict { dead, solved, stuck: changes.simd_eq(0).to_bitmask() & !dead & !solved, pairs }
+}
+
+/// All the cells of each row that has any of these.
+#[inline(always)]
+fn whole_rows<S: Simd>(cells: Words<S>) -> Words<S> {
+    const BEFORE_ENDS: u32 = WHOLE_BAND ^ ROW_ENDS;
+    let ends = (((cells & BEFORE_ENDS) + BEFORE_ENDS) | cells) & ROW_ENDS;
+    ends + ends - (ends >> 8)
+}
+
+/// Rule 1: a settled cell clears its digit from the rest of its row.
+#[inline(always)]
+fn clear_rows_of_settled<S: Simd>(places: Words<S>, settled: Words<S>) -> Words<S> {
+    let own = places & settled;
+    places & !whole_rows::<S>(own) | own
+}
+
+/// Rule 2: a digit's three minirows in a band lie in different rows and different boxes. The three
+/// bands share one word, each in its own bit of every minirow.
+#[inline(always)]
+fn keep_possible_minirows<S: Simd>([a, b, c]: [Words<S>; 3]) -> [Words<S>; 3] {
+    let open = (a | a >> 1 | a >> 2) & MINIROW_STARTS
+        | (b << 1 | b | b >> 1) & (MINIROW_STARTS << 1)
+        | (c << 2 | c << 1 | c) & (MINIROW_STARTS << 2);
+    let kept = with_open_diagonal::<S>(open, 3, 0o007 * ROW_STARTS);
+    let [x, y, z] = [kept & MINIROW_STARTS, kept >> 1 & MINIROW_STARTS, kept >> 2 & MINIROW_STARTS];
+    [a & ((x << 3) - x), b & ((y << 3) - y), c & ((z << 3) - z)]
+}
+
+/// Rule 3: the same for a digit's minicolumns in a stack. Each band is one row of the word.
+#[inline(always)]
+fn keep_possible_minicolumns<S: Simd>([a, b, c]: [Words<S>; 3]) -> [Words<S>; 3] {
+    let open = (a | a >> 9 | a >> 18) & TOP_ROW
+        | (b << 9 | b | b >> 9) & (TOP_ROW << 9)
+        | (c << 18 | c << 9 | c) & (TOP_ROW << 18);
+    let kept = with_open_diagonal::<S>(open, 1, MINIROW_STARTS);
+    let [x, y, z] = [kept & TOP_ROW, kept & (TOP_ROW << 9), kept & (TOP_ROW << 18)];
+    [a & (x | x << 9 | x << 18), b & (y >> 9 | y | y << 9), c & (z >> 18 | z >> 9 | z)]
+}
+
+/// `open` holds three 3 x 3 matrices, whose rows are 9 bits apart and whose columns are `step` bits
+/// apart. Gives the entries whose opposite 2 x 2 has a diagonal open. High bits are left dirty.
+#[inline(always)]
+fn with_open_diagonal<S: Simd>(open: Words<S>, step: u32, first_column: u32) -> Words<S> {
+    let first = open & first_column;
+    let last = open & (first_column << (2 * step));
+    let next_column = (open ^ first) >> step | first << (2 * step);
+    let other_column = (open ^ last) << step | last >> (2 * step);
+    next_row::<S>(
+        next_column & next_row::<S>(other_column) | other_column & next_row::<S>(next_column),
+    )
+}
+
+#[inline(always)]
+fn next_row<S: Simd>(rows: Words<S>) -> Words<S> {
+    rows >> 9 | rows << 18
+}
+
+/// Rule 4: a digit with one place in a row claims that cell. Gives all such cells of a band, each
+/// digit's, and those that two digits claim. An empty row spoils the next, but is a dead end anyway.
+#[inline(always)]
+fn find_lone_places<S: Simd>(
+    none: Words<S>,
+    words: &[Words<S>; 10],
+) -> (Words<S>, [Words<S>; 9], Words<S>) {
+    let (mut claimed, mut lone, mut clashes) = (none, [none; 9], none);
+    for digit in 0..9 {
+        let after_first = words[digit] & (words[digit] - ROW_STARTS);
+        lone[digit] = words[digit] & !whole_rows::<S>(after_first);
+        clashes |= claimed & lone[digit];
+        claimed |= lone[digit];
+    }
+    (claimed, lone, clashes)
+}
