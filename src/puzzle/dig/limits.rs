@@ -1,0 +1,65 @@
+//! Which puzzles can be asked for, so that no run spins for ever.
+//!
+//! Every board must give a puzzle, so the bounds come from the worst grids and not from the mean.
+//! Some grids have no puzzle at all a little below them. `benches/README.md` has the measurements.
+
+use std::ops::RangeInclusive;
+
+use super::Recipe;
+use super::symmetry::Symmetry;
+use crate::error::Error;
+use crate::puzzle::rate::Difficulty;
+
+/// McGuire, Tugemann and Civario proved that no proper puzzle has fewer.
+const FEWEST_CLUES: u8 = 17;
+
+const MOST_CLUES: u8 = 80;
+
+impl Symmetry {
+    fn fewest_clues(self) -> u8 {
+        match self {
+            Self::None => 21,
+            Self::Rotate180 => 26,
+            Self::Mirror | Self::Flip => 28,
+            Self::Rotate90 => 32,
+        }
+    }
+
+    /// The clues that can be asked for beside a level. Minimal puzzles come at every level.
+    fn clues_at(self, level: Difficulty) -> RangeInclusive<u8> {
+        let fewest = self.fewest_clues() + 3;
+        fewest..=if level == Difficulty::Easy { MOST_CLUES } else { 40 }
+    }
+}
+
+impl Recipe {
+    /// The numbers of clues to draw from, which are none for minimal puzzles.
+    pub(super) fn targets(&self) -> Result<Vec<u8>, Error> {
+        let Some(asked) = &self.clues else { return Ok(Vec::new()) };
+        let symmetry = self.symmetry;
+        let possible = self
+            .difficulty
+            .map_or(symmetry.fewest_clues()..=MOST_CLUES, |level| symmetry.clues_at(level));
+        let targets = Vec::from_iter(asked.clone().filter(|&clues| symmetry.allows(clues)));
+        if possible.contains(asked.start()) && possible.contains(asked.end()) && !targets.is_empty()
+        {
+            return Ok(targets);
+        }
+        let mut reason = String::from(match (symmetry, self.difficulty) {
+            (Symmetry::None, None) => "",
+            (Symmetry::None, Some(_)) => "at this difficulty, ",
+            (_, None) => "with this symmetry, ",
+            (_, Some(_)) => "at this difficulty and with this symmetry, ",
+        });
+        reason += &format!("clues can be from {} to {}", possible.start(), possible.end());
+        if symmetry == Symmetry::Rotate90 {
+            reason += ", in counts of 4k or 4k + 1";
+        }
+        if *asked.start() < FEWEST_CLUES {
+            reason += &format!(
+                "; no puzzle with one solution and fewer than {FEWEST_CLUES} clues exists"
+            );
+        }
+        Err(Error::setting(&["clues", "difficulty", "symmetry"], reason))
+    }
+}
