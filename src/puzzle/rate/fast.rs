@@ -1,0 +1,167 @@
+//! The fast rater. It always applies the lowest rule that applies, everywhere at once.
+//!
+//! Most moves are singles, and those are found for all houses together, by arithmetic on each
+//! digit's set of places. Only when they run out does it lay out the houses for the [`patterns`].
+//!
+//! [`patterns`]: super::patterns
+
+use super::Rating;
+use super::patterns::Houses;
+use crate::puzzle::Puzzle;
+use crate::puzzle::candidates::{Candidates, SETTLED};
+use crate::puzzle::cell_set::{ALL_CELLS, CellSet, HOUSES, PEERS, cells_in};
+
+const TOP_ROW: CellSet = HOUSES[0];
+const LEFT_COLUMN: CellSet = HOUSES[9];
+const FIRST_BOX: CellSet = HOUSES[18];
+/// The top row of each band, and the top-left cell of each box.
+const BAND_TOPS: CellSet = TOP_ROW | TOP_ROW << 27 | TOP_ROW << 54;
+const BOX_CORNERS: CellSet = BAND_TOPS / 0b111;
+
+type Pattern = fn(&Houses, &mut Marks);
+
+/// The rules that need the houses laid out, below and above the naked single.
+const DIRECT: [(u8, Pattern); 2] =
+    [(17, Houses::direct_pointing), (20, Houses::direct_hidden_set::<2>)];
+const NAKED_SINGLE: u8 = 23;
+const HIGHER: [(u8, Pattern); 11] = [
+    (25, Houses::direct_hidden_set::<3>),
+    (26, Houses::pointing),
+    (28, Houses::claiming),
+    (30, Houses::naked_set::<2>),
+    (32, Houses::fish::<2>),
+    (34, Houses::hidden_set::<2>),
+    (36, Houses::naked_set::<3>),
+    (38, Houses::fish::<3>),
+    (40, Houses::hidden_set::<3>),
+    (42, Houses::wing::<2>),
+    (44, Houses::wing::<3>),
+];
+
+/// The pencil marks: the empty cells, and those of them where each digit may stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Marks {
+    pub(super) places: [CellSet; 9],
+    pub(super) empty: CellSet,
+}
+
+/// Gives 4.5 if the rules up to `highest` are not enough.
+pub(super) fn rate(puzzle: &Puzzle, highest: Rating) -> Rating {
+    let (mut marks, mut rating) = (Marks::of(puzzle), Rating::NO_BLANKS);
+    while marks.empty != 0 {
+        match marks.advance(rating.0, highest.0) {
+            Some(step) => rating = rating.max(Rating(step)),
+            None => return Rating::HIGHEST,
+        }
+    }
+    rating
+}
+
+impl Marks {
+    fn of(puzzle: &Puzzle) -> Self {
+        let candidates = Candidates::of(puzzle.cells());
+        let clues = candidates.places(SETTLED);
+        let mut marks = Self { places: [ALL_CELLS ^ clues; 9], empty: ALL_CELLS ^ clues };
+        for (digit, places) in marks.places.iter_mut().enumerate() {
+            cells_in(candidates.places(digit) & clues).for_each(|clue| *places &= !PEERS[clue]);
+        }
+        marks
+    }
+
+    /// Applies a rule, and gives its step. Those up to the step `reached` may come in any order.
+    fn advance(&mut self, reached: u8, highest: u8) -> Option<u8> {
+        if reached <= 10 && self.fill(alone_in_boxes(self.empty) | alone_in_lines(self.empty)) {
+            return Some(10);
+        }
+        if reached < 15 && self.hidden_singles(alone_in_boxes) {
+            return Some(12);
+        }
+        // A line's last cell need not be a hidden single in its box.
+        if reached == 12 && self.fill(alone_in_lines(self.empty)) {
+            return Some(10);
+        }
+        if highest < 15 {
+            return None;
+        }
+        let has_naked_singles = reached >= NAKED_SINGLE && self.fill(self.cells_with_one_digit());
+        if self.hidden_singles(|places| alone_in_boxes(places) | alone_in_lines(places))
+            || has_naked_singles
+        {
+            return Some(15);
+        }
+        let (houses, before) = (Houses::of(self), *self);
+        let first_to_apply = |marks: &mut Self, rules: &[(u8, Pattern)]| {
+            let mut rules = rules.iter().take_while(|(step, _)| *step <= highest);
+            let applies = |(_, pattern): &&(u8, Pattern)| {
+                pattern(&houses, marks);
+                *marks != before
+            };
+            rules.find(applies).map(|&(step, _)| step)
+        };
+        first_to_apply(self, &DIRECT)
+            .or_else(|| self.fill(self.cells_with_one_digit()).then_some(NAKED_SINGLE))
+            .or_else(|| first_to_apply(self, &HIGHER))
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&mut self, cells: CellSet, digit: usize) {
+        self.empty &= !cells;
+        self.places.iter_mut().for_each(|places| *places &= !cells);
+        cells_in(cells).for_each(|cell| self.places[digit] &= !PEERS[cell]);
+    }
+
+    /// Gives cells that have just one digit that digit.
+    fn fill(&mut self, cells: CellSet) -> bool {
+        if cells != 0 {
+            (0..9).for_each(|digit| self.place(self.places[digit] & cells, digit));
+        }
+        cells != 0
+    }
+
+    #[inline(always)]
+    fn hidden_singles(&mut self, alone: impl Fn(CellSet) -> CellSet) -> bool {
+        let before = self.empty;
+        for digit in 0..9 {
+            if self.places[digit] != 0
+                && let singles @ 1.. = alone(self.places[digit])
+            {
+                self.place(singles, digit);
+            }
+        }
+        self.empty != before
+    }
+
+    fn cells_with_one_digit(&self) -> CellSet {
+        let (one, two) = self
+            .places
+            .iter()
+            .fold((0, 0), |(one, two), places| (one | places, two | one & places));
+        one ^ two
+    }
+}
+
+/// Adds up three counts that lie `step` bits apart. A count is "at least one" and "at least two".
+#[inline(always)]
+fn add_three((one, two): (CellSet, CellSet), step: u32) -> (CellSet, CellSet) {
+    let (second, third) = (one >> step, one >> (2 * step));
+    (
+        one | second | third,
+        two | two >> step | two >> (2 * step) | one & second | (one | second) & third,
+    )
+}
+
+/// The cells of a set that are its only ones in their box.
+#[inline(always)]
+fn alone_in_boxes(cells: CellSet) -> CellSet {
+    let (_, crowded) = add_three(add_three((cells, 0), 9), 1);
+    cells & !((crowded & BOX_CORNERS) * FIRST_BOX)
+}
+
+/// The same in their row, or in their column.
+#[inline(always)]
+fn alone_in_lines(cells: CellSet) -> CellSet {
+    let (_, crowded_rows) = add_three(add_three((cells, 0), 1), 3);
+    let (_, crowded_columns) = add_three(add_three((cells, 0), 9), 27);
+    cells
+        & !(((crowded_rows & LEFT_COLUMN) * TOP_ROW) & ((crowded_columns & TOP_ROW) * LEFT_COLUMN))
+}
