@@ -49,6 +49,15 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// A board gave no puzzle of the kind asked for.
+    #[error("board {board} of the sequence gave no such puzzle in {attempts} attempts")]
+    #[non_exhaustive]
+    NoPuzzle {
+        /// Its place in the seed's sequence, from 0.
+        board: u64,
+        /// How many attempts failed.
+        attempts: u32,
+    },
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] io::Error),

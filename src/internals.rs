@@ -7,7 +7,8 @@ use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
 pub use crate::platform::memory::tame_allocator;
-use crate::{Distinct, Format, Grid, Method};
+use crate::puzzle::dig::{Digger, Recipe};
+use crate::{Difficulty, Distinct, Format, Grid, Method, Puzzle, Rating, Symmetry};
 
 /// How many boards a worker takes at a time.
 pub const BATCH_BOARDS: usize = crate::generate::plan::BATCH_BOARDS as usize;
@@ -51,4 +52,31 @@ pub fn encode(format: Format, grids: &[Grid], bytes: &mut Vec<u8>) {
     let layout = Layout { format, crlf: false };
     bytes.resize(grids.len() * layout.board_len(), 0);
     layout.encode(grids, bytes);
+}
+
+/// How many attempts each grid takes to give its puzzle, up to `most`, with no limit on the clues.
+pub fn attempts(
+    grids: &[Grid],
+    clues: Option<u8>,
+    symmetry: Symmetry,
+    difficulty: Option<Difficulty>,
+    most: u32,
+) -> Vec<u32> {
+    let mut digger = Digger::unchecked(
+        0,
+        &Recipe { clues: None, symmetry, difficulty },
+        clues.into_iter().collect(),
+    );
+    digger.most_attempts = most;
+    digger.dig(grids).iter().map(|dug| dug.attempts).collect()
+}
+
+/// The rating of a puzzle that is known to have one solution.
+pub fn rate(puzzle: &Puzzle) -> Rating {
+    crate::puzzle::rate::rate(puzzle)
+}
+
+/// A grid's number of rectangles, each of which needs a clue.
+pub fn rectangles(grid: &Grid) -> u64 {
+    crate::verify::rectangles(grid)
 }

@@ -4,18 +4,17 @@ mod cli;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::cli::{Cli, Failure};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_arguments();
     // Before the first thread starts.
     sudoku_mill::internals::tame_allocator();
     cli::signals::install();
     match cli.run() {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::FaultsFound) => ExitCode::FAILURE,
+        Err(Failure::SomeUnsolved) => ExitCode::from(3),
         Err(failure) => {
             cli::say(format_args!("error: {failure}"));
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })

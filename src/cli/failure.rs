@@ -28,6 +28,9 @@ pub enum Failure {
     /// A check found faults, and has shown them.
     #[error("faults were found")]
     FaultsFound,
+    /// The output is complete, but some puzzles have no solution in it. They have been shown.
+    #[error("some puzzles were not solved")]
+    SomeUnsolved,
     /// Whoever read the output has had enough, which is no fault.
     #[error("the pipe was closed")]
     ClosedPipe,
@@ -60,6 +63,9 @@ impl Failure {
             Error::OutOfMemory { .. } => Self::Run { cause, advice: Some(memory_advice.into()) },
             Error::Threads { .. } => {
                 Self::Run { cause, advice: Some("ask for fewer with -j".into()) }
+            }
+            Error::NoPuzzle { .. } => {
+                Self::Run { cause, advice: Some("ask for other --clues, or another --seed".into()) }
             }
             cause => Self::Run { cause, advice: None },
         }

@@ -2,60 +2,91 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sudoku_mill::{Generator, Summary};
 
-use super::choice::{Choice, Choices};
+use super::choice::Choice;
+use super::options::Search;
 
 /// Everything that decides the bytes of a run.
 pub struct Recipe {
     pub seed: u64,
     pub count: u64,
     pub skip: u64,
-    pub choices: Choices,
+    pub search: Search,
     pub first_digit: Option<u8>,
     pub crlf: bool,
+    pub content: Content,
+}
+
+/// What is made of the boards, and how it is written.
+pub struct Content {
+    /// `None` for the main job.
+    pub command: Option<&'static str>,
+    pub format: &'static str,
+    /// The command's own options, by their keys.
+    pub options: Vec<(&'static str, Value)>,
+}
+
+impl Content {
+    pub fn is_binary(&self) -> bool {
+        self.format == "npy"
+    }
 }
 
 impl Recipe {
     pub fn generator(&self) -> Generator {
-        let generator = self.choices.generator(self.seed).count(self.count).skip(self.skip);
+        let generator = self.search.generator(self.seed).count(self.count).skip(self.skip);
         generator.first_digit(self.first_digit).crlf(self.crlf)
+    }
+
+    /// Each option's key, which is its flag with `_` for `-`, and its value.
+    fn options(&self) -> impl Iterator<Item = (&str, Value)> {
+        let shared = [
+            ("count", self.count.into()),
+            // Many JSON readers round numbers past 2^53.
+            ("seed", self.seed.to_string().into()),
+            ("skip", self.skip.into()),
+            ("method", self.search.method.name().into()),
+            ("distinct", self.search.distinct.name().into()),
+            ("format", self.content.format.into()),
+            ("first_digit", self.first_digit.into()),
+            ("crlf", self.crlf.into()),
+        ];
+        shared.into_iter().chain(self.content.options.iter().cloned())
     }
 
     /// Defaults are spelled out, so that the list reads the same to anyone.
     fn args(&self) -> Vec<String> {
-        let options = [
-            ("--count", self.count.to_string()),
-            ("--seed", self.seed.to_string()),
-            ("--skip", self.skip.to_string()),
-            ("--method", self.choices.method.name().into()),
-            ("--distinct", self.choices.distinct.name().into()),
-            ("--format", self.choices.format.name().into()),
-        ];
-        let first_digit = self.first_digit.map(|digit| ("--first-digit", digit.to_string()));
-        let options = options.into_iter().chain(first_digit);
-        let crlf = self.crlf.then(|| "--crlf".into());
-        options.flat_map(|(flag, value)| [flag.into(), value]).chain(crlf).collect()
+        let words = |(key, value): (&str, Value)| {
+            let flag = format!("--{}", key.replace('_', "-"));
+            match value {
+                Value::Null | Value::Bool(false) => vec![],
+                Value::Bool(true) => vec![flag],
+                Value::String(text) => vec![flag, text],
+                number => vec![flag, number.to_string()],
+            }
+        };
+        self.content
+            .command
+            .map(String::from)
+            .into_iter()
+            .chain(self.options().flat_map(words))
+            .collect()
     }
-}
 
-pub fn text(recipe: &Recipe, summary: &Summary, sha256: &str, time: Duration) -> String {
-    let manifest = json!({
-        "version": env!("CARGO_PKG_VERSION"),
-        // Many JSON readers round numbers past 2^53.
-        "seed": recipe.seed.to_string(),
-        "count": recipe.count,
-        "skip": recipe.skip,
-        "method": recipe.choices.method.name(),
-        "distinct": recipe.choices.distinct.name(),
-        "first_digit": recipe.first_digit,
-        "format": recipe.choices.format.name(),
-        "crlf": recipe.crlf,
-        "bytes": summary.bytes,
-        "sha256": sha256,
-        "seconds": time.as_micros() as f64 / 1e6,
-        "args": recipe.args(),
-    });
-    format!("{manifest:#}\n")
+    pub fn manifest(&self, summary: &Summary, sha256: &str, time: Duration) -> String {
+        let mut manifest = json!({ "version": env!("CARGO_PKG_VERSION") });
+        let command = self.content.command.map(|command| ("command", command.into()));
+        let results = [
+            ("bytes", summary.bytes.into()),
+            ("sha256", sha256.into()),
+            ("seconds", (time.as_micros() as f64 / 1e6).into()),
+            ("args", self.args().into()),
+        ];
+        for (key, value) in command.into_iter().chain(self.options()).chain(results) {
+            manifest[key] = value;
+        }
+        format!("{manifest:#}\n")
+    }
 }

@@ -2,10 +2,14 @@
 
 mod choice;
 mod commands;
+mod dataset;
 mod digest;
 mod failure;
+mod help;
+mod inputs;
 mod manifest;
 mod numbers;
+mod options;
 mod output;
 mod progress;
 pub mod signals;
@@ -13,26 +17,29 @@ pub mod signals;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::commands::{bench, generate, verify};
+use self::commands::{bench, generate, puzzles, solve, verify};
 pub use self::failure::Failure;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
 const EXAMPLES: &str = "\
 Examples:
-  sudoku-mill -c 1M                               a million boards in sudoku.txt
-  sudoku-mill -c 3 --seed 42 --format line -o -   the same three boards every time
+  sudoku-mill -c 1M                        a million boards in sudoku.txt
+  sudoku-mill -c 3 --seed 42 -o -          the same three boards every time
   sudoku-mill -c 1e7 --method uniform --format npy -o boards.npy
-  sudoku-mill verify --stats boards.npy           check a file and measure its bias
-  sudoku-mill bench                               compare thread counts
+  sudoku-mill verify --stats boards.npy    check a file and measure its bias
+  sudoku-mill puzzles -c 10k               puzzles and solutions in puzzles.csv
+  sudoku-mill solve puzzles.csv            a solution on each line
+  sudoku-mill bench                        compare thread counts
 
-Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage.";
+Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage, 3 solve left some \
+puzzles without a solution.";
 
 /// Writes random, distinct, solved Sudoku boards.
 #[derive(Parser)]
-#[command(name = NAME, version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = NAME, version, after_long_help = EXAMPLES)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Cli {
     #[command(subcommand)]
@@ -43,7 +50,11 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check files of boards for validity, repeats and bias
+    /// Write puzzles, each with its one solution
+    Puzzles(puzzles::Args),
+    /// Solve, count and rate the puzzles in files
+    Solve(solve::Args),
+    /// Check files of boards or puzzles for faults, repeats and bias
     Verify(verify::Args),
     /// Measure the speed at several thread counts
     Bench(bench::Args),
@@ -54,22 +65,18 @@ enum Command {
     },
 }
 
-/// The flags that change how a command runs, and never its result.
-#[derive(clap::Args)]
-struct Running {
-    /// Worker threads, from 1 to 1024 [default: the cores available]
-    #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::threads)]
-    threads: Option<usize>,
-    /// Show no progress bar and no summary; errors and faults are still shown
-    #[arg(short, long)]
-    quiet: bool,
-}
-
 impl Cli {
+    /// Exits after printing help, or on bad usage.
+    pub fn from_arguments() -> Self {
+        let matches = help::shorten(Self::command()).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> Result<(), Failure> {
         match self.command {
             None => self.generate.run(),
+            Some(Command::Puzzles(args)) => args.run(),
+            Some(Command::Solve(args)) => args.run(),
             Some(Command::Verify(args)) => args.run(),
             Some(Command::Bench(args)) => args.run(),
             Some(Command::Completions { shell }) => {
@@ -95,6 +102,6 @@ pub fn say(text: impl Display) {
 mod tests {
     #[test]
     fn the_arguments_are_consistent() {
-        <super::Cli as clap::CommandFactory>::command().debug_assert();
+        super::help::shorten(<super::Cli as clap::CommandFactory>::command()).debug_assert();
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::board::grid::Grid;
+use crate::board::grid::{Cells, Grid};
 use crate::error::Error;
 
 /// How boards are written.
@@ -56,7 +56,7 @@ impl Layout {
         Ok(())
     }
 
-    const fn line_end(self) -> &'static str {
+    pub(super) const fn line_end(self) -> &'static str {
         if self.crlf { "\r\n" } else { "\n" }
     }
 
@@ -79,14 +79,7 @@ impl Layout {
                 let names = (0..81).map(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1));
                 (names.collect::<Vec<_>>().join(",") + self.line_end()).into_bytes()
             }
-            Format::Npy => {
-                let (version, width) = ([1, 0], NPY_HEADER - NPY_MAGIC.len() - 4);
-                let fields = format!(
-                    "{{'descr': '|u1', 'fortran_order': False, 'shape': ({count}, 9, 9), }}"
-                );
-                let fields = format!("{fields:0$}\n", width - 1);
-                [NPY_MAGIC, &version, &(width as u16).to_le_bytes(), fields.as_bytes()].concat()
-            }
+            Format::Npy => npy_header(&format!("{count}, 9, 9")),
         }
     }
 
@@ -98,7 +91,17 @@ impl Layout {
     /// Each arm is a loop of fixed shape, which the compiler turns into a few vector instructions.
     #[inline(always)]
     pub(crate) fn encode_inlined(self, grids: &[Grid], bytes: &mut [u8]) {
-        let boards = grids.iter().map(Grid::cells).zip(bytes.chunks_exact_mut(self.board_len()));
+        self.encode_cells(grids.iter().map(Grid::cells), bytes);
+    }
+
+    /// The same for any cells. A blank is written as 0.
+    #[inline(always)]
+    pub(super) fn encode_cells<'a>(
+        self,
+        boards: impl Iterator<Item = &'a Cells>,
+        bytes: &mut [u8],
+    ) {
+        let boards = boards.zip(bytes.chunks_exact_mut(self.board_len()));
         match (self.format, self.crlf) {
             (Format::Grid, false) => {
                 for (cells, text) in boards {
@@ -131,6 +134,14 @@ impl Layout {
             (Format::Npy, _) => boards.for_each(|(cells, bytes)| bytes.copy_from_slice(cells)),
         }
     }
+}
+
+/// What comes before an array of bytes with this shape.
+pub(super) fn npy_header(shape: &str) -> Vec<u8> {
+    let (version, width) = ([1, 0], NPY_HEADER - NPY_MAGIC.len() - 4);
+    let fields = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({shape}), }}");
+    let fields = format!("{fields:0$}\n", width - 1);
+    [NPY_MAGIC, &version, &(width as u16).to_le_bytes(), fields.as_bytes()].concat()
 }
 
 /// Writes two bytes for each cell: its digit, and what follows it.

@@ -9,10 +9,14 @@ use crate::error::Error;
 use crate::format::layout::{Format, Layout};
 use crate::format::writer::BoardWriter;
 use crate::generate::backtrack::Backtracker;
-use crate::generate::plan::{BATCH_BOARDS, Dropped, Event, NoStage, Plan, Progress, Stage};
+use crate::generate::plan::{Dropped, Event, NoStage, Plan, Progress, Stage};
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
-use crate::parallel::{dedup::Size, pipeline, stream::Stream};
+use crate::parallel::{
+    dedup::Size,
+    pipeline::{self, Pace},
+    stream::Stream,
+};
 use crate::platform::memory;
 
 /// The most that skip plus count may be.
@@ -52,13 +56,13 @@ pub enum Method {
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a generator does nothing until `grids`, `iter` or `write` is called"]
 pub struct Generator {
-    seed: u64,
-    count: u64,
-    skip: u64,
+    pub(super) seed: u64,
+    pub(super) count: u64,
+    pub(super) skip: u64,
     method: Method,
     distinct: Distinct,
     first_digit: Option<u8>,
-    layout: Layout,
+    pub(super) layout: Layout,
     threads: Option<usize>,
     force: bool,
 }
@@ -67,7 +71,7 @@ pub struct Generator {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The boards written.
+    /// The boards, or puzzles, written.
     pub boards: u64,
     /// The bytes written.
     pub bytes: u64,
@@ -292,7 +296,7 @@ impl Generator {
         let plan = Plan {
             boards: self.skip..end,
             distinct: (!never_repeats).then_some(self.distinct),
-            batch_boards: BATCH_BOARDS,
+            pace: Pace::Quick,
             threads: pipeline::thread_count(self.threads)?,
         };
         if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {

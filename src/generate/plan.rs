@@ -42,13 +42,18 @@ pub(crate) struct Plan {
     /// `None` if the source never repeats, so that no set is needed.
     pub(crate) distinct: Option<Distinct>,
     pub(crate) threads: usize,
-    /// How many of the wanted boards a worker takes at a time. A slow stage needs few.
-    pub(crate) batch_boards: u64,
+    /// That of the stage. With a slow one, even a few boards are worth sharing out.
+    pub(crate) pace: Pace,
 }
 
 /// What the workers make of each wanted board.
 pub(crate) trait Stage: Sync {
     type Product: Send;
+
+    /// How many boards a worker should take next.
+    fn batch_boards(&self) -> u64 {
+        BATCH_BOARDS
+    }
 
     /// Adds a product for each grid.
     fn work(&self, grids: &[Grid], products: &mut Vec<Self::Product>) -> Result<(), Error>;
@@ -107,7 +112,7 @@ impl Plan {
     }
 
     fn batches(&self) -> u64 {
-        let wanted = (self.boards.end - self.boards.start).div_ceil(self.batch_boards);
+        let wanted = if self.pace == Pace::Slow { self.boards.end - self.boards.start } else { 0 };
         wanted.max(self.total().div_ceil(BATCH_BOARDS))
     }
 
@@ -144,14 +149,20 @@ impl Plan {
         // and then of those wanted. So none is ever spare, and no skipped one reaches the stage.
         while next_board < self.boards.end {
             let is_wanted = next_board >= self.boards.start;
-            let (goal, batch_boards) = if is_wanted {
-                (self.boards.end, self.batch_boards)
+            let (goal, pace) = if is_wanted {
+                (self.boards.end, self.pace)
             } else {
-                (self.boards.start, BATCH_BOARDS)
+                (self.boards.start, Pace::Quick)
+            };
+            // Slow batches shrink toward the end, so that the workers finish together.
+            let batch_boards = |left: u64| match pace {
+                Pace::Quick => BATCH_BOARDS,
+                Pace::Slow => stage.batch_boards().min(left.div_ceil(2 * self.workers() as u64)),
             };
             let end = next_candidate + (goal - next_board);
             let claim = |batch: &mut Batch<S::Product>| {
-                batch.positions = next_candidate..end.min(next_candidate + batch_boards);
+                batch.positions =
+                    next_candidate..end.min(next_candidate + batch_boards(end - next_candidate));
                 next_candidate = batch.positions.end;
                 !batch.positions.is_empty()
             };
@@ -159,7 +170,6 @@ impl Plan {
                 batch.make(source, set.as_ref(), by_shard)?;
                 if is_wanted { stage.work(&batch.grids, &mut batch.products) } else { Ok(()) }
             };
-            let pace = if batch_boards < BATCH_BOARDS { Pace::Slow } else { Pace::Quick };
             pipeline.run(pace, claim, work, |Batch { positions, grids, products, repeats }| {
                 for kept in runs_between(positions.clone(), pending.settle(repeats, positions.end))
                 {
@@ -268,7 +278,7 @@ mod tests {
                     boards: boards.clone(),
                     distinct: Some(distinct),
                     threads,
-                    batch_boards: [BATCH_BOARDS, 100][trial % 3 % 2],
+                    pace: [Pace::Quick, Pace::Slow][trial % 3 % 2],
                 };
                 let mut bytes = Vec::new();
                 let keep = |event: Event<()>| {

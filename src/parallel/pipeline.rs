@@ -32,6 +32,11 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     }
 }
 
+/// The same for workers that take turns to read. One reader cannot keep more than 64 busy.
+pub(crate) fn reading_workers(asked: Option<usize>) -> Result<usize, Error> {
+    Ok(thread_count(asked)?.min(64))
+}
+
 /// The threads that a pipeline with so many workers starts.
 pub(crate) fn threads_for(workers: usize) -> usize {
     workers + 1

@@ -119,6 +119,11 @@ impl Tally {
     }
 }
 
+#[cfg(feature = "internals")]
+pub(crate) fn rectangles(grid: &Grid) -> u64 {
+    Tally::of([grid]).rectangles
+}
+
 /// The rectangles with both rows in this band: pairs of digits that two rows exchange.
 fn rectangles_in(band: &BandPerms) -> u64 {
     let exchanged_digits = |(upper, lower): (usize, usize)| {

@@ -4,11 +4,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use super::batches::BATCH_ENTRIES;
-use super::report::Location;
+use super::batch::BATCH_ENTRIES;
 use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::format::read::Place;
+use crate::format::read::{Location, Place};
 use crate::parallel::dedup::Position;
 use crate::platform::memory;
 

@@ -1,29 +1,31 @@
 //! Checks a collection of files for invalid boards, repeats and bias.
 //!
 //! It is the generator's pipeline with a reader in place of a search. One worker at a time reads a
-//! batch ([`batches`]). The set and the statistics are worked out in parallel, and the
+//! batch ([`mod@batch`]). Puzzles, the set and the statistics are worked out in parallel, and the
 //! calling thread adds the batches up in order, so the [`report`] is the same at any thread count.
 
-mod batches;
+mod batch;
 mod bias;
 mod board_store;
 mod report;
 
 use std::io::{self, Read};
 
-use self::batches::{Batch, Batches};
+use self::batch::{BATCH_BYTES, BATCH_ENTRIES, Batch};
 pub use self::bias::Stats;
 use self::bias::Tally;
+#[cfg(feature = "internals")]
+pub(crate) use self::bias::rectangles;
 use self::board_store::BoardStore;
-pub use self::report::{Fault, Location, Report};
+pub use self::report::Report;
 use crate::board::distinct::Distinct;
 use crate::error::Error;
+use crate::format::read::Fault;
+use crate::format::read::inputs::Inputs;
+use crate::format::read::record::Wanted;
 use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position, Size};
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory::{self, Budget};
-
-/// One reader cannot keep more busy, and idle ones are slow to start.
-const MOST_WORKERS: usize = 64;
 
 /// Checks that boards are solved and that none repeats.
 ///
@@ -44,6 +46,7 @@ const MOST_WORKERS: usize = 64;
 #[must_use = "a verifier does nothing until `verify` is called"]
 pub struct Verifier {
     distinct: Distinct,
+    puzzles: bool,
     stats: bool,
     threads: Option<usize>,
 }
@@ -57,6 +60,12 @@ impl Verifier {
     /// Which boards count as repeats.
     pub fn distinct(self, distinct: Distinct) -> Self {
         Self { distinct, ..self }
+    }
+
+    /// Whether to check each record's puzzle instead of its board. It must have exactly one solution,
+    /// and if the record has a solution it must be that one. Repeats are judged on the solutions.
+    pub fn puzzles(self, puzzles: bool) -> Self {
+        Self { puzzles, ..self }
     }
 
     /// Whether to fill in [`Report::stats`].
@@ -81,18 +90,30 @@ impl Verifier {
         &self,
         inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
     ) -> Result<Report, Error> {
-        let workers = pipeline::thread_count(self.threads)?.min(MOST_WORKERS);
-        let in_flight = (workers * BATCHES_PER_WORKER) as u64 * batches::BATCH_BYTES;
+        let workers = pipeline::reading_workers(self.threads)?;
+        let in_flight =
+            (workers * BATCHES_PER_WORKER) as u64 * BATCH_BYTES * if self.puzzles { 3 } else { 1 };
         memory::ensure_for_run(in_flight, pipeline::threads_for(workers))?;
         let seen = Seen {
             set: FirstSeen::new(self.distinct, Size::growing(workers)),
             board_store: BoardStore::default(),
         };
-        let mut batches = Batches::new(inputs.into_iter());
+        let mut inputs = Inputs::new(
+            inputs.into_iter(),
+            if self.puzzles { Wanted::Both } else { Wanted::Boards },
+        );
+        let mut positions = (0..).step_by(BATCH_ENTRIES);
+        let claim = |batch: &mut Batch| {
+            batch.clear();
+            let origin = inputs.read(|reader| {
+                if self.puzzles { batch.read_puzzles(reader) } else { batch.read_boards(reader) }
+            });
+            origin.zip(positions.next()).map(|next| (batch.origin, batch.first) = next).is_some()
+        };
         let mut totals = Totals::default();
         Pipeline::new(workers)?.run(
             Pace::Quick,
-            |batch| batches.read(batch),
+            claim,
             |batch, scratch| self.examine(&seen, batch, scratch),
             |batch| totals.add(&seen, batch),
         )?;
@@ -105,8 +126,11 @@ impl Verifier {
         batch: &mut Batch,
         by_shard: &mut ByShard,
     ) -> Result<(), Error> {
+        if self.puzzles {
+            batch.solve_puzzles()?;
+        }
         batch.tally = self.stats.then(|| Tally::of(&batch.grids));
-        board_store.add(batch.first, &batch.name, &batch.grids, &batch.starts)?;
+        board_store.add(batch.first, &batch.origin.name, &batch.grids, &batch.starts)?;
         set.insert(
             batch.first,
             &batch.grids,
@@ -150,27 +174,28 @@ impl Totals {
         report.boards += (batch.grids.len() + batch.invalid.len()) as u64;
         report.invalid += batch.invalid.len() as u64;
         report.duplicates += repeats.len() as u64;
-        report.ignored += batch.ignored.lines;
-        report.unchecked_puzzles += batch.puzzles;
-        if report.first_ignored.is_none() {
-            report.first_ignored =
-                batch.ignored.first.map(|place| Location { name: batch.name.to_string(), place });
-        }
+        report.unchecked_puzzles += batch.origin.puzzles;
+        batch.origin.add_ignored(&mut report.ignored, &mut report.first_ignored);
         batch.tally.iter().for_each(|more| tally.add(more));
 
-        let room = Report::FAULTS_KEPT.saturating_sub(report.faults.len());
-        let invalid = batch.invalid.iter().filter_map(|entry| Fault::invalid(&batch.name, entry));
+        let room = Fault::KEPT.saturating_sub(report.faults.len());
+        let invalid = batch
+            .invalid
+            .iter()
+            .map(|&(start, place, error)| Fault::invalid(&batch.origin, start, place, error));
         let repeats = repeats.into_iter().map(|position| seen.repeat(position));
         let mut faults: Vec<Fault> = invalid.take(room).chain(repeats.take(room)).collect();
         faults.sort_by_key(|fault| {
             fault.location().map(|location| (location.place.line(), location.place.index()))
         });
         report.faults.extend(faults.into_iter().take(room));
-        match batch.failure.take() {
+        match batch.origin.failure.take() {
             Some(error @ Error::OutOfMemory { .. }) => return Err(error),
             Some(error) => {
                 report.unreadable += 1;
-                report.faults.push(Fault::Unreadable { name: batch.name.to_string(), error });
+                report
+                    .faults
+                    .push(Fault::Unreadable { name: batch.origin.name.to_string(), error });
             }
             None => {}
         }

@@ -2,4 +2,6 @@
 
 pub mod bench;
 pub mod generate;
+pub mod puzzles;
+pub mod solve;
 pub mod verify;

@@ -1,39 +1,45 @@
 //! The `verify` command.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 use sudoku_mill::{Distinct, Fault, Location, Report, Stats, Verifier};
 
 use crate::cli::choice::Choice;
-use crate::cli::failure::is_a_folder;
+use crate::cli::inputs::{self, Inputs};
 use crate::cli::numbers::{self, counted};
-use crate::cli::progress::Bar;
-use crate::cli::{Failure, Running, print, say};
+use crate::cli::options::Running;
+use crate::cli::{Failure, print, say};
 
 const EXAMPLES: &str = "\
 Examples:
   sudoku-mill verify --count 1M
   sudoku-mill verify --distinct symmetry train.npy test.npy
+  sudoku-mill verify --puzzles puzzles.csv
   zcat boards.csv.gz | sudoku-mill verify --json --stats -
 
 Exit codes: 0 all is well, 1 a fault or an unreadable file, 2 bad usage.";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_long_help = EXAMPLES)]
 pub struct Args {
-    /// Files to check as one collection, in any common layout; - is standard input
-    #[arg(value_name = "FILE", default_value = "sudoku.txt")]
+    /// Files, or - for stdin [default: sudoku.txt, or puzzles.csv]
+    ///
+    /// They are checked as one collection, and may be text, CSV, JSON or .npy.
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Check that each puzzle has exactly one solution
+    ///
+    /// If its record has a solution too, it must be that one. Repeats are judged on the solutions.
+    #[arg(long)]
+    puzzles: bool,
     /// Also check that there are this many boards
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::count)]
     count: Option<u64>,
     /// Which boards count as repeats
-    #[arg(long, default_value = Distinct::default().name(), value_parser = Distinct::parser())]
+    #[arg(long, value_name = "D", default_value = Distinct::default().name(), value_parser = Distinct::parser())]
     distinct: Distinct,
     /// Measure the bias too; it never changes the exit code
     #[arg(long)]
@@ -52,17 +58,22 @@ impl Args {
         let wrong_count = self.count.filter(|&expected| expected != report.boards);
         let is_ok = report.is_ok() && wrong_count.is_none();
 
-        report.faults.iter().for_each(say);
-        let faults = report.invalid + report.duplicates + report.unreadable;
-        if let unshown @ 1.. = faults - report.faults.len() as u64 {
-            say(format_args!("... and {}", counted(unshown, "more fault")));
-        }
+        inputs::show_faults(&report.faults, report.invalid + report.duplicates + report.unreadable);
         if let Some(expected) = wrong_count {
-            say(format_args!("expected {}, found {}", counted(expected, "board"), report.boards));
+            say(format_args!(
+                "expected {}, found {}",
+                counted(expected, self.noun()),
+                report.boards
+            ));
         }
         if !self.running.quiet {
             let ignored = numbers::passed_over(report.ignored, report.first_ignored.as_ref());
             say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()) + &ignored);
+        }
+        if report.unchecked_puzzles > report.boards / 2 && !(self.running.quiet && is_ok) {
+            say(
+                "  tip: this looks like a file of puzzles; to check them as puzzles, add --puzzles",
+            );
         }
         let printed = match (self.json, self.stats, &report.stats) {
             (true, ..) => print(self.to_json(&report, is_ok)),
@@ -75,27 +86,26 @@ impl Args {
     }
 
     fn check(&self) -> Result<Report, Failure> {
-        if self.files.iter().filter(|path| is_stdin(path)).count() > 1 {
-            return Err(Failure::Usage("standard input (-) can be read only once".into()));
-        }
-        let is_typed = self.files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal();
-        let bar = Bar::of_bytes(
-            self.running.quiet || is_typed,
-            self.files.iter().map(|path| size(path)).sum(),
-        );
-        let inputs = self.files.iter().map(|path| {
-            let name =
-                if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() };
-            (name, open(path).map(|source| bar.track(source)))
-        });
+        let default = [PathBuf::from(if self.puzzles { "puzzles.csv" } else { "sudoku.txt" })];
+        let inputs = Inputs::new(
+            if self.files.is_empty() { &default } else { &self.files },
+            self.running.quiet,
+        )?;
         let verifier =
             Verifier::new().distinct(self.distinct).stats(self.stats).threads(self.running.threads);
         let advice = "finding repeats takes up to 100 bytes a board: check fewer boards at a time";
-        verifier.verify(inputs).map_err(|cause| Failure::running(cause, advice))
+        verifier
+            .puzzles(self.puzzles)
+            .verify(inputs.open())
+            .map_err(|cause| Failure::running(cause, advice))
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.puzzles { "puzzle" } else { "board" }
     }
 
     fn summary_line(&self, report: &Report, is_ok: bool, seconds: f64) -> String {
-        let checked = format!("Checked {} in {seconds:.3} s", counted(report.boards, "board"));
+        let checked = format!("Checked {} in {seconds:.3} s", counted(report.boards, self.noun()));
         let sense = if self.distinct == Distinct::Symmetry { " up to symmetry" } else { "" };
         if is_ok {
             return format!("{checked}: all valid and distinct{sense}");
@@ -130,22 +140,6 @@ impl Args {
             object["uniform"] = report.stats.and_then(|stats| stats.uniform).into();
         }
         object
-    }
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-fn size(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().filter(|file| file.is_file() && !is_stdin(path)).map(|file| file.len())
-}
-
-fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    match path {
-        _ if is_stdin(path) => Ok(Box::new(io::stdin())),
-        _ if path.is_dir() => Err(is_a_folder()),
-        _ => Ok(Box::new(File::open(path)?)),
     }
 }
 

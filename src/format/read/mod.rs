@@ -6,8 +6,10 @@
 //! Once a file has shown what its records look like, one without its board is a fault. Text that
 //! is passed over is counted.
 
+mod fault;
 mod field;
 mod input;
+pub(crate) mod inputs;
 mod json;
 mod kind;
 mod npy;
@@ -19,6 +21,7 @@ mod text;
 use std::io::Read;
 use std::{fmt, mem};
 
+pub use self::fault::{Fault, Location};
 use self::input::Input;
 use self::kind::{Decoded, Kind};
 use self::record::{Boards, Found, Record, Wanted};
@@ -77,7 +80,7 @@ pub struct Reader<R> {
     wanted: Wanted,
     found: Found,
     /// How many of the entries so far came with a puzzle, or were one.
-    pub(crate) puzzles: u64,
+    puzzles: u64,
 }
 
 enum State<R> {
@@ -93,7 +96,7 @@ impl<R: Read> Reader<R> {
         Self::wanting(Wanted::Boards, source)
     }
 
-    pub(crate) fn wanting(wanted: Wanted, source: R) -> Self {
+    fn wanting(wanted: Wanted, source: R) -> Self {
         Self { state: State::Unopened(source), wanted, found: Found::default(), puzzles: 0 }
     }
 

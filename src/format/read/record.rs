@@ -5,6 +5,7 @@ use std::fmt;
 
 use crate::board::grid::{Cells, Grid};
 use crate::board::rules::GridError;
+use crate::puzzle::Puzzle;
 
 /// 81 cells with 0 for a blank, not yet judged by the rules, or why they could not be read.
 pub(crate) type Reading = Result<Cells, GridError>;
@@ -82,6 +83,15 @@ impl Boards {
             Some(board) => Self { board, puzzle },
             None => Self::lone(puzzle.unwrap_or(Err(GridError::Missing))),
         }
+    }
+
+    /// The puzzle, and the solution that the record claims for it.
+    #[inline]
+    pub(crate) fn puzzle_and_solution(&self) -> (Result<Puzzle, GridError>, Option<Reading>) {
+        (
+            self.puzzle.unwrap_or(self.board).and_then(Puzzle::try_from),
+            self.puzzle.map(|_| self.board),
+        )
     }
 
     /// Whether there is a puzzle, beside the board or in its place.

@@ -9,14 +9,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::Generator;
+use sudoku_mill::{Format, Generator};
 
 use self::machine::Machine;
 use self::results::{Measured, Results};
 use self::times::Times;
-use super::generate::explain;
-use crate::cli::choice::Choices;
+use crate::cli::choice::Choice;
 use crate::cli::digest::Hashing;
+use crate::cli::options::Search;
 use crate::cli::output::{Care, Target};
 use crate::cli::progress::Bar;
 use crate::cli::{Failure, numbers, print, say};
@@ -34,9 +34,11 @@ Examples:
   sudoku-mill bench --dir /mnt/disk --json";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_long_help = EXAMPLES)]
 pub struct Args {
-    /// Thread counts, such as 1,2,4 or 1-4,8 [default: powers of two up to the cores, and that]
+    /// Thread counts, such as 1,2,4 or 1-4,8
+    ///
+    /// The default is the powers of two up to the cores available, and that number.
     #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',')]
     #[arg(value_parser = numbers::span(1..=sudoku_mill::MAX_THREADS), allow_negative_numbers = true)]
     threads: Vec<RangeInclusive<usize>>,
@@ -45,12 +47,17 @@ pub struct Args {
     #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
     count: u64,
     #[command(flatten)]
-    choices: Choices,
-    /// Timed runs at each thread count, after one warm-up
+    search: Search,
+    /// How boards are written
+    #[arg(long, value_name = "F", default_value = Format::default().name(), value_parser = Format::parser())]
+    format: Format,
+    /// Timed runs at each thread count
     #[arg(long, value_name = "R", default_value_t = 9)]
     #[arg(value_parser = numbers::within(1..=1_000_000_u32), allow_negative_numbers = true)]
     runs: u32,
-    /// Write real files in this folder, and time a plain write too [default: discard the output]
+    /// Write real files in this folder
+    ///
+    /// A plain write of as many bytes is timed too. By default the output is discarded.
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Print the results as one JSON object
@@ -65,10 +72,10 @@ impl Args {
         }
         let machine = Machine::detect();
         let thread_counts = thread_counts(&self.threads, machine.cores);
-        let generator = self.choices.generator(SEED).count(self.count);
+        let generator = self.search.generator(SEED).format(self.format).count(self.count);
         let (widest, bytes) =
             (generator.threads(thread_counts.last().copied()), generator.output_len());
-        widest.check().map_err(|cause| explain(cause, self.choices, &self.place()))?;
+        widest.check().map_err(|cause| self.search.explain(cause, &self.place()))?;
 
         // The warm-up, the timed runs, and a last run at each thread count for its digest.
         let (bar, runs) =
@@ -128,10 +135,7 @@ impl Args {
     }
 
     fn write(&self, generator: Generator, output: &mut dyn Write) -> Result<(), Failure> {
-        generator
-            .write(output)
-            .map(drop)
-            .map_err(|cause| explain(cause, self.choices, &self.place()))
+        generator.write(output).map(drop).map_err(|cause| self.search.explain(cause, &self.place()))
     }
 
     /// Where the output goes, for messages.

@@ -106,9 +106,9 @@ impl Results<'_> {
             "cores": self.machine.cores,
             "kernel": self.machine.kernel,
             "count": self.args.count,
-            "method": self.args.choices.method.name(),
-            "distinct": self.args.choices.distinct.name(),
-            "format": self.args.choices.format.name(),
+            "method": self.args.search.method.name(),
+            "distinct": self.args.search.distinct.name(),
+            "format": self.args.format.name(),
             "bytes": self.bytes,
             "sha256": self.sha256,
             "floor_seconds": self.floor.as_ref().map(Times::median),
@@ -117,11 +117,11 @@ impl Results<'_> {
     }
 
     fn write_heading(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Machine { cpu, cores, kernel }, Args { count, choices, runs, dir, .. }) =
+        let (Machine { cpu, cores, kernel }, Args { count, search, format, runs, dir, .. }) =
             (&self.machine, self.args);
         writeln!(f, "CPU: {cpu}, {}, vector kernel {kernel}", counted(*cores as u64, "core"))?;
         let (method, distinct, format) =
-            (choices.method.name(), choices.distinct.name(), choices.format.name());
+            (search.method.name(), search.distinct.name(), format.name());
         let fate = if dir.is_some() {
             format!("written {}", self.args.place())
         } else {

@@ -203,9 +203,8 @@ impl Text {
             Line::Empty => self.rows.pause(Pause::EMPTY_LINE),
             Line::Ornament => {}
             Line::Title => {
-                let ends_in_half_a_character =
-                    label.is_empty() && text.ends_with(char::REPLACEMENT_CHARACTER);
-                if ends_in_half_a_character || !label.is_empty() && label == self.label {
+                let is_half_a_cell = label.is_empty() && !text.contains(' ');
+                if is_half_a_cell || !label.is_empty() && label == self.label {
                     self.bare_heading = Some((number, GridError::Unfinished));
                 }
                 found.pass_over(number);

@@ -1,0 +1,115 @@
+//! The groups of flags that several commands take.
+
+use std::path::PathBuf;
+
+use sudoku_mill::{Blank, Column, Distinct, Error, Generator, Method, PuzzleFormat, PuzzleLayout};
+
+use super::choice::Choice;
+use super::{Failure, numbers};
+
+/// The flags that change how a command runs, and never its result.
+#[derive(clap::Args)]
+pub struct Running {
+    /// Workers, from 1 to 1024 [default: the cores]
+    #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::threads)]
+    pub threads: Option<usize>,
+    /// Show no progress bar and no summary; errors, warnings and faults are still shown
+    #[arg(short, long, hide_short_help = true)]
+    pub quiet: bool,
+}
+
+/// How a seed's boards are found and told apart.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Search {
+    /// How boards are found
+    #[arg(long, value_name = "M", default_value = Method::default().name(), value_parser = Method::parser())]
+    pub method: Method,
+    /// Which boards count as repeats, and are dropped
+    #[arg(long, value_name = "D", hide_short_help = true)]
+    #[arg(default_value = Distinct::default().name(), value_parser = Distinct::parser())]
+    pub distinct: Distinct,
+}
+
+impl Search {
+    pub fn generator(self, seed: u64) -> Generator {
+        Generator::new(seed).method(self.method).distinct(self.distinct)
+    }
+
+    /// Says why a run with this search failed to write to `output`.
+    pub fn explain(self, cause: Error, output: &impl ToString) -> Failure {
+        let memory_advice = match (self.method, self.distinct) {
+            (Method::Uniform, Distinct::Exact) => "ask for fewer threads with -j",
+            (_, Distinct::Exact) => "use --method uniform, which needs little memory at any count",
+            _ => {
+                "ask for fewer boards, or use --method uniform --distinct exact, which needs no set"
+            }
+        };
+        match cause {
+            Error::Io(cause) => Failure::writing(output.to_string(), cause),
+            cause => Failure::running(cause, memory_advice),
+        }
+    }
+}
+
+/// The flags of a command that writes a seeded dataset.
+#[derive(clap::Args)]
+pub struct Dataset {
+    /// How many: 1000000, 1_000_000, 1,000,000, 1e6 or 1M
+    #[arg(short, long, value_name = "N", required = true, display_order = 0)]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    pub count: Option<u64>,
+    /// The same seed gives the same bytes [default: random]
+    ///
+    /// It is from 0 to 2^64 - 1. The summary shows the one that was used.
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::within(0..=u64::MAX))]
+    pub seed: Option<u64>,
+    /// Leave out the first K boards of the seed's sequence
+    #[arg(long, value_name = "K", requires = "seed", hide_short_help = true)]
+    #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
+    pub skip: Option<u64>,
+    #[command(flatten)]
+    pub search: Search,
+    /// End lines with CR LF, as Windows does
+    #[arg(long, hide_short_help = true)]
+    pub crlf: bool,
+    /// Put this digit in every solved board's top-left cell
+    #[arg(long, value_name = "D", allow_negative_numbers = true, hide_short_help = true)]
+    #[arg(value_parser = numbers::within(1..=9_u8))]
+    pub first_digit: Option<u8>,
+    /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    pub manifest: Option<PathBuf>,
+    /// Have the files on the disk before reporting success, in case of a power cut
+    #[arg(long, hide_short_help = true)]
+    pub sync: bool,
+    /// Start even if memory or disk seems too small
+    #[arg(long, hide_short_help = true)]
+    pub force: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+/// The details of how puzzles are written.
+#[derive(clap::Args)]
+pub struct Details {
+    /// Columns of csv or jsonl, such as id,puzzle,rating
+    ///
+    /// The default is puzzle,solution, and for solve solution_count too.
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Column::parser())]
+    pub columns: Option<Vec<Column>>,
+    /// The character for an empty cell in text
+    #[arg(long, value_name = "C", default_value = ".", value_parser = Blank::parser())]
+    pub blank: Blank,
+    /// Write csv without its header
+    #[arg(long)]
+    pub no_header: bool,
+}
+
+impl Details {
+    pub fn layout(&self, format: PuzzleFormat) -> PuzzleLayout {
+        let layout = PuzzleLayout::new(format).blank(self.blank).header(!self.no_header);
+        self.columns.clone().into_iter().fold(layout, PuzzleLayout::columns)
+    }
+}

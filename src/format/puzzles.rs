@@ -1,0 +1,283 @@
+//! The bytes of puzzles, their solutions, and what is known about them.
+
+use std::io::Write;
+
+use super::layout::{Format, Layout, npy_header};
+use crate::board::grid::{Cells, Grid};
+use crate::error::Error;
+use crate::puzzle::Puzzle;
+use crate::puzzle::rate::Rating;
+
+/// How puzzles and their solutions are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PuzzleFormat {
+    /// A header, then a line of [`Column`]s for each puzzle.
+    Csv,
+    /// A JSON object of [`Column`]s on each line.
+    Jsonl,
+    /// One board on a line: the puzzle if it was dug, or the solution if it was solved.
+    Line,
+    /// The same in nine lines, as [`Format::Grid`] writes it.
+    Grid,
+    /// A NumPy array of `uint8` with shape (N, 2, 9, 9): the puzzle, with 0 for a blank, and then
+    /// its solution. It is for dug puzzles only.
+    Npy,
+}
+
+/// One thing that CSV and JSON lines can say about a puzzle. What is not known is empty or null.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Column {
+    /// Its place, from 0, in the input or in the seed's sequence.
+    Id,
+    /// Its 81 cells.
+    Puzzle,
+    /// Its solution, or the smallest of several.
+    Solution,
+    /// Its number of clues.
+    Clues,
+    /// Its number of solutions, up to the limit.
+    SolutionCount,
+    /// Its [`Rating`], if it has exactly one solution.
+    Rating,
+    /// That rating's [`Difficulty`](crate::Difficulty).
+    Difficulty,
+}
+
+/// The character for an empty cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blank {
+    /// `.`
+    #[default]
+    Dot,
+    /// `0`
+    Zero,
+}
+
+/// A [`PuzzleFormat`] with its details.
+///
+/// ```
+/// use sudoku_mill::{Blank, Column, Generator, PuzzleFormat, PuzzleGenerator, PuzzleLayout};
+///
+/// let layout = PuzzleLayout::new(PuzzleFormat::Csv).columns([Column::Id, Column::Clues]);
+/// let mut text = Vec::new();
+/// let puzzles = PuzzleGenerator::new(Generator::new(1).skip(7).count(2)).clues(30..=30);
+/// puzzles.layout(layout.blank(Blank::Zero)).write(&mut text)?;
+/// assert_eq!(text, b"id,clues\n7,30\n8,30\n");
+/// # Ok::<(), sudoku_mill::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct PuzzleLayout {
+    format: PuzzleFormat,
+    columns: Option<Vec<Column>>,
+    blank: Blank,
+    has_header: bool,
+}
+
+impl Column {
+    /// Its name in a header, and its key in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Id => "id",
+            Self::Puzzle => "puzzle",
+            Self::Solution => "solution",
+            Self::Clues => "clues",
+            Self::SolutionCount => "solution_count",
+            Self::Rating => "rating",
+            Self::Difficulty => "difficulty",
+        }
+    }
+}
+
+impl PuzzleLayout {
+    /// With the usual columns, a header, and `.` for a blank.
+    pub fn new(format: PuzzleFormat) -> Self {
+        Self { format, columns: None, blank: Blank::default(), has_header: true }
+    }
+
+    /// The columns of CSV or JSON lines, each at most once. The usual ones are the puzzle and the
+    /// solution, and for puzzles that were solved the number of solutions too.
+    pub fn columns(self, columns: impl IntoIterator<Item = Column>) -> Self {
+        Self { columns: Some(columns.into_iter().collect()), ..self }
+    }
+
+    /// The character for an empty cell in text.
+    pub fn blank(self, blank: Blank) -> Self {
+        Self { blank, ..self }
+    }
+
+    /// Whether CSV has its header. No other format has one to leave out.
+    pub fn header(self, has_header: bool) -> Self {
+        Self { has_header, ..self }
+    }
+
+    /// Checks the settings.
+    pub(crate) fn encoder(&self, job: Job, crlf: bool) -> Result<Encoder, Error> {
+        let Self { format, blank, has_header, .. } = *self;
+        let board_format = match format {
+            PuzzleFormat::Grid => Format::Grid,
+            PuzzleFormat::Npy => Format::Npy,
+            _ => Format::Line,
+        };
+        let boards = Layout { format: board_format, crlf };
+        boards.check()?;
+        let refuse = |settings, reason: &str| Err(Error::setting(settings, reason));
+        let columns = match (format, &self.columns, job) {
+            (PuzzleFormat::Npy, _, Job::Solving) => {
+                return refuse(&["format"], "format npy is only for dug puzzles");
+            }
+            (PuzzleFormat::Csv | PuzzleFormat::Jsonl, Some(columns), _) => columns.clone(),
+            (_, Some(_), _) => {
+                return refuse(&["columns", "format"], "columns needs format csv or jsonl");
+            }
+            (PuzzleFormat::Line | PuzzleFormat::Grid, None, Job::Digging) => vec![Column::Puzzle],
+            (PuzzleFormat::Line | PuzzleFormat::Grid, None, Job::Solving) => vec![Column::Solution],
+            (_, None, Job::Digging) => vec![Column::Puzzle, Column::Solution],
+            (_, None, Job::Solving) => {
+                vec![Column::Puzzle, Column::Solution, Column::SolutionCount]
+            }
+        };
+        if columns.is_empty() || (0..columns.len()).any(|at| columns[..at].contains(&columns[at])) {
+            return refuse(&["columns"], "columns must name at least one column, and none twice");
+        }
+        if !has_header && format != PuzzleFormat::Csv {
+            return refuse(&["no-header", "format"], "no-header is only for format csv");
+        }
+        Ok(Encoder { format, boards, columns, blank, has_header })
+    }
+}
+
+/// Where the puzzles come from, which decides what is usually written.
+#[derive(Clone, Copy)]
+pub(crate) enum Job {
+    Digging,
+    Solving,
+}
+
+/// All that is known about one puzzle.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Row<'a> {
+    pub(crate) id: u64,
+    pub(crate) puzzle: Option<&'a Puzzle>,
+    pub(crate) solution: Option<&'a Grid>,
+    pub(crate) solution_count: Option<u64>,
+    pub(crate) rating: Option<Rating>,
+}
+
+pub(crate) struct Encoder {
+    format: PuzzleFormat,
+    /// For the formats that are boards alone, and for every format's line ends.
+    boards: Layout,
+    columns: Vec<Column>,
+    blank: Blank,
+    has_header: bool,
+}
+
+impl Row<'_> {
+    fn cells(&self, column: Column) -> Option<&Cells> {
+        if column == Column::Puzzle {
+            self.puzzle.map(Puzzle::cells)
+        } else {
+            self.solution.map(Grid::cells)
+        }
+    }
+}
+
+impl Encoder {
+    pub(crate) fn writes_solutions(&self) -> bool {
+        self.columns.contains(&Column::Solution)
+    }
+
+    pub(crate) fn writes_ratings(&self) -> bool {
+        self.columns.iter().any(|column| matches!(column, Column::Rating | Column::Difficulty))
+    }
+
+    /// What comes before the first of `count` rows.
+    pub(crate) fn header(&self, count: u64) -> Vec<u8> {
+        match self.format {
+            PuzzleFormat::Csv if self.has_header => {
+                let names = Vec::from_iter(self.columns.iter().map(|column| column.name()));
+                (names.join(",") + self.boards.line_end()).into()
+            }
+            PuzzleFormat::Npy => npy_header(&format!("{count}, 2, 9, 9")),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Adds a row to `bytes`.
+    pub(crate) fn encode(&self, row: &Row, bytes: &mut Vec<u8>) {
+        if !matches!(self.format, PuzzleFormat::Csv | PuzzleFormat::Jsonl) {
+            return self.columns.iter().for_each(|&column| {
+                self.add_board(self.boards, row.cells(column).unwrap_or(&[0; 81]), bytes)
+            });
+        }
+        let (is_json, start) = (self.format == PuzzleFormat::Jsonl, bytes.len());
+        for (number, &column) in self.columns.iter().enumerate() {
+            if number > 0 || is_json {
+                bytes.push(if number > 0 { b',' } else { b'{' });
+            }
+            if is_json {
+                ["\"", column.name(), "\":"]
+                    .iter()
+                    .for_each(|text| bytes.extend_from_slice(text.as_bytes()));
+            }
+            if self.add_value(row, column, if is_json { b"\"" } else { b"" }, bytes).is_none()
+                && is_json
+            {
+                bytes.extend_from_slice(b"null");
+            }
+        }
+        if is_json {
+            bytes.push(b'}');
+        } else if bytes.len() == start {
+            // Readers drop an empty line.
+            bytes.extend_from_slice(b"\"\"");
+        }
+        bytes.extend_from_slice(self.boards.line_end().as_bytes());
+    }
+
+    /// `None` if it is not known.
+    fn add_value(
+        &self,
+        row: &Row,
+        column: Column,
+        quote: &[u8],
+        bytes: &mut Vec<u8>,
+    ) -> Option<()> {
+        let number = match column {
+            Column::Id => row.id,
+            Column::Clues => row.puzzle?.clues() as u64,
+            Column::SolutionCount => row.solution_count?,
+            Column::Rating => return write!(bytes, "{}", row.rating?).ok(),
+            Column::Difficulty => {
+                let level = row.rating?.difficulty().as_str().as_bytes();
+                [quote, level, quote].iter().for_each(|text| bytes.extend_from_slice(text));
+                return Some(());
+            }
+            Column::Puzzle | Column::Solution => {
+                let cells = row.cells(column)?;
+                bytes.extend_from_slice(quote);
+                self.add_board(Layout { format: Format::Line, crlf: false }, cells, bytes);
+                bytes.pop();
+                bytes.extend_from_slice(quote);
+                return Some(());
+            }
+        };
+        write!(bytes, "{number}").ok()
+    }
+
+    #[inline(always)]
+    fn add_board(&self, layout: Layout, cells: &Cells, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.resize(start + layout.board_len(), 0);
+        layout.encode_cells([cells].into_iter(), &mut bytes[start..]);
+        if self.blank == Blank::Dot {
+            bytes[start..]
+                .iter_mut()
+                .for_each(|byte| *byte = if *byte == b'0' { b'.' } else { *byte });
+        }
+    }
+}

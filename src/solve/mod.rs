@@ -1,0 +1,199 @@
+//! Solves files of puzzles.
+//!
+//! One worker at a time reads a batch. It then solves and formats it, and the calling thread writes
+//! the batches in order. So the bytes are the same at any thread count, and memory is bounded.
+
+mod report;
+
+use std::io::{self, Read, Write};
+
+pub use self::report::SolveReport;
+use crate::board::rules::GridError;
+use crate::error::Error;
+use crate::format::puzzles::{Encoder, Job, PuzzleFormat, PuzzleLayout, Row};
+use crate::format::read::inputs::{Inputs, Origin};
+use crate::format::read::record::Wanted;
+use crate::format::read::{Place, Reader};
+use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
+use crate::platform::memory;
+use crate::puzzle::solve::Pick;
+use crate::puzzle::{Puzzle, rate};
+
+/// Batches start small, so that a short file uses every core, and grow so that lanes seldom idle.
+const SMALLEST_BATCH: usize = 128;
+const LARGEST_BATCH: usize = 2048;
+
+/// The most puzzles between the reader and the writer, and about the memory that each takes.
+const MOST_IN_FLIGHT: usize = 1 << 15;
+const PUZZLE_BYTES: usize = 640;
+
+/// Solves the puzzles of any file that a [`Reader`] reads, and writes a result for each.
+///
+/// A record with both a puzzle and a solution gives its puzzle. One that cannot be read keeps its
+/// place, as does a puzzle with no solution. To solve puzzles in memory, see [`Puzzle::solve_all`].
+///
+/// ```
+/// use sudoku_mill::{Generator, Solver};
+///
+/// let grid = Generator::new(42).grids()?[0].to_string();
+/// let puzzles = format!("{}\n77{}\n", grid.replace('5', "."), ".".repeat(79));
+/// let mut solutions = Vec::new();
+/// let report = Solver::new().solve([("input", Ok(puzzles.as_bytes()))], &mut solutions)?;
+/// assert_eq!((report.unique, report.none), (1, 1));
+/// assert_eq!(solutions, format!("{grid}\n{}\n", ".".repeat(81)).as_bytes());
+/// # Ok::<(), sudoku_mill::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a solver does nothing until `solve` is called"]
+pub struct Solver {
+    layout: PuzzleLayout,
+    limit: u64,
+    threads: Option<usize>,
+}
+
+#[derive(Default)]
+struct Batch {
+    origin: Origin,
+    first_id: u64,
+    /// Each record's place, and why it could not be read. The others have their `puzzles`.
+    records: Vec<(Place, Option<GridError>)>,
+    puzzles: Vec<Puzzle>,
+    bytes: Vec<u8>,
+    report: SolveReport,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { layout: PuzzleLayout::new(PuzzleFormat::Line), limit: 2, threads: None }
+    }
+}
+
+impl Solver {
+    /// A solver that writes each solution on a line, and counts solutions up to two.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How the results are written.
+    pub fn layout(self, layout: PuzzleLayout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// The number of solutions at which to stop counting: at least 2.
+    pub fn limit(self, limit: u64) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// The number of workers, as for [`Verifier::threads`](crate::Verifier::threads).
+    pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// Tells whether the settings go together, without starting a run.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidSetting`].
+    pub fn check(&self) -> Result<(), Error> {
+        self.plan().map(drop)
+    }
+
+    /// Solves the inputs in order, writes from the calling thread, and flushes. Each input is a name
+    /// for the report, and the result of opening it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unreadable`] if an input cannot be read to its end, [`Error::Io`] from the writer,
+    /// [`Error::InvalidSetting`], [`Error::Threads`] and [`Error::OutOfMemory`].
+    pub fn solve<Name: Into<String>, R: Read + Send>(
+        &self,
+        inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
+        mut writer: impl Write,
+    ) -> Result<SolveReport, Error> {
+        let (encoder, workers) = self.plan()?;
+        let batches = workers * BATCHES_PER_WORKER;
+        let largest = (MOST_IN_FLIGHT / batches).clamp(SMALLEST_BATCH, LARGEST_BATCH);
+        memory::ensure_for_run(
+            (batches * largest * PUZZLE_BYTES) as u64,
+            pipeline::threads_for(workers),
+        )?;
+
+        let (mut inputs, mut next_id) = (Inputs::new(inputs.into_iter(), Wanted::Puzzles), 0);
+        let claim = |batch: &mut Batch| {
+            let size =
+                (next_id / (4 * batches as u64)).clamp(SMALLEST_BATCH as u64, largest as u64);
+            batch.records.clear();
+            batch.puzzles.clear();
+            let Some(origin) = inputs.read(|reader| batch.read(reader, size)) else { return false };
+            (batch.origin, batch.first_id) = (origin, next_id);
+            next_id += batch.records.len() as u64;
+            true
+        };
+        // The header waits for the first batch, so that a missing file leaves no output.
+        let (mut header, mut report) = (encoder.header(0), SolveReport::default());
+        Pipeline::new(workers)?.run(
+            Pace::Slow,
+            claim,
+            |batch, ()| self.work(&encoder, batch),
+            |batch| {
+                writer.write_all(&std::mem::take(&mut header))?;
+                report.add(std::mem::take(&mut batch.report), &batch.origin);
+                Ok(writer.write_all(&batch.bytes)?)
+            },
+        )?;
+        writer.write_all(&header).and_then(|()| writer.flush())?;
+        Ok(report)
+    }
+
+    fn plan(&self) -> Result<(Encoder, usize), Error> {
+        if self.limit < 2 {
+            return Err(Error::setting(
+                &["limit"],
+                "limit must be at least 2, to tell one solution from several",
+            ));
+        }
+        Ok((self.layout.encoder(Job::Solving, false)?, pipeline::reading_workers(self.threads)?))
+    }
+
+    fn work(&self, encoder: &Encoder, batch: &mut Batch) -> Result<(), Error> {
+        let Batch { origin, first_id, records, puzzles, bytes, report } = batch;
+        if let Some(error) = origin.failure.take() {
+            return Err(Error::unreadable(format!("cannot read {}: {error}", origin.name)));
+        }
+        let pick = if encoder.writes_solutions() { Pick::Smallest } else { Pick::Any };
+        let results = Puzzle::solve_picking(puzzles, self.limit, pick);
+        let (mut solved, writes_ratings) = (puzzles.iter().zip(&results), encoder.writes_ratings());
+        bytes.clear();
+        for (id, &(place, unreadable)) in (*first_id..).zip(&*records) {
+            let mut row = Row { id, ..Row::default() };
+            if let Some(error) = unreadable {
+                report.note_unreadable(origin, place, error);
+            } else if let Some((puzzle, result)) = solved.next() {
+                report.note_solved(origin, place, puzzle, result.count);
+                let rating = (writes_ratings && result.count == 1).then(|| rate::rate(puzzle));
+                row = Row {
+                    id,
+                    puzzle: Some(puzzle),
+                    solution: result.smallest.as_ref(),
+                    solution_count: Some(result.count),
+                    rating,
+                };
+            }
+            encoder.encode(&row, bytes);
+        }
+        Ok(())
+    }
+}
+
+impl Batch {
+    /// Says whether the reader may have more.
+    fn read(&mut self, reader: &mut Reader<impl Read>, size: u64) -> Result<bool, Error> {
+        for _ in 0..size {
+            let Some(record) = reader.next_record().transpose()? else { return Ok(false) };
+            let (puzzle, _) = record.boards.puzzle_and_solution();
+            self.records.push((record.start, puzzle.err()));
+            self.puzzles.extend(puzzle);
+        }
+        Ok(true)
+    }
+}
