@@ -1,10 +1,20 @@
 //! Sets of cells as bitmasks, and the houses. Cell `c`, in reading order, is bit `c`.
 
-use std::array;
-
 pub(super) type CellSet = u128;
 
 pub(super) const ALL_CELLS: CellSet = (1 << 81) - 1;
+
+/// Each cell's three houses, and its place in its box.
+static COORDINATES: [[u8; 4]; 81] = {
+    let (mut coordinates, mut cell) = ([[0; 4]; 81], 0);
+    while cell < 81 {
+        let (row, column) = (cell / 9, cell % 9);
+        coordinates[cell as usize] =
+            [row, 9 + column, 18 + row / 3 * 3 + column / 3, row % 3 * 3 + column % 3];
+        cell += 1;
+    }
+    coordinates
+};
 
 /// The cells of each row, then of each column, then of each box.
 pub(super) static HOUSE_CELLS: [[u8; 9]; 27] = {
@@ -43,12 +53,13 @@ pub(super) static PEERS: [CellSet; 81] = {
 /// A cell's row, column and box, as indices into [`HOUSES`].
 #[inline(always)]
 pub(super) const fn houses_of(cell: usize) -> [usize; 3] {
-    [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
+    let [row, column, square, _] = COORDINATES[cell];
+    [row as usize, column as usize, square as usize]
 }
 
 #[inline(always)]
 pub(super) const fn place_in_box(cell: usize) -> usize {
-    cell / 9 % 3 * 3 + cell % 3
+    COORDINATES[cell][3] as usize
 }
 
 /// The members of a set, in reading order.
@@ -61,12 +72,7 @@ pub(super) fn cells_in(mut set: CellSet) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The 27 cells of each band, as a word.
-#[inline(always)]
-pub(super) fn to_bands(set: CellSet) -> [u32; 3] {
-    array::from_fn(|band| (set >> (27 * band)) as u32 & ((1 << 27) - 1))
-}
-
+/// From a word for the 27 cells of each band.
 #[inline(always)]
 pub(super) fn from_bands([top, middle, bottom]: [u32; 3]) -> CellSet {
     CellSet::from(top) | CellSet::from(middle) << 27 | CellSet::from(bottom) << 54

@@ -21,7 +21,7 @@ use crate::puzzle::{Puzzle, rate};
 
 /// Batches start small, so that a short file uses every core, and grow so that lanes seldom idle.
 const SMALLEST_BATCH: usize = 128;
-const LARGEST_BATCH: usize = 2048;
+const LARGEST_BATCH: usize = 1024;
 
 /// The most puzzles between the reader and the writer, and about the memory that each takes.
 const MOST_IN_FLIGHT: usize = 1 << 15;
@@ -118,10 +118,11 @@ impl Solver {
             pipeline::threads_for(workers),
         )?;
 
-        let (mut inputs, mut next_id) = (Inputs::new(inputs.into_iter(), Wanted::Puzzles), 0);
+        let (mut inputs, mut next_id) = (Inputs::new(inputs.into_iter(), Wanted::Puzzles), 0_u64);
         let claim = |batch: &mut Batch| {
-            let size =
-                (next_id / (4 * batches as u64)).clamp(SMALLEST_BATCH as u64, largest as u64);
+            // A share of what has been read, for each other worker that would have to wait for it.
+            let share = next_id.checked_div(8 * (workers as u64 - 1)).unwrap_or(u64::MAX);
+            let size = share.clamp(SMALLEST_BATCH as u64, largest as u64);
             batch.records.clear();
             batch.puzzles.clear();
             let Some(origin) = inputs.read(|reader| batch.read(reader, size)) else { return false };
@@ -132,7 +133,7 @@ impl Solver {
         // The header waits for the first batch, so that a missing file leaves no output.
         let (mut header, mut report) = (encoder.header(0), SolveReport::default());
         Pipeline::new(workers)?.run(
-            Pace::Slow,
+            Pace::Quick,
             claim,
             |batch, ()| self.work(&encoder, batch),
             |batch| {

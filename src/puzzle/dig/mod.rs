@@ -10,6 +10,7 @@
 //! A range's target is drawn once for each grid. That definition and the [`dice`] decide the bytes
 //! that a seed gives. Nothing in it depends on the solver, so the [`lanes`] can be tuned at will.
 
+mod clues;
 mod dice;
 mod lanes;
 mod limits;
@@ -23,7 +24,7 @@ use fearless_simd::Level;
 
 use self::dice::Key;
 use self::lanes::Attempt;
-use self::symmetry::Symmetry;
+use self::symmetry::{Orbit, Symmetry};
 use super::Puzzle;
 use super::cell_set::{CellSet, cells_in};
 use super::rate::{self, Difficulty};
@@ -47,7 +48,7 @@ pub(crate) struct Recipe {
 
 pub(crate) struct Digger {
     seed: u64,
-    orbits: Vec<CellSet>,
+    orbits: Vec<Orbit>,
     targets: Vec<u8>,
     difficulty: Option<Difficulty>,
     pub(crate) most_attempts: u32,

@@ -1,6 +1,18 @@
 //! The patterns that a puzzle's clues can have.
 
-use crate::puzzle::cell_set::CellSet;
+/// Cells that come and go together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Orbit {
+    cells: [u8; 4],
+    size: u8,
+}
+
+impl Orbit {
+    #[inline(always)]
+    pub(super) fn cells(&self) -> &[u8] {
+        &self.cells[..self.size.into()]
+    }
+}
 
 /// The move of the board that leaves the pattern of a puzzle's clues as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,12 +43,15 @@ impl Symmetry {
         }
     }
 
-    /// The sets of cells that come and go together, in the order of their first cells.
-    pub(super) fn orbits(self) -> Vec<CellSet> {
-        let orbit = |cell| {
-            let turns = std::iter::successors(Some(cell), |&cell| Some(self.image(cell))).take(4);
-            let orbit: CellSet = turns.fold(0, |orbit, cell| orbit | 1 << cell);
-            (orbit.trailing_zeros() as usize == cell).then_some(orbit)
+    /// In the order of their first cells.
+    pub(super) fn orbits(self) -> Vec<Orbit> {
+        let orbit = |first: usize| {
+            let (mut orbit, mut cell) = (Orbit::default(), first);
+            while orbit.size == 0 || cell != first {
+                orbit.cells[usize::from(orbit.size)] = cell as u8;
+                (orbit.size, cell) = (orbit.size + 1, self.image(cell));
+            }
+            orbit.cells().iter().all(|&cell| usize::from(cell) >= first).then_some(orbit)
         };
         (0..81).filter_map(orbit).collect()
     }

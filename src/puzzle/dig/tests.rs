@@ -13,7 +13,7 @@ fn dig_plainly(digger: &Digger, grid: &Grid) -> Dug {
             (key.attempt_dice(number), digger.orbits.clone(), Puzzle::from(*grid));
         while let Some(orbit) = dice.draw(&mut untried) {
             let mut smaller = puzzle;
-            cells_in(orbit).for_each(|cell| smaller.0[cell] = 0);
+            orbit.cells().iter().for_each(|&cell| smaller.0[usize::from(cell)] = 0);
             if smaller.clues() >= target && plain::solve(&Candidates::of(&smaller.0), 2).0 == 1 {
                 puzzle = smaller;
             }

@@ -44,8 +44,8 @@ impl Houses {
         for (digit, &places) in marks.places.iter().enumerate() {
             for cell in cells_in(places) {
                 let [row, column, square] = houses_of(cell);
-                houses.places[row][digit] |= 1 << (cell % 9);
-                houses.places[column][digit] |= 1 << (cell / 9);
+                houses.places[row][digit] |= 1 << (column - COLUMNS);
+                houses.places[column][digit] |= 1 << row;
                 houses.places[square][digit] |= 1 << place_in_box(cell);
                 houses.digits[cell] |= 1 << digit;
             }
@@ -62,10 +62,15 @@ impl Houses {
         mut visit: impl FnMut(usize, usize, usize),
     ) {
         for house in houses {
-            for (digit, &places) in self.places[house].iter().enumerate() {
-                if !matches!(size(places), 2 | 3) {
-                    continue;
-                }
+            // Three cells side by side, or in a box one above the other.
+            let is_aligned = |places: Nine| {
+                let is_within = |cells: Nine| places & !cells == 0;
+                let is_across = is_within(0o007) | is_within(0o070) | is_within(0o700);
+                let is_down = is_within(0o111) | is_within(0o222) | is_within(0o444);
+                (places != 0) & (is_across | is_down & (house >= BOXES))
+            };
+            for digit in members(those(&self.places[house], is_aligned)) {
+                let places = self.places[house][digit];
                 let first = HOUSE_CELLS[house][places.trailing_zeros() as usize];
                 for other in houses_of(first.into()) {
                     if other != house
@@ -105,10 +110,8 @@ impl Houses {
     pub(super) fn direct_hidden_set<const N: usize>(&self, marks: &mut Marks) {
         for (house, places) in self.places.iter().enumerate() {
             each_subset::<N>(places, |_, taken| {
-                for (digit, places) in
-                    places.iter().enumerate().filter(|(_, places)| size(*places & !taken) == 1)
-                {
-                    marks.place(cells_of(house, places & !taken), digit);
+                for digit in members(those(places, |places| size(places & !taken) == 1)) {
+                    marks.place(cells_of(house, places[digit] & !taken), digit);
                 }
             });
         }
@@ -176,12 +179,17 @@ fn remove(marks: &mut Marks, digits: Digits, cells: CellSet) {
     members(digits & crate::board::digits::ALL).for_each(|digit| marks.places[digit] &= !cells);
 }
 
+/// Which of nine sets pass a test. It has no branch to mispredict.
+#[inline(always)]
+fn those(sets: &[Nine; 9], test: impl Fn(Nine) -> bool) -> Nine {
+    (0..9).fold(0, |passing, set| passing | Nine::from(test(sets[set])) << set)
+}
+
 /// Visits every two or three of the sets, none empty, that have just as many members between them.
 /// Gives which they are, and those members.
 #[inline(always)]
 fn each_subset<const N: usize>(sets: &[Nine; 9], mut visit: impl FnMut(Nine, Nine)) {
-    let small =
-        (0..9).fold(0, |small, set| small | Nine::from((2..=N).contains(&size(sets[set]))) << set);
+    let small = those(sets, |set| (2..=N).contains(&size(set)));
     let before = |set: usize| members(small & ((1 << set) - 1));
     if size(small) < N {
         return;

@@ -69,19 +69,14 @@ pub(super) fn run<S: Simd>(simd: S, state: &mut State<S>) -> Verdict<S> {
     Verdict { dead, solved, stuck: changes.simd_eq(0).to_bitmask() & !dead & !solved, pairs }
 }
 
-/// All the cells of each row that has any of these.
-#[inline(always)]
-fn whole_rows<S: Simd>(cells: Words<S>) -> Words<S> {
-    const BEFORE_ENDS: u32 = WHOLE_BAND ^ ROW_ENDS;
-    let ends = (((cells & BEFORE_ENDS) + BEFORE_ENDS) | cells) & ROW_ENDS;
-    ends + ends - (ends >> 8)
-}
-
-/// Rule 1: a settled cell clears its digit from the rest of its row.
+/// Rule 1: a settled cell clears its digit from the rest of its row. Two in one row may spoil the
+/// next row, but are a dead end anyway.
 #[inline(always)]
 fn clear_rows_of_settled<S: Simd>(places: Words<S>, settled: Words<S>) -> Words<S> {
     let own = places & settled;
-    places & !whole_rows::<S>(own) | own
+    // Any one cell carries into the end of its row.
+    let ends = (own + (WHOLE_BAND ^ ROW_ENDS)) & ROW_ENDS;
+    places & !(ends | (ends - (ends >> 8))) | own
 }
 
 /// Rule 2: a digit's three minirows in a band lie in different rows and different boxes. The three
@@ -103,8 +98,8 @@ fn keep_possible_minicolumns<S: Simd>([a, b, c]: [Words<S>; 3]) -> [Words<S>; 3]
         | (b << 9 | b | b >> 9) & (TOP_ROW << 9)
         | (c << 18 | c << 9 | c) & (TOP_ROW << 18);
     let kept = with_open_diagonal::<S>(open, 1, MINIROW_STARTS);
-    let [x, y, z] = [kept & TOP_ROW, kept & (TOP_ROW << 9), kept & (TOP_ROW << 18)];
-    [a & (x | x << 9 | x << 18), b & (y >> 9 | y | y << 9), c & (z >> 18 | z >> 9 | z)]
+    let [x, y, z] = [kept & TOP_ROW, kept >> 9 & TOP_ROW, kept >> 18 & TOP_ROW];
+    [a & (x * ROW_STARTS), b & (y * ROW_STARTS), c & (z * ROW_STARTS)]
 }
 
 /// `open` holds three 3 x 3 matrices, whose rows are 9 bits apart and whose columns are `step` bits
@@ -135,7 +130,9 @@ fn find_lone_places<S: Simd>(
     let (mut claimed, mut lone, mut clashes) = (none, [none; 9], none);
     for digit in 0..9 {
         let after_first = words[digit] & (words[digit] - ROW_STARTS);
-        lone[digit] = words[digit] & !whole_rows::<S>(after_first);
+        // Any second place carries out of its row, into a first cell, which is always clear.
+        let carries = (after_first + (WHOLE_BAND ^ ROW_STARTS)) & (ROW_STARTS << 9);
+        lone[digit] = words[digit] & !(carries - (carries >> 9));
         clashes |= claimed & lone[digit];
         claimed |= lone[digit];
     }

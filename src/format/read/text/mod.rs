@@ -34,6 +34,9 @@ use crate::format::layout::Format;
 /// How many lines of cells at a file's start are looked at for its blanks.
 const SAMPLED_LINES: usize = 100;
 
+/// How many lines of puzzles the fast path takes at a time.
+const PLAIN_LINES: usize = 32;
+
 /// What has been seen of a file. Each stage lasts until a later one, or the other kind of board.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
@@ -146,15 +149,17 @@ impl Text {
             }
             (self.decoded, self.decoded_line) = (0..boards, input.line);
             input.line += boards as u64 * self.lines_per_board();
-        } else if let Some((boards, length)) = fast_path::plain_line(text) {
-            input.take(length);
-            self.note_board(Shape::of_commas(is_pair.into()));
+            return true;
+        }
+        let (mut commas, end) = (None, found.records.len() + PLAIN_LINES);
+        while found.records.len() < end
+            && let Some((boards, length)) = fast_path::plain_line(input.peek(LONGEST_BOARD))
+        {
+            commas = Some(usize::from(input.take(length)[81] == b','));
             found.push(input.line, boards);
             input.line += 1;
-        } else {
-            return false;
         }
-        true
+        commas.map(|commas| self.note_board(Shape::of_commas(commas))).is_some()
     }
 
     fn note_board(&mut self, shape: Shape) {
