@@ -210,9 +210,10 @@ impl Encoder {
     /// Adds a row to `bytes`.
     pub(crate) fn encode(&self, row: &Row, bytes: &mut Vec<u8>) {
         if !matches!(self.format, PuzzleFormat::Csv | PuzzleFormat::Jsonl) {
-            return self.columns.iter().for_each(|&column| {
-                self.add_board(self.boards, row.cells(column).unwrap_or(&[0; 81]), bytes)
-            });
+            return self
+                .columns
+                .iter()
+                .for_each(|&column| self.add_board(row.cells(column).unwrap_or(&[0; 81]), bytes));
         }
         let (is_json, start) = (self.format == PuzzleFormat::Jsonl, bytes.len());
         for (number, &column) in self.columns.iter().enumerate() {
@@ -260,8 +261,7 @@ impl Encoder {
             Column::Puzzle | Column::Solution => {
                 let cells = row.cells(column)?;
                 bytes.extend_from_slice(quote);
-                self.add_board(Layout { format: Format::Line, crlf: false }, cells, bytes);
-                bytes.pop();
+                self.add_cells(cells, bytes);
                 bytes.extend_from_slice(quote);
                 return Some(());
             }
@@ -269,15 +269,27 @@ impl Encoder {
         write!(bytes, "{number}").ok()
     }
 
-    #[inline(always)]
-    fn add_board(&self, layout: Layout, cells: &Cells, bytes: &mut Vec<u8>) {
-        let start = bytes.len();
-        bytes.resize(start + layout.board_len(), 0);
-        layout.encode_cells([cells].into_iter(), &mut bytes[start..]);
-        if self.blank == Blank::Dot {
-            bytes[start..]
-                .iter_mut()
-                .for_each(|byte| *byte = if *byte == b'0' { b'.' } else { *byte });
+    fn add_board(&self, cells: &Cells, bytes: &mut Vec<u8>) {
+        if self.format == PuzzleFormat::Line {
+            self.add_cells(cells, bytes);
+            return bytes.extend_from_slice(self.boards.line_end().as_bytes());
         }
+        let start = bytes.len();
+        bytes.resize(start + self.boards.board_len(), 0);
+        self.boards.encode_cells([cells].into_iter(), &mut bytes[start..]);
+        bytes[start..].iter_mut().for_each(|byte| *byte = self.blank.instead_of_zero(*byte));
+    }
+
+    #[inline(always)]
+    fn add_cells(&self, cells: &Cells, bytes: &mut Vec<u8>) {
+        let blank = self.blank;
+        bytes.extend(cells.iter().map(|cell| blank.instead_of_zero(b'0' + cell)));
+    }
+}
+
+impl Blank {
+    #[inline(always)]
+    fn instead_of_zero(self, byte: u8) -> u8 {
+        if byte == b'0' && self == Self::Dot { b'.' } else { byte }
     }
 }

@@ -31,17 +31,26 @@ pub(super) struct Verdict<S: Simd> {
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, state: &mut State<S>) -> Verdict<S> {
     let none = Words::<S>::splat(simd, 0);
-    let mut emptiest = !none;
-    for digit in 0..9 {
-        let mut bands = [none; 3];
-        for band in 0..3 {
-            bands[band] = clear_rows_of_settled::<S>(state[band][digit], state[band][SETTLED]);
-        }
-        let bands = keep_possible_minicolumns::<S>(keep_possible_minirows::<S>(bands));
-        for band in 0..3 {
-            state[band][digit] = bands[band];
-            emptiest = emptiest.min(bands[band]);
-        }
+    // One rule is a long chain for each digit, and a short loop lets the CPU work on several at
+    // once. The compiler must not know the loops' length, or it joins them again.
+    let (digits, mut emptiest) = (0..std::hint::black_box(9).min(9), !none);
+    let [top, middle, bottom] = state;
+    for digit in digits.clone() {
+        let cleared = [
+            clear_rows_of_settled::<S>(top[digit], top[SETTLED]),
+            clear_rows_of_settled::<S>(middle[digit], middle[SETTLED]),
+            clear_rows_of_settled::<S>(bottom[digit], bottom[SETTLED]),
+        ];
+        [top[digit], middle[digit], bottom[digit]] = cleared;
+    }
+    for digit in digits.clone() {
+        [top[digit], middle[digit], bottom[digit]] =
+            keep_possible_minirows::<S>([top[digit], middle[digit], bottom[digit]]);
+    }
+    for digit in digits {
+        let [a, b, c] = keep_possible_minicolumns::<S>([top[digit], middle[digit], bottom[digit]]);
+        [top[digit], middle[digit], bottom[digit]] = [a, b, c];
+        emptiest = emptiest.min(a).min(b.min(c));
     }
 
     let (mut flaws, mut settled_before, mut changes, mut pairs) = (none, !none, none, [none; 3]);
