@@ -6,7 +6,7 @@ import shlex
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 MILLION = 1_000_000
 BIAS_SAMPLE = 200_000
@@ -32,14 +32,20 @@ def mill(flags="", boards=MILLION, sample=0):
     return Job(f"`-c {count} {flags}`".replace(" `", "`"), boards, command, sample)
 
 
+# The files that `verify` reads, and the arguments that make each.
+INPUTS = {name: f"--format {name}" for name in ("grid", "line", "csv", "npy")}
+INPUTS |= {f"puzzles.{name}": f"puzzles --clues 34 --format {name}" for name in ("csv", "jsonl")}
+
 JOBS = [
     Job("`dd`, 163 MB", MILLION, "dd if=/dev/zero of=out bs=1000000 count=163 status=none"),
     mill(sample=MILLION),
     mill("--method uniform", sample=MILLION),
     mill("--format csv"),
+    mill("--format line"),
     mill("--format npy"),
     mill("--distinct symmetry"),
-    Job("`verify`, 1M", MILLION, "sudoku-mill verify -q -j 2 1M"),
+    mill("--manifest manifest"),
+    *(Job(f"`verify`, 1M, {name}", MILLION, f"sudoku-mill verify -q -j 2 {name}") for name in INPUTS),
     Job("`rumenx-sudoku`, 10k", 10_000, "peer rumenx-sudoku {boards} out", BIAS_SAMPLE),
     Job("`sudoku`, 10k", 10_000, "peer sudoku {boards} out", BIAS_SAMPLE),
     Job("`sudoku` canonical form, 10k", 10_000, "peer canonicalized {boards} out"),
@@ -51,6 +57,13 @@ JOBS = [
     mill(boards=10 * MILLION),
 ]
 
+REVISION = sys.argv[2] if len(sys.argv) > 2 else None
+OLD_JOBS = {
+    job.name: replace(job, command=job.command.replace("sudoku-mill", "old-mill"), seconds=[])
+    for job in JOBS
+    if REVISION and job.command.startswith("sudoku-mill")
+}
+
 
 def run(command, **options):
     return subprocess.run(shlex.split(command), check=True, **options)
@@ -59,9 +72,10 @@ def run(command, **options):
 def time_one_round():
     """Every job once, after a warm-up, so that drift hits them all alike."""
     options = "--shell none --style none --warmup 1 --runs 1 --prepare 'rm -f out' --export-json times"
-    run(f"hyperfine {options} {shlex.join(job.line() for job in JOBS)}")
+    jobs = [either for job in JOBS for either in (OLD_JOBS.get(job.name), job) if either]
+    run(f"hyperfine {options} {shlex.join(job.line() for job in jobs)}")
     with open("times") as file:
-        for job, result in zip(JOBS, json.load(file)["results"]):
+        for job, result in zip(jobs, json.load(file)["results"]):
             job.seconds += result["times"]
 
 
@@ -79,19 +93,24 @@ def bias(job):
     return f"{report['class_distance']:.3f}", f"{report['rectangles']:.2f}"
 
 
-for name in "1M", "10M":
-    run(f"sudoku-mill -q -c {name} -o {name}")
+for name, arguments in INPUTS.items():
+    run(f"sudoku-mill {arguments} -q -c 1M -o {name}")
+run("sudoku-mill -q -c 10M -o 10M")
 os.sync()
 for _ in range(int(sys.argv[1])):
     time_one_round()
 
 floor = statistics.median(JOBS[0].seconds) / JOBS[0].boards
-print("| job | median ms | fastest to slowest | ns a board | times `dd` | peak MB | class distance | rectangles |")
-print("|---|--:|--:|--:|--:|--:|--:|--:|")
+columns = ["job", "median ms", "fastest to slowest", "times `dd`", "peak MB", "class distance", "rectangles"]
+columns += [f"times as fast as {REVISION}"] if REVISION else []
+print("|", " | ".join(columns), "|")
+print("|---|" + "--:|" * (len(columns) - 1))
 for job in JOBS:
     median = statistics.median(job.seconds)
-    each = median / job.boards
-    rates = (f"{each * 1e9:,.0f}", f"{each / floor:,.2f}") if job.boards > 1 else ("", "")
+    against_floor = f"{median / job.boards / floor:,.2f}" if job.boards > 1 else ""
     spread = f"{min(job.seconds) * 1e3:,.0f} to {max(job.seconds) * 1e3:,.0f}"
-    cells = job.name, f"{median * 1e3:,.1f}", spread, *rates, f"{peak_megabytes(job):.0f}", *bias(job)
+    cells = [job.name, f"{median * 1e3:,.1f}", spread, against_floor, f"{peak_megabytes(job):.0f}", *bias(job)]
+    if REVISION:
+        old = OLD_JOBS.get(job.name)
+        cells.append(f"{statistics.median(old.seconds) / median:.2f}" if old else "")
     print("|", " | ".join(cells), "|")

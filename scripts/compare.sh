@@ -1,14 +1,27 @@
 #!/usr/bin/env bash
-# Usage: compare.sh [ROUNDS]
+# Usage: compare.sh [ROUNDS] [REVISION]
 # Prints the whole-process table of benches/README.md. It needs hyperfine, GNU time and Python 3,
-# and 5 GB in $TMPDIR, which is the disk that it measures.
+# and 5 GB in $TMPDIR, which is the disk that it measures. With a git revision, that is built too,
+# and timed in turn with each job of ours.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 need hyperfine python3
 type -P time >/dev/null || fail "GNU time is not installed"
-[[ ${1:-1} =~ ^[1-9][0-9]*$ ]] || fail "ROUNDS must be a whole number from 1 up"
+rounds=21
+if [[ ${1:-} =~ ^[1-9][0-9]{0,3}$ ]]; then
+    rounds=$1
+    shift
+fi
+(($# <= 1)) || fail "usage: compare.sh [ROUNDS] [REVISION]"
 
 mkdir bin
+if (($#)); then
+    commit=$(git -C "$root" rev-parse --quiet --verify --end-of-options "$1^{commit}") ||
+        fail "$1 is neither a number of rounds nor a git revision"
+    mkdir old
+    git -C "$root" archive "$commit" | tar -xC old
+    cp "$(root=$work/old CARGO_TARGET_DIR=$work/old/target build --bin sudoku-mill)" bin/old-mill
+fi
 cp "$(build --example peer)" bin
 cp "$(build --bin sudoku-mill)" bin
-PATH=$work/bin:$PATH python3 "$root/scripts/compare.py" "${1:-21}"
+PATH=$work/bin:$PATH python3 "$root/scripts/compare.py" "$rounds" "$@"

@@ -67,7 +67,70 @@ def check_saving(count):
             check("saved")
 
 
+def check_puzzles(count):
+    """pandas and NumPy load each format, and all hold the same puzzles."""
+
+    def puzzles(name, *args):
+        mill("puzzles", "-c", count, "--seed", 42, "--blank", 0, "-o", name, *args)
+        return name
+
+    def cells(texts):
+        return np.array([list(map(int, text)) for text in texts]).reshape(count, 9, 9)
+
+    array = np.load(puzzles("pairs.npy", "--format", "npy"))
+    assert array.dtype == np.uint8 and array.shape == (count, 2, 9, 9)
+    assert np.array_equal(array[:, 1], boards_from_lines(count))
+    table = pd.read_csv(puzzles("pairs.csv"), dtype=str)
+    for loaded in table, pd.read_json(puzzles("pairs.jsonl", "--format", "jsonl"), lines=True, dtype=str):
+        assert np.array_equal(np.stack([cells(loaded.puzzle), cells(loaded.solution)], 1), array)
+    lines = pd.read_csv(puzzles("lines.txt", "--format", "line"), header=None, dtype=str)
+    assert np.array_equal(cells(lines[0]), array[:, 0])
+    assert np.array_equal(np.loadtxt(puzzles("grids.txt", "--format", "grid")).reshape(count, 9, 9), array[:, 0])
+    return array, table
+
+
+def check_saving_puzzles(array, table):
+    """Each form in which they save puzzles is read whole, and fails if one solution is lost."""
+    expected = mill("solve", "pairs.csv", "--format", "csv")
+
+    def check(name):
+        assert mill("solve", name, "--format", "csv") == expected, open(name, "rb").read(300)
+        for flags in [], ["--puzzles"]:
+            assert json.loads(mill("verify", "--json", "--count", len(table), name, *flags))["ignored"] == 0
+
+    for order in "CF":
+        np.save("saved.npy", array.astype("i4", order=order))
+        check("saved.npy")
+    with open("saved.npy", "wb") as file:
+        for part in np.array_split(array, 3):
+            np.save(file, part)
+    check("saved.npy")
+
+    def to_json(**options):
+        return lambda table: table.to_json("saved", **options)
+
+    def to_csv(**options):
+        return lambda table: table.to_csv("saved", **options)
+
+    savers = [to_json(orient=form, indent=indent) for form in FORMS for indent in (0, 2)]
+    savers += [to_json(orient="records", lines=True), to_csv(), to_csv(index=False, sep=";", quoting=1)]
+    savers += [to_csv(sep="\t", encoding="utf-16"), to_csv(encoding="utf-8-sig")]
+    nested = pd.DataFrame({"quiz": array[:, 0].tolist(), "answer": array[:, 1].tolist(), "level": 1.5})
+    for whole in table, nested:
+        for save in savers:
+            save(whole)
+            check("saved")
+            for row in 0, len(whole) - 1:
+                broken = whole.copy()
+                broken.iat[row, 1] = None
+                save(broken)
+                mill("verify", "saved", code=1)
+
+
+FORMS = "columns", "index", "records", "split", "table", "values"
+
 for size in 0, 1, 10_000:
     check_loading(size)
 check_saving(300)
+check_saving_puzzles(*check_puzzles(100))
 print(f"NumPy {np.__version__} and pandas {pd.__version__} agree with sudoku-mill.")

@@ -1,15 +1,30 @@
 #!/usr/bin/env bash
-# Checks the files against real NumPy and pandas, and shards.sh against real GNU parallel.
+# Checks the files against real NumPy, pandas and qqwing, and shards.sh against real GNU parallel.
 # Set PYTHON to choose the interpreter, and SUDOKU_MILL to test a program that is already built.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need parallel rsync "${PYTHON:=python3}"
+need parallel qqwing rsync "${PYTHON:=python3}"
 
 mkdir "my bin"
 ln -s "${SUDOKU_MILL:-$(build --bin sudoku-mill)}" "my bin/sudoku-mill"
 export SUDOKU_MILL="$work/my bin/sudoku-mill" PATH="$work/my bin:$PATH"
 
 "$PYTHON" "$root/scripts/interop.py"
+
+# qqwing's puzzles get its solutions, and it finds ours unique.
+qqwing --generate 100 --csv --solution >theirs.csv
+sudoku-mill verify --puzzles --count 100 theirs.csv
+sudoku-mill solve theirs.csv | cmp - <(tail -n +2 theirs.csv | cut -d, -f2)
+for layout in --one-line --compact --readable; do
+    qqwing --generate 10 "$layout" >theirs.txt
+    sudoku-mill solve theirs.txt | cmp - <(qqwing --solve --one-line <theirs.txt)
+done
+for symmetry in none rotate180 rotate90 mirror flip; do
+    unique=$(sudoku-mill puzzles -q -c 100 --symmetry $symmetry --format line -o - |
+        qqwing --solve --count-solutions --nosolution | grep -c 'is unique')
+    ((unique == 100)) || fail "qqwing finds $unique of 100 puzzles unique, with symmetry $symmetry"
+done
+echo "qqwing agrees with sudoku-mill."
 
 dir="it's my {} shards"
 shards() { "$root/scripts/shards.sh" --seed 7 --count 10,003 "$@"; }
@@ -63,4 +78,17 @@ for other in '--seed 8' '--count 10004' '--shards 11' '--format line' --crlf '--
     grep -q 'other settings' error.log || fail "$other gave the wrong error: $(<error.log)"
 done
 joined_equal_single_run "$dir"
+
+flags=(--clues 30-35 --symmetry flip --difficulty medium --columns 'id,puzzle,rating' --no-header)
+shards --puzzles --shards 3 "${flags[@]}" dug
+cp dug/shard-000000.csv dug/shard-000001.csv
+shards --puzzles --shards 3 "${flags[@]}" dug 2>error.log
+grep -q 'Making 1 of 3' error.log || fail "resuming puzzles went wrong: $(<error.log)"
+cat dug/*.csv | cmp - <(sudoku-mill puzzles -q --seed 7 -c 10003 --method uniform "${flags[@]}" -o -)
+shards --puzzles --shards 3 "${flags[@]/puzzle/solution}" dug && fail "other columns were mixed in"
+
+# A folder as version 1.0.0 wrote it has nothing to remake.
+cp -r "$root/tests/shards-1.0.0" old
+"$root/scripts/shards.sh" --seed 7 --count 3 --shards 2 --format line old 2>error.log
+! grep Making error.log || fail "a folder of version 1.0.0 did not resume"
 echo "GNU parallel builds, resumes and joins shards."

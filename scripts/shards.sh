@@ -12,6 +12,8 @@ do not match their manifests.
 
 Options:
   --format grid|line|csv|npy, --crlf, --first-digit D    as for sudoku-mill
+  --puzzles          make puzzles from those boards; it takes --format, --clues, --symmetry,
+                     --difficulty, --columns, --blank and --no-header as sudoku-mill puzzles does
   -j, --threads T    workers for each shard (default 1, as parallel runs a job on each core)
 
 Everything after -- goes to parallel, such as --jobs 4 or --sshlogin host1,host2. Each host needs
@@ -27,14 +29,15 @@ fail() {
 }
 
 mill=${SUDOKU_MILL:-sudoku-mill}
-seed='' count='' shards='' size='' dir='' format=grid threads=1
-extras=()
+seed='' count='' shards='' size='' dir='' format='' threads=1
+extras=() command=()
 while (($#)); do
     case $1 in
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}"; continue ;;
         -h | --help) usage; exit ;;
         --) shift; break ;;
-        --crlf) extras+=("$1"); shift; continue ;;
+        --puzzles) command=(puzzles); shift; continue ;;
+        --crlf | --no-header) extras+=("$1"); shift; continue ;;
         -*) (($# > 1)) || fail 2 "$1 needs a value" ;;
         *) [[ -z $dir ]] || fail 2 "two folders were given: $dir and $1"; dir=$1; shift; continue ;;
     esac
@@ -44,7 +47,7 @@ while (($#)); do
         --shards) shards=$2 ;;
         --shard-size) size=$2 ;;
         --format) format=$2 ;;
-        --first-digit) extras+=("$1" "$2") ;;
+        --first-digit | --clues | --symmetry | --difficulty | --columns | --blank) extras+=("$1" "$2") ;;
         -j | --threads) threads=$2 ;;
         *) fail 2 "unknown option $1; try --help" ;;
     esac
@@ -58,13 +61,15 @@ if command -v sha256sum >/dev/null; then sha256=(sha256sum); else sha256=(shasum
 
 # The keys of a manifest that this script's options set.
 chosen=(seed format crlf first_digit)
-job=("$mill" --quiet --method uniform --seed "$seed" --format "$format" --threads "$threads")
+((${#command[@]} == 0)) || chosen+=(command clues symmetry difficulty columns blank no_header)
+job=("$mill" ${command[@]+"${command[@]}"} --quiet --method uniform --seed "$seed" --threads "$threads")
+[[ -z $format ]] || job+=(--format "$format")
 job+=(${extras[@]+"${extras[@]}"})
 
 # The manifest of an empty run lets sudoku-mill itself check and spell out every setting.
 describe() { "${job[@]}" --count 0 --output /dev/null --manifest - "$@"; }
 # field NAME, from a manifest on standard input
-field() { sed -n "s/^  \"$1\": \"\{0,1\}\([^\",]*\).*/\1/p"; }
+field() { sed -n "s/^  \"$1\": \"\{0,1\}\([^\"]*[^\",]\).*/\1/p"; }
 # fields NAME... gives NAME=VALUE for each, from a manifest on standard input
 fields() {
     local manifest name pairs=()
@@ -92,10 +97,11 @@ else
     size=$((count / shards)) larger=$((count % shards))
 fi
 ((shards <= 1000000)) || fail 2 "$shards shards are too many: the most is 1000000"
-case $format in csv | npy) extension=$format ;; *) extension=txt ;; esac
+format=$(field format <<<"$empty_run")
+case $format in csv | jsonl | npy) extension=$format ;; *) extension=txt ;; esac
 
 settings="count=$count shards=$shards size=$size $(fields "${chosen[@]}" <<<"$empty_run")"
-recipe=(method distinct "${chosen[@]}")
+recipe=(command method distinct "${chosen[@]}")
 wanted=$(fields "${recipe[@]}" <<<"$empty_run")
 mkdir -p -- "$dir"
 dir=$(CDPATH='' cd -- "$dir" && pwd)

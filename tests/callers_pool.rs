@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::io;
 
 use rayon::prelude::*;
-use sudoku_mill::{Distinct, Generator, Grid, Method, Verifier};
+use sudoku_mill::{Distinct, Generator, Grid, Method, PuzzleGenerator, Solver, Verifier};
 
 thread_local!(static IS_IN_A_CALL: Cell<bool> = const { Cell::new(false) });
 
@@ -38,5 +38,18 @@ fn numbering_and_checking_boards() {
     assert_runs_no_other_job(|seed| {
         let text = Grid::from_rank(seed.into()).unwrap().minlex().to_string();
         Verifier::new().stats(true).verify([("", Ok(text.as_bytes()))]).unwrap();
+    });
+}
+
+#[test]
+fn digging_and_solving_puzzles() {
+    assert_runs_no_other_job(|seed| {
+        let (generator, mut text) =
+            (PuzzleGenerator::new(Generator::new(seed).count(20)), Vec::new());
+        generator.write(&mut text).unwrap();
+        generator.puzzles().unwrap()[0].puzzle.rating().unwrap();
+        generator.iter().next().unwrap().unwrap();
+        Solver::new().solve([("", Ok(&text[..]))], io::sink()).unwrap();
+        Verifier::new().puzzles(true).verify([("", Ok(&text[..]))]).unwrap();
     });
 }

@@ -11,12 +11,12 @@ pub fn shorten(command: Command) -> Command {
     let flag = |name, short, action, help| {
         Arg::new(name).long(name).short(short).action(action).help(help).hide_short_help(true)
     };
+    let ending = short_ending(&command);
     let mut command =
         command.disable_help_flag(true).disable_version_flag(true).mut_args(list_values);
     if command.get_version().is_some() {
         command = command.arg(flag("version", 'V', ArgAction::Version, "Print the version"));
     }
-    let ending = short_ending(&command);
     let command =
         command.arg(flag("help", 'h', ArgAction::Help, "Print help; -h prints a summary"));
     command

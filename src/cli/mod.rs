@@ -40,6 +40,7 @@ puzzles without a solution.";
 /// Writes random, distinct, solved Sudoku boards.
 #[derive(Parser)]
 #[command(name = NAME, version, after_long_help = EXAMPLES)]
+#[command(override_usage = "sudoku-mill [OPTIONS] --count <N>, or sudoku-mill <COMMAND>")]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Cli {
     #[command(subcommand)]

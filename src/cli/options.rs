@@ -14,8 +14,10 @@ pub struct Running {
     #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::threads)]
     pub threads: Option<usize>,
-    /// Show no progress bar and no summary; errors, warnings and faults are still shown
-    #[arg(short, long, hide_short_help = true)]
+    /// Show no progress bar and no summary
+    ///
+    /// Errors, warnings and faults are still shown.
+    #[arg(short, long)]
     pub quiet: bool,
 }
 

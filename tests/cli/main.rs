@@ -11,7 +11,9 @@ mod failures;
 mod faulty_system;
 mod generate;
 mod manifest;
+mod puzzles;
 mod sandbox;
+mod solve;
 #[cfg(unix)]
 mod special_files;
 #[cfg(target_os = "linux")]

@@ -13,8 +13,13 @@ fn on_a_terminal(sandbox: &Sandbox, args: &str) -> (Option<i32>, String) {
     let screen = openpt(flags).unwrap();
     unlockpt(&screen).unwrap();
     let terminal = || ioctl_tiocgptpeer(&screen, flags).unwrap();
+    // An end of input is already typed.
+    if args == "solve" {
+        rustix::io::write(&screen, b"\x04").unwrap();
+    }
     let mut child = sandbox
         .command(args)
+        .stdin(terminal())
         .env("TERM", "xterm")
         .stdout(terminal())
         .stderr(terminal())
@@ -32,6 +37,8 @@ fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
     for (args, total, summary) in [
         ("-c 500k", "/500.0k ", "Wrote 500000 boards"),
         ("verify", "/81.5MB ", "Checked 500000 boards"),
+        ("solve sudoku.txt -o out", "/81.5MB ", "Read 500000 puzzles"),
+        ("puzzles -c 2k", "/2.0k ", "Wrote 2000 puzzles"),
     ] {
         let (code, screen) = on_a_terminal(&sandbox, args);
         assert_eq!(code, Some(0));
@@ -45,6 +52,12 @@ fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
 fn a_benchmark_shows_how_many_runs_are_done() {
     let (code, screen) = on_a_terminal(&Sandbox::new(), "bench -c 10k -j 1,2 --runs 3");
     assert!(code == Some(0) && screen.contains("run 0/9"), "{screen:?}");
+}
+
+#[test]
+fn solve_says_that_it_waits_for_typing() {
+    let (code, screen) = on_a_terminal(&Sandbox::new(), "solve");
+    assert!(code == Some(0) && screen.contains("Waiting for standard input"), "{screen:?}");
 }
 
 #[test]

@@ -37,6 +37,22 @@ fn bad_usage_names_the_cause_and_touches_nothing() {
         ("bench -j 1-", "from 1 to 1024"),
         ("bench --runs 0", "--runs"),
         ("bench -c 0", "--count"),
+        ("puzzles", "--count"),
+        ("puzzles -c 1 --clues 16", "fewer than 17 clues exists"),
+        ("puzzles -c 1 --clues 20-30", "--clues can be from 21 to 80"),
+        ("puzzles -c 1 --clues 300", "--clues can be from 21 to 80"),
+        ("puzzles -c 1 --clues 30-24", "24-30"),
+        ("puzzles -c 1 --clues 34-35 --symmetry rotate90", "4k or 4k + 1"),
+        ("puzzles -c 1 --clues 70 --difficulty expert", "from 24 to 36"),
+        ("puzzles -c 1 --clues 36 --difficulty hard --symmetry rotate90", "leave out --clues"),
+        ("puzzles -c 1 --format npy --crlf", "--crlf"),
+        ("puzzles -c 1 --format npy --columns id", "--columns"),
+        ("solve --columns id", "--columns needs --format csv or jsonl"),
+        ("solve --format csv --columns id,id", "twice"),
+        ("solve --format csv --columns name", "solution_count"),
+        ("solve --format jsonl --no-header", "--no-header"),
+        ("solve --format npy", "csv, jsonl, line, grid"),
+        ("solve --limit 1", "--limit must be at least 2"),
         ("completions", "SHELL"),
     ] {
         assert_eq!(sandbox.run(args).expect(2, &[cause]).text(), "");
@@ -47,7 +63,7 @@ fn bad_usage_names_the_cause_and_touches_nothing() {
 #[test]
 fn help_has_examples_and_the_version_is_the_crates() {
     let sandbox = Sandbox::new();
-    for args in ["--help", "-h", "verify --help", "bench --help"] {
+    for args in ["--help", "-h", "verify --help", "bench --help", "solve -h", "puzzles -h"] {
         assert!(sandbox.run(args).succeeds().text().contains("Examples:\n  sudoku-mill "));
     }
     let version = concat!("sudoku-mill ", env!("CARGO_PKG_VERSION"), "\n");
@@ -55,9 +71,30 @@ fn help_has_examples_and_the_version_is_the_crates() {
 }
 
 #[test]
+fn short_help_fits_a_screen_and_names_every_flag() {
+    for command in ["", "puzzles", "solve", "verify", "bench"] {
+        let [short, long] = ["-h", "--help"]
+            .map(|flag| Sandbox::new().run(&format!("{command} {flag}")).succeeds());
+        let short = short.text();
+        assert!(
+            short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80),
+            "{short}"
+        );
+        let flags =
+            long.text().lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+        assert!(flags.into_iter().all(|flag| short.contains(flag)), "{short}");
+    }
+}
+
+#[test]
 fn every_shell_gets_completions() {
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
         let run = Sandbox::new().run(&format!("completions {shell}")).succeeds();
-        assert!(run.text().contains("first-digit") && run.text().contains("verify"), "{shell}");
+        assert!(
+            ["first-digit", "verify", "solve", "difficulty"]
+                .iter()
+                .all(|word| run.text().contains(word)),
+            "{shell}"
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Settles from the start of a file, once, what kind it is.
 
-use std::io::{self, Chain, Cursor, Read};
+use std::io::{self, Chain, Cursor, Read, Take};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -44,7 +44,7 @@ const SNIFFED_TEXT: usize = 64 << 10;
 const LONGEST_PREAMBLE: usize = 20;
 
 /// A source in UTF-8, or as it is if it is not text.
-pub(super) type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
+pub(super) type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Take<R>>, Vec<u8>>;
 
 /// UTF-16 without a byte order mark is known by the zero in each ASCII character.
 pub(super) fn decode<R: Read>(mut source: R) -> io::Result<Decoded<R>> {
@@ -55,6 +55,8 @@ pub(super) fn decode<R: Read>(mut source: R) -> io::Result<Decoded<R>> {
         [0, 1..=0xFF, 0, 1..=0xFF] => Some(UTF_16BE),
         _ => None,
     };
+    // A terminal ends its input once, and would wait if it were asked again.
+    let source = source.take(if start.len() < 4 { 0 } else { u64::MAX });
     let source = Cursor::new(start).chain(source);
     Ok(DecodeReaderBytesBuilder::new()
         .encoding(unmarked)

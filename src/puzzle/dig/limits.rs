@@ -15,6 +15,8 @@ const FEWEST_CLUES: u8 = 17;
 
 const MOST_CLUES: u8 = 80;
 
+const SETTINGS: &[&str] = &["clues", "difficulty", "symmetry"];
+
 impl Symmetry {
     fn fewest_clues(self) -> u8 {
         match self {
@@ -26,9 +28,20 @@ impl Symmetry {
     }
 
     /// The clues that can be asked for beside a level. Minimal puzzles come at every level.
-    fn clues_at(self, level: Difficulty) -> RangeInclusive<u8> {
-        let fewest = self.fewest_clues() + 3;
-        fewest..=if level == Difficulty::Easy { MOST_CLUES } else { 40 }
+    fn clues_at(self, level: Difficulty) -> Option<RangeInclusive<u8>> {
+        let fewest = match self {
+            Self::None => 24,
+            Self::Rotate180 => 28,
+            Self::Mirror | Self::Flip => 30,
+            // It has so few patterns that a grid may have no harder puzzle with a given count.
+            Self::Rotate90 if level > Difficulty::Easy => return None,
+            Self::Rotate90 => 32,
+        };
+        Some(match level {
+            Difficulty::Easy => fewest..=MOST_CLUES,
+            Difficulty::Medium => fewest..=40,
+            Difficulty::Hard | Difficulty::Expert => fewest..=36,
+        })
     }
 }
 
@@ -39,7 +52,11 @@ impl Recipe {
         let symmetry = self.symmetry;
         let possible = self
             .difficulty
-            .map_or(symmetry.fewest_clues()..=MOST_CLUES, |level| symmetry.clues_at(level));
+            .map_or(Some(symmetry.fewest_clues()..=MOST_CLUES), |level| symmetry.clues_at(level));
+        let Some(possible) = possible else {
+            let reason = "at this difficulty and with this symmetry, only minimal puzzles are possible: leave out clues";
+            return Err(Error::setting(SETTINGS, reason));
+        };
         let targets = Vec::from_iter(asked.clone().filter(|&clues| symmetry.allows(clues)));
         if possible.contains(asked.start()) && possible.contains(asked.end()) && !targets.is_empty()
         {
@@ -60,6 +77,6 @@ impl Recipe {
                 "; no puzzle with one solution and fewer than {FEWEST_CLUES} clues exists"
             );
         }
-        Err(Error::setting(&["clues", "difficulty", "symmetry"], reason))
+        Err(Error::setting(SETTINGS, reason))
     }
 }

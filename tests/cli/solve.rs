@@ -1,0 +1,128 @@
+//! `solve`. `tests/puzzles/traps.txt` was made for this project.
+
+use sudoku_mill::Generator;
+
+use crate::sandbox::Sandbox;
+
+const SMALLEST: &str =
+    "123456789456789123789123456214365897365897214897214365531642978642978531978531642";
+
+/// A file with a unique puzzle, an empty one, one that clashes and a short line. Gives the first
+/// one's puzzle and solution.
+fn with_each_kind(sandbox: &Sandbox) -> (String, String) {
+    let solution = Generator::new(1).grids().unwrap()[0].to_string();
+    let (puzzle, blanks) = (solution.replace('5', "."), ".".repeat(81));
+    sandbox.write("f", format!("{puzzle}\n{blanks}\n77{blanks:.79}\n{puzzle:.80}\n"));
+    (puzzle, solution)
+}
+
+#[test]
+fn every_record_keeps_its_place_in_every_format() {
+    let sandbox = Sandbox::new();
+    let ((puzzle, solution), blanks) = (with_each_kind(&sandbox), ".".repeat(81));
+    for (args, expected) in [
+        ("", format!("{solution}\n{SMALLEST}\n{blanks}\n{blanks}\n")),
+        ("--blank 0", format!("{solution}\n{SMALLEST}\n{0}\n{0}\n", "0".repeat(81))),
+        (
+            "--format csv",
+            format!(
+                "puzzle,solution,solution_count\n{puzzle},{solution},1\n{blanks},{SMALLEST},2\n77{blanks:.79},,0\n,,\n"
+            ),
+        ),
+        ("--format csv --no-header --columns rating", "1.0\n\"\"\n\"\"\n\"\"\n".into()),
+        (
+            "--format csv --no-header --columns solution_count,id,clues --limit 1k",
+            "1,0,72\n1000,1,0\n0,2,2\n,3,\n".into(),
+        ),
+        (
+            "--format jsonl --columns difficulty",
+            format!("{{\"difficulty\":\"easy\"}}\n{}", "{\"difficulty\":null}\n".repeat(3)),
+        ),
+    ] {
+        let phrases = [
+            "f, line 3: row 1 repeats the digit 7",
+            "f, line 4: the board has 80 cells",
+            "1 unique, 1 several, 1 none, 1 unreadable",
+        ];
+        assert_eq!(sandbox.run(&format!("solve f {args}")).expect(3, &phrases).text(), expected);
+    }
+    let grid = sandbox.run("solve f --format grid").expect(3, &[]);
+    assert!(grid.stdout.len() == 4 * 163 && grid.text().ends_with(". . . . . . . . .\n\n"));
+}
+
+#[test]
+fn the_traps_get_their_counts() {
+    let (sandbox, traps) = (Sandbox::new(), include_str!("../puzzles/traps.txt"));
+    sandbox.write("f", traps);
+    let run = sandbox.run("solve f --format csv --no-header --columns puzzle,solution_count");
+    assert_eq!(run.expect(3, &["the puzzle has no solution"]).text(), traps.replace(' ', ","));
+}
+
+#[test]
+fn files_follow_each_other_at_any_thread_count_and_twenty_faults_are_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles --seed 2 -c 20k --clues 30-40 --columns id,solution,puzzle").succeeds();
+    sandbox.write("bad", format!("{}\n", "7".repeat(81)).repeat(30));
+    for threads in [1, 2, 9] {
+        let run = sandbox.run(&format!(
+            "solve puzzles.csv bad -j {threads} --format csv --columns id,solution,puzzle -o out"
+        ));
+        assert!(
+            !run.expect(3, &["bad, line 20:", "10 more faults", "20000 unique"])
+                .stderr
+                .contains("line 21")
+        );
+        let out = sandbox.read("out");
+        assert!(
+            out.starts_with(&sandbox.read("puzzles.csv"))
+                && out.ends_with(format!("20029,,{}\n", "7".repeat(81)).as_bytes())
+        );
+    }
+}
+
+#[test]
+fn any_blank_and_layout_of_a_sparse_puzzle_is_read() {
+    let sandbox = Sandbox::new();
+    let puzzle = format!("{}{SMALLEST:.4}{}", ".".repeat(9), ".".repeat(68));
+    let cut = |width: usize, between: &str| {
+        Vec::from_iter((0..81).step_by(width).map(|at| &puzzle[at..at + width])).join(between)
+    };
+    let names = Vec::from_iter((0..81).map(|cell| format!("c{cell}"))).join(",");
+    let layouts = [
+        format!("{puzzle} 3\n"),
+        format!("7,{puzzle},easy\n"),
+        cut(9, "\n") + "\n\n",
+        cut(9, "\n").replace('.', ". ") + "\n",
+        cut(1, ",") + "\n",
+        format!("id,{names}\n0,{}\n", cut(1, ",")),
+        format!("{{\"quiz\": \"{}\"}}\n", cut(9, "\\n")),
+    ];
+    for (layout, blank) in layouts
+        .iter()
+        .flat_map(|layout| [".", "0", "_", "-", "*", "?"].map(|blank| (layout, blank)))
+    {
+        sandbox.write("f", layout.replace('.', blank).repeat(2));
+        let run = sandbox.run("solve f --format csv --no-header --columns puzzle");
+        assert_eq!(
+            run.text(),
+            format!("{puzzle}\n{puzzle}\n"),
+            "{blank} in {layout}{}",
+            run.stderr
+        );
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_fails_the_run_and_leaves_the_old_output() {
+    let (sandbox, other) = (Sandbox::with_old_file(), Sandbox::new());
+    with_each_kind(&other);
+    sandbox
+        .run(&format!("solve {} missing -o sudoku.txt", other.path("f").display()))
+        .expect(1, &["cannot read missing"]);
+    sandbox.run("solve sudoku.txt -o sudoku.txt").expect(1, &["no boards"]);
+    sandbox.assert_untouched();
+    assert_eq!(
+        sandbox.run("solve --format csv").expect(0, &["0 puzzles"]).text(),
+        "puzzle,solution,solution_count\n"
+    );
+}
