@@ -102,3 +102,15 @@ fn arrays_may_follow_each_other_and_spell_their_type_by_name() {
     *file.last_mut().unwrap() = 0;
     assert_reads(&file, &grids[..2], &["index 2: row 9, column 9 is empty"]);
 }
+
+/// Bytes take a fast path, and wider numbers do not.
+#[test]
+fn bytes_are_read_as_wider_numbers_are() {
+    let grids = grids(200);
+    let mut cells: Vec<u8> = grids.iter().flat_map(|grid| *grid.cells()).collect();
+    (0..cells.len()).step_by(331).for_each(|at| cells[at] = (at % 12) as u8);
+    let wide = cells.iter().flat_map(|&cell| [cell, 0]);
+    let (fast, plain) =
+        (npy("|u1", "False", "(200, 81)", cells.clone()), npy("<u2", "False", "(200, 81)", wide));
+    assert!(read(&fast).1.len() > 30 && read(fast) == read(plain));
+}

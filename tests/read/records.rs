@@ -303,6 +303,20 @@ fn each_cause_is_named_at_its_place() {
     assert!(read(format!("<all><b>{a}</b><b>{c}</b></all>")).1[0].contains("XML"));
 }
 
+/// An escape keeps a string or a key from the fast paths.
+#[test]
+fn escapes_change_nothing() {
+    let grids = grids(20);
+    let records = Vec::from_iter(
+        grids.iter().map(|grid| (json!(puzzle(grid, '.')), json!(grid.to_string()))),
+    );
+    for layout in [JSON[3], JSON[7], JSON[12]] {
+        let text = layout(&records).replacen("12", "21", 4);
+        let escaped = text.replace("\"s", "\"\\u0073").replace("\"5", "\"\\u0035");
+        assert!(text != escaped && read(text) == read(escaped));
+    }
+}
+
 #[test]
 fn a_header_or_a_list_alone_has_no_boards() {
     for text in ["puzzle,solution", "id;Answer\r\n", "[]", "{\"puzzle\":{},\"solution\":{}}"] {

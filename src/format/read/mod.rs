@@ -128,8 +128,11 @@ impl<R: Read> Reader<R> {
     /// A board that is already known to be solved.
     #[inline]
     fn next_decoded(&mut self) -> Option<(Grid, Place)> {
-        let State::Open(_, Kind::Text(text)) = &mut self.state else { return None };
-        text.next_decoded()
+        match &mut self.state {
+            State::Open(_, Kind::Text(text)) => text.next_decoded(),
+            State::Open(input, Kind::Arrays(arrays)) => arrays.next_solved(input),
+            _ => None,
+        }
     }
 
     fn open(&mut self) {

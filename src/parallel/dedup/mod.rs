@@ -120,8 +120,8 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
     #[inline(always)]
     fn hash_cells(&self, grid: &Grid) -> u64 {
         let mut hasher = self.hasher.build_hasher();
-        // The rules give the last cell, which is left over.
-        grid.cells()
+        // Only a handful of grids share their first seven rows.
+        grid.cells()[..64]
             .as_chunks()
             .0
             .iter()

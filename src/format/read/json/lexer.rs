@@ -8,17 +8,24 @@ use std::io::Read;
 
 use serde_json::{Deserializer, Value};
 
+use crate::board::grid::Cells;
 use crate::error::Error;
 use crate::format::read::input::{Input, LONGEST_PIECE, too_long};
+use crate::format::read::record::plain_cells;
+use crate::format::read::role::Role;
 
 const DEEPEST: usize = 128;
+
+const KNOWN_KEYS: usize = 8;
 
 pub(super) enum Event {
     Open {
         is_list: bool,
     },
     Close,
-    Key(String),
+    Key(Key),
+    /// A string of 81 digits and dots.
+    Cells(Cells),
     Text(String),
     /// One digit.
     Digit(char),
@@ -26,6 +33,15 @@ pub(super) enum Event {
     Number(String),
     Null,
     Bool,
+}
+
+/// What a key says.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    pub(super) role: Option<Role>,
+    pub(super) is_number: bool,
+    /// Under it, pandas lists the names of the columns.
+    pub(super) is_columns: bool,
 }
 
 /// Why there is no next event.
@@ -52,6 +68,8 @@ pub(super) struct Lexer {
     /// For each open bracket, whether it is a list's.
     open: Vec<bool>,
     expected: Expected,
+    /// The first keys with their quotes, as records have the same keys over and over.
+    known_keys: Vec<(String, Key)>,
     /// Whether each value at the top must keep to its line.
     pub(super) has_lines: bool,
 }
@@ -102,12 +120,11 @@ impl Lexer {
                 }
                 (Key, b'"') => {
                     self.expected = Colon;
-                    let Event::Text(key) = scalar(input)? else { return Err(Stop::Malformed) };
-                    return Ok(Event::Key(key));
+                    return self.key(input).map(Event::Key);
                 }
                 (Expected::Value | Member, _) => {
                     self.expected = self.after_value();
-                    return scalar(input);
+                    return plain_board(input).map_or_else(|| scalar(input), Ok);
                 }
                 _ => return Err(Stop::Malformed),
             };
@@ -119,9 +136,34 @@ impl Lexer {
         }
     }
 
+    fn key(&mut self, input: &mut Input<impl Read>) -> Result<Key, Stop> {
+        let bytes = input.peek(1);
+        if let Some((quoted, key)) =
+            self.known_keys.iter().find(|(quoted, _)| bytes.starts_with(quoted.as_bytes()))
+        {
+            input.take(quoted.len());
+            return Ok(*key);
+        }
+        let Event::Text(text) = scalar(input)? else { return Err(Stop::Malformed) };
+        let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let key = Key { role: Role::of(&text), is_number, is_columns: text == "columns" };
+        if self.known_keys.len() < KNOWN_KEYS && !is_number {
+            self.known_keys.push((Value::from(text).to_string(), key));
+        }
+        Ok(key)
+    }
+
     fn after_value(&self) -> Expected {
         if self.open.is_empty() { Expected::Value } else { Expected::Comma }
     }
+}
+
+/// The fast twin of [`scalar`], for the usual spelling of a board.
+fn plain_board(input: &mut Input<impl Read>) -> Option<Event> {
+    let [b'"', text @ .., b'"'] = input.peek(83).first_chunk::<83>()? else { return None };
+    let cells = plain_cells(text)?;
+    input.take(83);
+    Some(Event::Cells(cells))
 }
 
 fn scalar(input: &mut Input<impl Read>) -> Result<Event, Stop> {

@@ -78,6 +78,7 @@ impl Json {
                 Ok(Event::Open { .. }) => (is_flat, depth) = (depth == 0, depth + 1),
                 Ok(Event::Close) => depth -= 1,
                 Ok(Event::Key(_)) => is_flat = false,
+                Ok(Event::Cells(_)) => is_flat = first == b'"',
                 Ok(Event::Text(text)) if first == b'"' => is_flat = !text.contains('\n'),
                 Ok(Event::Text(text)) => is_flat &= text.len() <= 1,
                 Ok(_) => {}

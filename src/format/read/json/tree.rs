@@ -91,13 +91,15 @@ impl Tree {
             Event::Open { is_list } => self.open(*is_list, line),
             Event::Close => self.close(output),
             Event::Key(key) => {
-                self.is_in_names = key == "columns";
+                self.is_in_names = key.is_columns;
                 let object = self.top();
-                object.key = Role::of(key);
+                object.key = key.role;
                 if object.members == 0 {
-                    object.is_series =
-                        !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_digit());
+                    object.is_series = key.is_number;
                 }
+            }
+            Event::Cells(cells) => {
+                self.add(Value::Boards(Parts::lone(Ok(*cells), line)), line, output)
             }
             scalar => {
                 if let (Event::Text(name), true, ..MOST_COLUMNS) =

@@ -130,11 +130,15 @@ impl Parts {
             }
             self.puzzle = self.unnamed;
         }
-        *self = Self {
-            puzzle: self.puzzle.or(more.puzzle),
-            solution: self.solution.or(more.solution),
-            unnamed: more.unnamed.or(self.unnamed),
-        };
+        for (own, more) in [
+            (&mut self.puzzle, &more.puzzle),
+            (&mut self.solution, &more.solution),
+            (&mut self.unnamed, &more.unnamed),
+        ] {
+            if more.is_some() {
+                *own = *more;
+            }
+        }
         true
     }
 

@@ -13,8 +13,8 @@ use self::header::{Header, Order};
 use super::Step;
 use super::input::Input;
 use super::record::{Boards, Found, Place, Reading, Record};
-use crate::board::grid::Cells;
-use crate::board::rules::GridError;
+use crate::board::grid::{Cells, Grid};
+use crate::board::rules::{self, GridError};
 use crate::error::Error;
 use crate::format::layout::NPY_MAGIC;
 use crate::platform::memory;
@@ -59,6 +59,21 @@ impl Arrays {
         // A board that the file ends within is a fault of its own. The refusal comes after it.
         self.next_index += u64::from(board.is_ok());
         Ok(Step::More)
+    }
+
+    /// The fast twin of [`Arrays::step`], for a solved board in the bytes that this crate writes.
+    #[inline]
+    pub(super) fn next_solved(&mut self, input: &mut Input<impl Read>) -> Option<(Grid, Place)> {
+        let Header { boards, has_puzzles, element, order } = self.header;
+        if order != Order::C || element.size != 1 || has_puzzles || self.next_index == boards {
+            return None;
+        }
+        let cells = input.peek(81).first_chunk().filter(|cells| rules::is_solved(cells))?;
+        let (grid, place) =
+            (Grid::from_solved(*cells), Place::Index(self.earlier + self.next_index));
+        input.take(81);
+        self.next_index += 1;
+        Some((grid, place))
     }
 
     #[cold]

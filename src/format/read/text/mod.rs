@@ -168,8 +168,7 @@ impl Text {
     }
 
     fn note_blanks(&mut self, text: &str, cells: &[char]) {
-        // A title such as `--- 100 ---` is no row.
-        if line::lone_number(text).is_none_or(|number| number < 10) {
+        if !is_framed_number(text) {
             let is_new = |mark: &char| cells.contains(mark) && !self.blanks.contains(mark);
             self.blanks.extend(Vec::from_iter(['_', '-', '*'].into_iter().filter(is_new)));
         }
@@ -296,6 +295,13 @@ impl Text {
             return cells.len() != 9 && cells.len() <= LONGEST_ROW && !is_damaged_row;
         }
         let next = self.heading.and_then(|number| number.checked_add(1));
-        next.is_some() && next == line::lone_number(text)
+        next.is_some()
+            && next == line::lone_number(text)
+            && (cells.len() != 9 || is_framed_number(text))
     }
+}
+
+/// A title such as `--- 100 ---` has nine cells, but is no row.
+fn is_framed_number(text: &str) -> bool {
+    text.trim().contains(' ') && line::lone_number(text).is_some_and(|number| number >= 10)
 }

@@ -21,6 +21,7 @@ use super::PURE_BAND_ODDS;
 use super::dice::{Seeder, Stream};
 use crate::board::digits::{ALL, STANDARD};
 use crate::board::grid::Grid;
+use crate::platform::prefetch::prefetch;
 use crate::platform::simd::unrolled;
 
 /// A set of digits, or a small number, for each board.
@@ -47,6 +48,11 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
 
     let lanes = Lanes::<S>::LEN;
     for (first, grids) in (first..).step_by(lanes).zip(grids.chunks_mut(lanes)) {
+        // The writer had these grids last, so they are far from this core.
+        grids
+            .iter()
+            .flat_map(|grid| [0, 40].map(|cell| &grid.cells()[cell]))
+            .for_each(|cell| prefetch(cell));
         let [top, middle, bottom] = &mut bands;
         let main = &mut LaneRngs::new(simd, seeder, first, Stream::Main);
         top_band(simd, main, top);
