@@ -1,9 +1,13 @@
-//! Makes random, distinct, solved Sudoku boards by the million, and checks files of them.
+//! Makes random, distinct, solved Sudoku boards by the million. It also digs, solves and rates
+//! puzzles, and checks files of either.
 //!
 //! | to | use |
 //! |---|---|
-//! | make boards, in memory or into any writer | [`Generator`] |
+//! | make boards, in memory, lazily or into any writer | [`Generator`] |
 //! | look at one, number it, or find its smallest equivalent | [`Grid`] |
+//! | make puzzles from those boards, to a number of clues or a level | [`PuzzleGenerator`] |
+//! | solve, count or rate puzzles in memory | [`Puzzle`] |
+//! | solve files of puzzles | [`Solver`] |
 //! | read boards in most common layouts | [`Reader`] |
 //! | check a collection for faults, repeats and bias | [`Verifier`] |
 //!
@@ -19,7 +23,7 @@
 //! # Ok::<(), sudoku_mill::Error>(())
 //! ```
 //!
-//! A seed gives the same boards on every CPU, at every thread count and in every release. The
+//! A seed gives the same bytes on every CPU, at every thread count and in every release. The
 //! default `cli` feature only builds the command-line tool, so a library user can turn it off.
 
 #[cfg(doctest)]

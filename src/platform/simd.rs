@@ -10,7 +10,7 @@ macro_rules! unrolled {
 pub(crate) use unrolled;
 
 /// The name of the vector instruction set in use: `AVX-512`, `AVX2`, `SSE4.2`, `SSE2`, `NEON`
-/// or `portable`. It changes the speed, never the boards.
+/// or `portable`. It changes the speed, never a result.
 ///
 /// ```
 /// let kernel = sudoku_mill::vector_kernel();

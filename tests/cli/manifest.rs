@@ -41,6 +41,9 @@ fn its_args_rebuild_the_same_bytes() {
         let args: Vec<String> = serde_json::from_value(manifest(&sandbox)["args"].take()).unwrap();
         sandbox.run(&args.join(" ")).succeeds();
         assert!(sandbox.read("sudoku.txt") == first.stdout, "{args:?}");
+        let exact =
+            sandbox.run(&(args.join(" ").replace("symmetry", "exact") + " -o -")).succeeds();
+        assert_eq!(exact.stdout != first.stdout, args.contains(&"symmetry".into()));
     }
 }
 

@@ -92,7 +92,7 @@ fn any_blank_and_layout_of_a_sparse_puzzle_is_read() {
         format!("{puzzle} 3\n"),
         format!("7,{puzzle},easy\n"),
         cut(9, "\n") + "\n\n",
-        cut(9, "\n").replace('.', ". ") + "\n",
+        String::from_iter(cut(9, "\n").chars().flat_map(|cell| [cell, ' '])) + "\n",
         cut(1, ",") + "\n",
         format!("id,{names}\n0,{}\n", cut(1, ",")),
         format!("{{\"quiz\": \"{}\"}}\n", cut(9, "\\n")),

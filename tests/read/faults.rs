@@ -25,6 +25,7 @@ fn a_broken_line_among_one_line_boards_is_one_fault() {
         (".".repeat(81), "row 1, column 1 is empty"),
         ("\0".repeat(500), "row 1, column 1 holds '\\0', not a digit from 1 to 9"),
         (format!("#REF!{}", &cells[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
+        (format!("#DIV/0!{}", &cells[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
         (cells[..159].into(), "the board has 80 cells, not 81"),
         (format!("{}10", &cells[..160]), "row 9, column 9 is not a digit from 1 to 9"),
         (format!("7,{}NaN", &cells[..160]), "row 9, column 9 holds 'N', not a digit from 1 to 9"),

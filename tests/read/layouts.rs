@@ -126,6 +126,32 @@ fn a_table_may_name_or_number_its_columns() {
 }
 
 #[test]
+fn the_names_of_81_columns_give_their_order_and_a_title_may_be_padded() {
+    let grid = grids(1)[0];
+    for step in [1, 80, 7] {
+        let cells = || (0..81).map(|column| column * step % 81);
+        let header = join(cells().map(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)), ",");
+        let (row, padding) = (join(cells().map(|cell| grid.cells()[cell]), ","), ",".repeat(80));
+        assert_reads(format!("Boards{padding}\n{padding}\n{header}\n{row}\n"), &[grid], &[]);
+    }
+}
+
+#[test]
+fn brackets_that_are_not_json_or_not_rows_are_plain_text() {
+    let grid = grids(1)[0];
+    let printed = format!("[{:?}]\n", grid.rows()).replace("], ", "]\n  ").replace(',', "");
+    let boxes: &[[[u8; 3]; 3]] = grid.cells().as_chunks().0.as_chunks().0;
+    for text in [
+        printed,
+        format!("{:?}\n", boxes.as_chunks::<3>().0),
+        format!("<a>\n<b v=\"{grid}\"/>\n</a>\n"),
+    ] {
+        assert_reads(text, &[grid], &[]);
+    }
+    assert_reads(format!("id,solution\n1,{grid}\n{grid}\n"), &[grid; 2], &[]);
+}
+
+#[test]
 fn layouts_may_follow_each_other_as_joined_files_do() {
     let grids = grids(2);
     let parts =

@@ -72,6 +72,10 @@ impl Json {
     pub(super) fn recognise(start: &[u8], wanted: Wanted) -> Option<Self> {
         let (mut input, mut lexer) = (Input::new(start), Lexer::default());
         let first = lexer.skip_space(&mut input).filter(|byte| b"[{\"".contains(byte))?;
+        // So is a board on a line that is nested by its boxes.
+        if matches!(input.peek_line(), Ok(Some((line, _))) if is_nested_by_boxes(line)) {
+            return None;
+        }
         let (line, mut depth, mut is_flat, mut has_lines) = (input.line, 0, true, false);
         for events in 0.. {
             match lexer.next(&mut input) {
@@ -84,7 +88,7 @@ impl Json {
                 Ok(_) => {}
                 Err(Stop::Malformed)
                     if events < SNIFFED_EVENTS
-                        && (is_flat || first == b'[' && depth == 2 && events < 4) =>
+                        && (is_flat || first == b'[' && events <= depth + 1) =>
                 {
                     return None;
                 }
@@ -217,4 +221,8 @@ impl Json {
         self.tree.break_off(error, line, &mut self.output);
         Ok(Step::More)
     }
+}
+
+fn is_nested_by_boxes(line: &[u8]) -> bool {
+    line.ends_with(b"]]]]") && line.iter().filter(|&&byte| byte == b'[').count() == 1 + 3 + 9 + 27
 }

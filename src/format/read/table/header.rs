@@ -4,8 +4,6 @@
 //! a board. Otherwise it is a title above plain text. Names with a role need no such row, as long
 //! as no board follows in another layout.
 
-use std::ops::Range;
-
 use super::splitter::{Ending, Splitter};
 use crate::format::read::field::Field;
 use crate::format::read::input::Input;
@@ -22,15 +20,15 @@ const SAMPLED_ROWS: usize = 100;
 
 /// The one column, or the 81, that hold a board.
 #[derive(Clone)]
-pub(super) struct Columns(Range<usize>);
+pub(super) struct Columns(Vec<usize>);
 
 impl Columns {
     #[inline]
     pub(super) fn read(&self, row: &Splitter) -> Field {
         if self.0.len() == 1 {
-            return Field::of(row.field(self.0.start));
+            return Field::of(row.field(self.0[0]));
         }
-        let present = self.0.start..self.0.end.min(row.width());
+        let present = self.0.iter().copied().filter(|&column| column < row.width());
         if present.clone().all(|column| row.field(column).is_empty()) {
             return Field::Other;
         }
@@ -116,7 +114,7 @@ impl Header {
         }
         let has_roles = parts.iter().any(|part| part.role.is_some());
         let is_borne_out = match parts.iter().find(|part| part.has_boards) {
-            Some(part) => !names[part.columns.0.start].eq_ignore_ascii_case("id"),
+            Some(part) => !names[part.columns.0[0]].eq_ignore_ascii_case("id"),
             None => has_roles && !has_plain_boards(rest),
         };
         let (boards, puzzle) = choose(&parts);
@@ -134,7 +132,7 @@ struct Part {
 
 /// Words, or the numbers from 0 that pandas gives. The first may be empty, as an index's is.
 ///
-/// A table of just 81 cells is left to plain text, which has a fast path for it.
+/// A table of just 81 cells in order is left to plain text, which has a fast path for it.
 fn are_names(names: &[String]) -> bool {
     let numbers = names.iter().filter_map(|name| name.parse::<f64>().ok());
     let is_numbered = || {
@@ -150,7 +148,10 @@ fn are_names(names: &[String]) -> bool {
             Role::of(name).is_some()
                 && name.chars().all(|symbol| symbol.is_alphabetic() || symbol == '_')
         }
-        _ => names.len() != 81 && (numbers.clone().next().is_none() || is_numbered()),
+        _ => {
+            (names.len() != 81 || parts(names).len() == 1 && !reading_order(names).is_sorted())
+                && (numbers.clone().next().is_none() || is_numbered())
+        }
     }
 }
 
@@ -162,7 +163,9 @@ fn parts(names: &[String]) -> Vec<Part> {
     for run in names.chunk_by(|a, b| !a.is_empty() && stem(a) == stem(b)) {
         for names in run.chunks(if run.len() % 81 == 0 { 81 } else { 1 }) {
             parts.push(Part {
-                columns: Columns(start..start + names.len()),
+                columns: Columns(
+                    reading_order(names).iter().map(|column| start + column).collect(),
+                ),
                 role: Role::of(&names[0]),
                 has_boards: false,
             });
@@ -170,6 +173,19 @@ fn parts(names: &[String]) -> Vec<Part> {
         }
     }
     parts
+}
+
+/// The columns by the numbers in their names, as in `r2c7` or `cell_15`.
+fn reading_order(names: &[String]) -> Vec<usize> {
+    let numbers = |name: &str| {
+        Vec::from_iter(
+            name.split(|symbol: char| !symbol.is_ascii_digit())
+                .filter_map(|number| number.parse::<u32>().ok()),
+        )
+    };
+    let mut columns = Vec::from_iter(0..names.len());
+    columns.sort_by_cached_key(|&column| numbers(&names[column]));
+    columns
 }
 
 /// Names decide. Without them, the last part with boards holds the board, and the first its puzzle.

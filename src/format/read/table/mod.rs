@@ -88,6 +88,14 @@ impl Table {
         if row.fields().skip(header.width).any(|field| !field.is_empty()) {
             return Field::of(&Vec::from_iter(row.fields()).join(&b',')).boards();
         }
+        // A plain list of solved boards may have been added to the file.
+        if row.width() == 1
+            && header.width > 1
+            && let Field::Board(boards) = Field::of(row.field(0))
+            && !boards.have_puzzle()
+        {
+            return boards;
+        }
         let read = |columns: &header::Columns| columns.read(row).boards();
         let puzzle = header.puzzle.as_ref().map(read);
         let mut boards = header.boards.iter().map(read);

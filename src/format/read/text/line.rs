@@ -74,6 +74,10 @@ impl Line {
     }
 
     fn of_fields(text: &str) -> Self {
+        // The zero in this spreadsheet error would pass for a blank.
+        if text.contains("#DIV/0!") {
+            return Self::of_fields(&text.replace("#DIV/0!", "#DIV"));
+        }
         let tokens = tokens::split(text);
         let single_cells = tokens.iter().filter(|token| token.is_cell()).count();
         if tokens.iter().all(|token| token.digits == 0) {

@@ -81,7 +81,8 @@ impl Text {
         let mut text = Self { fast_path: Some(FastPath::default()), ..Self::default() };
         let lines = start.split(['\n', '\r']).map(|text| (text, Line::of(text)));
         let is_data = |(_, line): &(_, Line)| {
-            matches!(line, Line::Board(_)) || matches!(line, Line::Cells(cells) if cells.len() == 9)
+            matches!(line, Line::Board(_) | Line::Header(81..))
+                || matches!(line, Line::Cells(cells) if cells.len() == 9)
         };
         for (number, (sample, line)) in lines.filter(is_data).take(SAMPLED_LINES).enumerate() {
             match line {
@@ -89,7 +90,7 @@ impl Text {
                     text.starts_with_rows |= number == 0;
                     text.note_blanks(sample, &cells);
                 }
-                _ if number == 0 => text.shape = Shape::of(sample),
+                Line::Board(_) if number == 0 => text.shape = Shape::of(sample),
                 _ => break,
             }
         }
@@ -207,7 +208,8 @@ impl Text {
             Line::Empty => self.rows.pause(Pause::EMPTY_LINE),
             Line::Ornament => {}
             Line::Title => {
-                let is_half_a_cell = label.is_empty() && !text.contains(' ');
+                let is_half_a_cell =
+                    text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains(' ');
                 if is_half_a_cell || !label.is_empty() && label == self.label {
                     self.bare_heading = Some((number, GridError::Unfinished));
                 }
