@@ -51,7 +51,7 @@ JOBS = [
     Job("`sudoku` canonical form, 10k", 10_000, "peer canonicalized {boards} out"),
     mill(boards=1),
     mill("--method uniform --seed 1 --skip 999999999999999", boards=1),
-    mill("--method uniform -o -", boards=100 * MILLION),
+    mill("--method uniform -o -", boards=10 * MILLION),
     Job("`verify`, 10M", 10 * MILLION, "sudoku-mill verify -q -j 2 10M"),
     Job("`dd`, 1,630 MB", 10 * MILLION, "dd if=/dev/zero of=out bs=1000000 count=1630 status=none"),
     mill(boards=10 * MILLION),

@@ -29,8 +29,13 @@ impl Seeder {
 
     /// Hashes the seed and the position together, so no seed's boards are another's, shifted.
     #[inline(always)]
-    pub(super) fn state(self, position: u64, stream: Stream) -> [u32; 4] {
-        let low = mix(self.0[0].wrapping_add(position.wrapping_mul(GOLDEN_STEP)));
+    pub(super) fn board_key(self, position: u64) -> u64 {
+        mix(self.0[0].wrapping_add(position.wrapping_mul(GOLDEN_STEP)))
+    }
+
+    /// A board's key is the low half of each of its states.
+    #[inline(always)]
+    pub(super) fn state(self, low: u64, stream: Stream) -> [u32; 4] {
         // Xoshiro must not start from all zeros.
         let high = mix(low ^ self.0[1 + stream as usize]) | 1;
         [low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32]
@@ -43,7 +48,9 @@ pub(super) struct BoardRng(Xoshiro128PlusPlus);
 impl BoardRng {
     pub(super) fn new(seeder: Seeder, position: u64, stream: Stream) -> Self {
         let mut seed = [0; 16];
-        seed.copy_from_slice(seeder.state(position, stream).map(u32::to_le_bytes).as_flattened());
+        seed.copy_from_slice(
+            seeder.state(seeder.board_key(position), stream).map(u32::to_le_bytes).as_flattened(),
+        );
         Self(Xoshiro128PlusPlus::from_seed(seed))
     }
 

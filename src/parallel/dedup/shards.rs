@@ -7,7 +7,7 @@ use super::entry::{Entry, Stored};
 use super::size::{Size, check_positions};
 use crate::error::Error;
 use crate::platform::memory;
-use crate::platform::prefetch::prefetch;
+use crate::platform::prefetch::prefetch_to_write;
 
 /// Before a shard gets a table of this size, it is worth asking whether the memory is there.
 const LARGE_TABLE_BYTES: u64 = 1 << 19;
@@ -128,8 +128,8 @@ fn ensure_room(old_bytes: u64, bytes: u64) -> Result<(), Error> {
 #[inline(always)]
 fn prefetch_slot<Slot>(middle: *const Slot, slots: usize, entry: Entry) {
     let slot = entry.table_hash() as usize & (slots - 1);
-    prefetch(middle.cast::<u8>().wrapping_add(slot));
+    prefetch_to_write(middle.cast::<u8>().wrapping_add(slot));
     // A look-up reads 16 of those bytes, which may reach into the next cache line.
-    prefetch(middle.cast::<u8>().wrapping_add(slot + 15));
-    prefetch(middle.wrapping_sub(slot + 1));
+    prefetch_to_write(middle.cast::<u8>().wrapping_add(slot + 15));
+    prefetch_to_write(middle.wrapping_sub(slot + 1));
 }

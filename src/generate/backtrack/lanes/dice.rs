@@ -10,18 +10,34 @@ use crate::platform::simd::unrolled;
 /// The most 32-bit words that any vector holds.
 const MOST_WORDS: usize = 16;
 
+/// The keys of the boards in the even lanes, and in the odd.
+pub(super) struct BoardKeys([[u64; MOST_WORDS]; 2]);
+
+impl BoardKeys {
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(seeder: Seeder, first: u64) -> Self {
+        let mut keys = [[0; MOST_WORDS]; 2];
+        for parity in 0..2 {
+            for pair in 0..S::u32s::LEN {
+                keys[parity][pair] = seeder.board_key(first + (2 * pair + parity) as u64);
+            }
+        }
+        Self(keys)
+    }
+}
+
 /// Xoshiro128++ for every lane. Its words are twice as wide as a lane, so there is one state for
 /// the even lanes and one for the odd.
 pub(super) struct LaneRngs<S: Simd>([[S::u32s; 4]; 2]);
 
 impl<S: Simd> LaneRngs<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, seeder: Seeder, first: u64, stream: Stream) -> Self {
+    pub(super) fn new(simd: S, seeder: Seeder, keys: &BoardKeys, stream: Stream) -> Self {
         let mut rngs = Self([[S::u32s::splat(simd, 0); 4]; 2]);
         for parity in 0..2 {
             let mut words = [[0; MOST_WORDS]; 4];
             for pair in 0..S::u32s::LEN {
-                let state = seeder.state(first + (2 * pair + parity) as u64, stream);
+                let state = seeder.state(keys.0[parity][pair], stream);
                 for word in 0..4 {
                     words[word][pair] = state[word];
                 }

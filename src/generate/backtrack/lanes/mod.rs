@@ -14,14 +14,13 @@ mod symmetry;
 
 use fearless_simd::prelude::*;
 
-use self::dice::{Dice, LaneRngs, Shuffle};
+use self::dice::{BoardKeys, Dice, LaneRngs, Shuffle};
 use self::sets::{highest_of_two, if_single, is_empty, lowest, singles, splat, without_lowest};
 use self::symmetry::Transposer;
 use super::PURE_BAND_ODDS;
 use super::dice::{Seeder, Stream};
 use crate::board::digits::{ALL, STANDARD};
 use crate::board::grid::Grid;
-use crate::platform::prefetch::prefetch;
 use crate::platform::simd::unrolled;
 
 /// A set of digits, or a small number, for each board.
@@ -48,20 +47,17 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
 
     let lanes = Lanes::<S>::LEN;
     for (first, grids) in (first..).step_by(lanes).zip(grids.chunks_mut(lanes)) {
-        // The writer had these grids last, so they are far from this core.
-        grids
-            .iter()
-            .flat_map(|grid| [0, 40].map(|cell| &grid.cells()[cell]))
-            .for_each(|cell| prefetch(cell));
+        grids.iter().for_each(Grid::prefetch_to_write);
         let [top, middle, bottom] = &mut bands;
-        let main = &mut LaneRngs::new(simd, seeder, first, Stream::Main);
+        let keys = &BoardKeys::new::<S>(seeder, first);
+        let main = &mut LaneRngs::new(simd, seeder, keys, Stream::Main);
         top_band(simd, main, top);
         let above = union::<S>(top);
 
-        let rngs = &mut LaneRngs::new(simd, seeder, first, Stream::MiddleBand);
+        let rngs = &mut LaneRngs::new(simd, seeder, keys, Stream::MiddleBand);
         both_ways(simd, &middle_minirows(simd, rngs, &above), &above, middle, &mut flips);
 
-        let rngs = &mut LaneRngs::new(simd, seeder, first, Stream::SeventhRow);
+        let rngs = &mut LaneRngs::new(simd, seeder, keys, Stream::SeventhRow);
         let mut free = union::<S>(middle);
         for (stack, cell) in CELLS {
             free[stack][cell] ^= above[stack][cell] ^ ALL;
@@ -207,13 +203,13 @@ fn dice_that_work<S: Simd>(
 fn try_row<S: Simd>(free: &Row<S>, mut dice: Dice<S>) -> (Row<S>, Mask<S>) {
     let mut row = *free;
     // The columns of one box share no digit, so each cell need only avoid the boxes before it.
-    for cell in 0..3 {
+    unrolled!(for cell in [0, 1, 2] {
         row[0][cell] = dice.pick_among(free[0][cell], 3);
-    }
+    });
     let mut used = row[0][0] | row[0][1] | row[0][2];
-    for cell in 0..3 {
+    unrolled!(for cell in [0, 1, 2] {
         row[1][cell] = dice.pick(free[1][cell] & !used);
-    }
+    });
     used |= row[1][0] | row[1][1] | row[1][2];
     // Three digits are left, so a row that works leaves the last box no choice.
     let mut emptiest = used;
