@@ -47,9 +47,14 @@ impl Batch {
     /// Says whether the reader may have more.
     pub(super) fn read_boards(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
         memory::reserve(&mut self.grids, BATCH_ENTRIES)?;
-        for _ in 0..BATCH_ENTRIES {
+        while self.grids.len() + self.invalid.len() < BATCH_ENTRIES {
             let Some(entry) = reader.next().transpose()? else { return Ok(false) };
             self.add(entry);
+            reader.take_decoded(
+                &mut self.grids,
+                &mut self.starts,
+                BATCH_ENTRIES - self.invalid.len(),
+            );
         }
         Ok(true)
     }

@@ -125,6 +125,21 @@ impl<R: Read> Reader<R> {
         }
     }
 
+    /// Adds the boards that are already known to be solved, until there are `most` in all.
+    #[inline]
+    pub(crate) fn take_decoded(
+        &mut self,
+        grids: &mut Vec<Grid>,
+        starts: &mut Vec<Place>,
+        most: usize,
+    ) {
+        if let State::Open(_, Kind::Text(text)) = &mut self.state {
+            let (decoded, places) = text.take_decoded(most - grids.len());
+            grids.extend_from_slice(decoded);
+            starts.extend(places);
+        }
+    }
+
     /// A board that is already known to be solved.
     #[inline]
     fn next_decoded(&mut self) -> Option<(Grid, Place)> {

@@ -49,10 +49,10 @@ impl FastPath {
         (accepted > 0).then_some((layout, accepted))
     }
 
-    /// One of the boards last decoded.
+    /// The boards last decoded, and then others.
     #[inline]
-    pub(super) fn grid(&self, index: usize) -> Grid {
-        self.grids[index]
+    pub(super) fn grids(&self) -> &[Grid] {
+        &self.grids
     }
 
     #[inline(always)]

@@ -100,10 +100,24 @@ impl Text {
     /// The next board, if the fast path has already decoded it.
     #[inline]
     pub(super) fn next_decoded(&mut self) -> Option<(Grid, Place)> {
-        let grid = self.fast_path.as_ref()?.grid(self.decoded.next()?);
-        let start = Place::Line(self.decoded_line);
-        self.decoded_line += self.lines_per_board();
-        Some((grid, start))
+        let (grids, mut starts) = self.take_decoded(1);
+        grids.first().copied().zip(starts.next())
+    }
+
+    /// Up to `most` such boards, and where each starts.
+    #[inline]
+    pub(super) fn take_decoded(
+        &mut self,
+        most: usize,
+    ) -> (&[Grid], impl Iterator<Item = Place> + use<>) {
+        let (first, count) = (self.decoded.start, self.decoded.len().min(most));
+        let (line, step) = (self.decoded_line, self.lines_per_board());
+        (self.decoded.start, self.decoded_line) = (first + count, line + count as u64 * step);
+        let grids = self
+            .fast_path
+            .as_ref()
+            .map_or(&[][..], |fast_path| &fast_path.grids()[first..][..count]);
+        (grids, (0..count as u64).map(move |board| Place::Line(line + board * step)))
     }
 
     fn lines_per_board(&self) -> u64 {
