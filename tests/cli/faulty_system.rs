@@ -35,8 +35,16 @@ pub fn spawn_failing(calls: &[Call], error: Errno, command: &mut Command) -> Chi
     let arch = std::env::consts::ARCH.try_into().unwrap();
     let filter = SeccompFilter::new(rules.collect(), SeccompAction::Allow, fail, arch).unwrap();
     let program = BpfProgram::try_from(filter).unwrap();
-    let apply = move || seccompiler::apply_filter(&program).map_err(|_| io::Error::last_os_error());
+    let apply = move || {
+        // Tests pick calls by descriptor, so the child must inherit no stray ones.
+        for descriptor in 3..16 {
+            #[expect(unsafe_code, reason = "the descriptors are known only by number")]
+            // SAFETY: it sets a flag, or fails if the descriptor is not open.
+            let _ = unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
+        seccompiler::apply_filter(&program).map_err(|_| io::Error::last_os_error())
+    };
     #[expect(unsafe_code, reason = "the filter must reach the child alone")]
-    // SAFETY: applying a filter is two system calls, and neither allocates nor takes a lock.
+    // SAFETY: the closure only makes system calls, and neither allocates nor takes a lock.
     unsafe { command.pre_exec(apply) }.spawn().unwrap()
 }
