@@ -162,7 +162,7 @@ fn find_json(start: &str, wanted: Wanted) -> Option<(u64, Json)> {
 fn is_markup(start: &str) -> bool {
     let is_sound = |text| match Line::of(text) {
         Line::Board(boards) => boards.board.is_ok(),
-        line => matches!(line, Line::Cells(cells) if cells.len() == 9),
+        line => line.is_row(),
     };
     start.trim_start().starts_with('<') && start.contains("</") && !start.lines().any(is_sound)
 }

@@ -19,8 +19,6 @@ pub(super) struct List {
     rows: Vec<Vec<char>>,
     /// Where the first of those rows starts.
     rows_line: u64,
-    /// Whether a member is more than a blank.
-    has_content: bool,
 }
 
 impl List {
@@ -30,7 +28,6 @@ impl List {
             self.members == 9 && self.rows.len() == 9 && self.rows.iter().all(|row| row.len() == 9);
         let board = if is_full && matches!(value, Value::Row(_)) { self.take_rows() } else { None };
         self.members += 1;
-        self.has_content = true;
         if self.cells.len() < *BOARD_CELLS.end() {
             self.cells.push(if let Value::Cell(cell, _) = value { *cell } else { LARGE_NUMBER });
         }
@@ -65,7 +62,7 @@ impl List {
         } else if self.members <= LONGEST_ROW && cells >= 5 {
             Value::Row(self.cells)
         } else {
-            Value::Other(if self.has_content { Doubt::Strong } else { Doubt::Weak })
+            Value::Other(if self.cells.is_empty() { Doubt::Weak } else { Doubt::Strong })
         }
     }
 }

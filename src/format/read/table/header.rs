@@ -204,9 +204,6 @@ fn choose(parts: &[Part]) -> (Vec<Columns>, Option<Columns>) {
 }
 
 fn has_plain_boards(text: &str) -> bool {
-    let is_data = |text| match Line::of(text) {
-        Line::Cells(cells) => cells.len() == 9,
-        line => matches!(line, Line::Board(_)),
-    };
-    text.split(['\n', '\r']).any(is_data)
+    let mut lines = text.split(['\n', '\r']).map(Line::of);
+    lines.any(|line| line.is_row() || matches!(line, Line::Board(_)))
 }

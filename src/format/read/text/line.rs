@@ -69,6 +69,11 @@ impl Line {
         }
     }
 
+    /// Whether it has just the nine cells of a row.
+    pub(crate) fn is_row(&self) -> bool {
+        matches!(self, Self::Cells(cells) if cells.len() == 9)
+    }
+
     fn fault(error: GridError) -> Self {
         Self::Board(Boards::lone(Err(error)))
     }

@@ -81,8 +81,7 @@ impl Text {
         let mut text = Self { fast_path: Some(FastPath::default()), ..Self::default() };
         let lines = start.split(['\n', '\r']).map(|text| (text, Line::of(text)));
         let is_data = |(_, line): &(_, Line)| {
-            matches!(line, Line::Board(_) | Line::Header(81..))
-                || matches!(line, Line::Cells(cells) if cells.len() == 9)
+            matches!(line, Line::Board(_) | Line::Header(81..)) || line.is_row()
         };
         for (number, (sample, line)) in lines.filter(is_data).take(SAMPLED_LINES).enumerate() {
             match line {
