@@ -59,13 +59,14 @@ shards --shards 12 "$dir" 2>error.log
 ! grep -i warning error.log || fail "a local run gave a warning"
 joined_equal_single_run "$dir"
 
-# This stands in for ssh. It runs the command here, and notes it.
+# This stands in for ssh. It notes the command, and runs it here. Like sshd it sets SHELL, without
+# which parallel silently runs nothing on a host.
 cat >fake-ssh <<END
 #!/bin/sh
 while [ "\$1" != far ]; do shift; done
 shift; [ "\$1" != -- ] || shift
 echo "\$*" >>"$work/remote.log"
-exec sh -c "\$*"
+SHELL=/bin/sh exec sh -c "\$*"
 END
 chmod +x fake-ssh
 PARALLEL="--ssh $work/fake-ssh -S 1/far" shards --shards 2 remote
