@@ -2,8 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::Lanes;
-use super::sets::{lowest, without_lowest};
+use super::sets::{bit_below_eight, is_empty, lowest, splat, without_lowest, without_lowest_if};
+use super::{Lanes, Triple};
+use crate::board::digits::{ALL, STANDARD};
 use crate::generate::backtrack::dice::{Seeder, Stream};
 use crate::platform::simd::unrolled;
 
@@ -105,6 +106,24 @@ impl<S: Simd, const N: usize> Shuffle<S, N> {
     }
 }
 
+impl<S: Simd> Shuffle<S, 9> {
+    /// The first, middle and last three digits once they are shuffled. Undoing the swaps, last
+    /// first, takes a set of places back to the places, and so the digits, that they came from.
+    #[inline(always)]
+    pub(super) fn split_digits(&self, simd: S) -> Triple<S> {
+        let mut thirds = [splat(simd, STANDARD[0]), splat(simd, STANDARD[1])];
+        unrolled!(for item in [8, 7, 6, 5, 4, 3, 2, 1] {
+            let both = bit_below_eight(simd, self.0[item]) ^ (1 << item);
+            for third in &mut thirds {
+                // A swap changes a set that has one of its two places and lacks the other.
+                let is_unchanged = is_empty::<S>((both & *third).min(both & !*third));
+                *third ^= is_unchanged.select(splat(simd, 0), both);
+            }
+        });
+        [thirds[0], thirds[1], thirds[0] ^ thirds[1] ^ ALL]
+    }
+}
+
 /// A die in every lane.
 #[derive(Clone, Copy)]
 pub(super) struct Dice<S: Simd>(pub(super) Lanes<S>);
@@ -137,10 +156,9 @@ impl<S: Simd> Dice<S> {
         set: Lanes<S>,
         size: impl SimdInto<Lanes<S>, S>,
     ) -> Lanes<S> {
-        let roll = self.roll(size);
-        // Subtracting one clears the lowest digit, and subtracting none clears none.
-        let rest = set & (set - roll.min(1));
-        lowest::<S>(rest & (rest - (roll >> 1)))
+        let roll = self.roll(size).cast_signed();
+        let rest = without_lowest_if::<S>(roll.simd_gt(0), set);
+        lowest::<S>(without_lowest_if::<S>(roll.simd_gt(1), rest))
     }
 
     /// All ones where this coin is set, and zero elsewhere.

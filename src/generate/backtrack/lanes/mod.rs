@@ -109,14 +109,10 @@ fn top_band<S: Simd>(simd: S, rngs: &mut LaneRngs<S>, band: &mut BandLanes<S>) {
 /// Draws the middle band's minirows until none equals a column above it.
 #[inline(always)]
 fn middle_minirows<S: Simd>(simd: S, rngs: &mut LaneRngs<S>, above: &Row<S>) -> Minirows<S> {
-    let mut digits = [splat(simd, 0); 9];
-    for digit in 0..9 {
-        digits[digit] = splat(simd, 1 << digit);
-    }
     let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), *above);
     while waiting.any_true() {
-        let [a, b, c, d, e, f, g, h, i] = Shuffle::new(rngs.dice::<4>()).apply(digits);
-        let minirows = spread(simd, [a | b | c, d | e | f, g | h | i], rngs);
+        let first_box = Shuffle::new(rngs.dice::<4>()).split_digits(simd);
+        let minirows = spread(simd, first_box, rngs);
         let mut dead_end = Mask::<S>::splat(simd, false);
         for (stack, row) in CELLS {
             kept[stack][row] = waiting.select(minirows[stack][row], kept[stack][row]);
@@ -138,7 +134,7 @@ fn both_ways<S: Simd>(
     band: &mut BandLanes<S>,
     flips: &mut BandLanes<S>,
 ) {
-    for (stack, row) in CELLS {
+    unrolled!(for stack in [0, 1, 2] { for row in 0..3 {
         let minirow = minirows[stack][row];
         let [a, b, c] = above[stack];
         let (left, centre, right) = (minirow & !a, minirow & !b, minirow & !c);
@@ -151,7 +147,7 @@ fn both_ways<S: Simd>(
         let (left_flip, centre_flip) = (left_1 ^ left_2, centre_1 ^ centre_2);
         band[row][stack] = [left_1, centre_1, minirow ^ left_1 ^ centre_1];
         flips[row][stack] = [left_flip, centre_flip, left_flip ^ centre_flip];
-    }
+    }});
 }
 
 /// Lets a coin choose between the two ways of each minirow.
@@ -220,41 +216,45 @@ fn try_row<S: Simd>(free: &Row<S>, mut dice: Dice<S>) -> (Row<S>, Mask<S>) {
     (row, is_empty::<S>(emptiest))
 }
 
+/// Follows each cycle a box at a time. It keeps just row 8's minirows, as those settle its cells.
 #[inline(always)]
 fn last_rows<S: Simd>(simd: S, free: &Row<S>, rngs: &mut LaneRngs<S>, band: &mut BandLanes<S>) {
-    let [Dice(mut coins), _] = rngs.dice();
+    let [mut coins, _] = rngs.dice();
     let none = splat(simd, 0);
-    // A cell's pair stays open until the cell has its digit.
-    let (mut open, mut eighth, mut used) = (*free, [[none; 3]; 3], none);
+    let (mut pairs, mut eighth, mut used) = (*free, [none; 3], none);
     for (stack, cell) in CELLS {
-        open[stack][cell] ^= band[0][stack][cell];
+        pairs[stack][cell] ^= band[0][stack][cell];
     }
     while used.simd_ne(ALL).any_true() {
-        let mut first_open = none;
-        for &pair in open.as_flattened().iter().rev() {
-            first_open = is_empty::<S>(pair).select(first_open, pair);
-        }
-        let (lower, higher) = (lowest::<S>(first_open), without_lowest::<S>(first_open));
-        // Denying the first open cell one digit makes it take the other, and starts the cycle.
-        let mut denied = is_empty::<S>(coins & 1).select(higher, lower);
-        coins >>= 1;
-        loop {
-            let used_before = used;
-            for (pair, cell) in open.as_flattened_mut().iter_mut().zip(eighth.as_flattened_mut()) {
-                let untouched = is_empty::<S>(*pair & denied);
-                *cell = untouched.select(*cell, *pair & !denied);
-                denied = untouched.select(denied, *cell);
-                *pair = untouched.select(*pair, none);
-                used |= *cell;
+        let (takes_higher, mut is_unstarted) = (coins.heads(0), !none);
+        coins.0 >>= 1;
+        unrolled!(for stack in [0, 1, 2] {
+            let mut first_open = none;
+            for &pair in pairs[stack].iter().rev() {
+                first_open = is_empty::<S>(pair & used).select(pair, first_open);
             }
-            if used.simd_eq(used_before).all_true() {
+            eighth[stack] |= (lowest::<S>(first_open) ^ first_open & takes_higher) & is_unstarted;
+            is_unstarted = is_empty::<S>(first_open).select(is_unstarted, none);
+        });
+        loop {
+            unrolled!(for stack in [0, 1, 2] {
+                // A cell that has lost one of its pair to another box takes the other.
+                let denied = eighth[(stack + 1) % 3] | eighth[(stack + 2) % 3];
+                let mut forced = none;
+                for pair in pairs[stack] {
+                    forced |= is_empty::<S>(pair & denied).select(none, pair);
+                }
+                eighth[stack] |= forced & !denied;
+            });
+            let used_before = std::mem::replace(&mut used, eighth[0] | eighth[1] | eighth[2]);
+            if (used.simd_eq(used_before) | used.simd_eq(ALL)).all_true() {
                 break;
             }
         }
     }
     for (stack, cell) in CELLS {
-        band[1][stack][cell] = eighth[stack][cell];
-        band[2][stack][cell] = free[stack][cell] ^ band[0][stack][cell] ^ eighth[stack][cell];
+        band[1][stack][cell] = pairs[stack][cell] & eighth[stack];
+        band[2][stack][cell] = pairs[stack][cell] & !eighth[stack];
     }
 }
 

@@ -20,6 +20,19 @@ pub(super) fn without_lowest<S: Simd>(set: Lanes<S>) -> Lanes<S> {
 }
 
 #[inline(always)]
+pub(super) fn without_lowest_if<S: Simd>(mask: Mask<S>, set: Lanes<S>) -> Lanes<S> {
+    set & (set + mask.to_vector().bitcast::<Lanes<S>>())
+}
+
+/// The set of just this digit, from 0 to 7. An 8 gives the empty set.
+#[inline(always)]
+pub(super) fn bit_below_eight<S: Simd>(simd: S, digit: Lanes<S>) -> Lanes<S> {
+    // Few CPUs shift each lane by its own amount, so a lane's two bytes are looked up.
+    let bits = S::u8s::from_fn(simd, |byte| (1_u16 << (byte % 16)) as u8);
+    bits.swizzle_dyn_within_blocks((digit | 8 << 8).to_bytes()).bitcast()
+}
+
+#[inline(always)]
 pub(super) fn lowest<S: Simd>(set: Lanes<S>) -> Lanes<S> {
     set & !(set - 1)
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::dice::{LaneRngs, Shuffle};
+use super::dice::{Dice, LaneRngs, Shuffle};
 use super::sets::{is_empty, splat};
 use super::{BandLanes, CELLS, Lanes, Row};
 use crate::board::grid::Grid;
@@ -27,8 +27,7 @@ struct LineShuffle<S: Simd> {
 
 impl<S: Simd> LineShuffle<S> {
     #[inline(always)]
-    fn new(rngs: &mut LaneRngs<S>) -> Self {
-        let [a, b, c, across] = rngs.dice();
+    fn new([a, b, c, across]: [Dice<S>; 4]) -> Self {
         let within = [Shuffle::new([a]), Shuffle::new([b]), Shuffle::new([c])];
         Self { within, groups: Shuffle::new([across]) }
     }
@@ -48,16 +47,19 @@ impl<S: Simd> LineShuffle<S> {
 
 /// Room for the cells of every lane, as they are turned into digits.
 pub(super) struct Transposer<S: Simd> {
-    /// Each cell's code, in its final place.
-    codes: [Lanes<S>; 81],
-    /// Six blocks of 16 cells. Each holds those cells for every board in turn.
-    blocks: [[S::u8s; 8]; 6],
+    /// For each band and column, its three cells, with a code in each of the top three nibbles.
+    minicolumns: [Row<S>; 3],
+    /// For each row, the power of 16 that brings its cell to the top of a minicolumn.
+    multipliers: Row<S>,
+    /// Five blocks of 16 codes. Each holds those cells for every board in turn.
+    blocks: [[S::u8s; 8]; 5],
 }
 
 impl<S: Simd> Transposer<S> {
     #[inline(always)]
     pub(super) fn new(simd: S) -> Self {
-        Self { codes: [splat(simd, 0); 81], blocks: [[S::u8s::splat(simd, 0); 8]; 6] }
+        let row = [[splat(simd, 0); 3]; 3];
+        Self { minicolumns: [row; 3], multipliers: row, blocks: [[S::u8s::splat(simd, 0); 8]; 5] }
     }
 
     #[inline(always)]
@@ -69,52 +71,59 @@ impl<S: Simd> Transposer<S> {
         grids: &mut [Grid],
     ) {
         self.move_cells(simd, bands, rngs);
-        self.relabel(simd, rngs);
-        self.store(grids);
+        unrolled!(for block in [0, 1, 2, 3, 4] {
+            let mut codes = [splat(simd, 0); 16];
+            unrolled!(for four in [0, 4, 8, 12] {
+                for cell in four..four + 4 {
+                    codes[cell] = self.moved_code(16 * block + cell);
+                }
+            });
+            self.blocks[block] = transpose::<S>(&codes);
+        });
+        self.store(&self.labels(simd, rngs), grids);
     }
 
-    /// The three cells that a band has in a column move as one word, with a code in each of its top
-    /// three nibbles. Multiplying that word by a power of 16 then brings any of them to the top.
+    /// It mirrors the grid before it shuffles, not after, so rows and columns trade their dice.
     #[inline(always)]
     fn move_cells(&mut self, simd: S, bands: &[BandLanes<S>; 3], rngs: &mut LaneRngs<S>) {
-        let (rows, columns) = (LineShuffle::new(rngs), LineShuffle::new(rngs));
-        let upright = is_empty::<S>(rngs.dice::<2>()[0].heads(0));
-        let mut words = bands[0];
-        for (words, [top, middle, bottom]) in words.iter_mut().zip(bands) {
+        let (mut rows, mut columns) = (rngs.dice::<4>(), rngs.dice::<4>());
+        let upright = is_empty::<S>(rngs.dice::<2>()[0].0 & 1);
+        for (Dice(row), Dice(column)) in rows.iter_mut().zip(&mut columns) {
+            (*row, *column) = (upright.select(*row, *column), upright.select(*column, *row));
+        }
+        let (rows, columns) = (LineShuffle::new(rows), LineShuffle::new(columns));
+        for band in 0..3 {
+            let mut minicolumns = [[splat(simd, 0); 3]; 3];
             unrolled!(for stack in [0, 1, 2] {
-                for cell in 0..3 {
-                    words[stack][cell] = code::<S>(top[stack][cell])
-                        | code::<S>(middle[stack][cell]) >> 4
-                        | code::<S>(bottom[stack][cell]) >> 8;
-                }
+                unrolled!(for column in [0, 1, 2] {
+                    for row in 0..3 {
+                        let mirrored = bands[stack][column][band][row];
+                        let cell = upright.select(bands[band][row][stack][column], mirrored);
+                        minicolumns[stack][column] |= code::<S>(cell) >> (4 * row as u32);
+                    }
+                });
             });
-            *words = columns.apply(*words);
+            self.minicolumns[band] = columns.apply(minicolumns);
         }
-        let multipliers = rows.apply([[splat(simd, 1), splat(simd, 16), splat(simd, 256)]; 3]);
-        for (column, (stack, cell)) in CELLS.into_iter().enumerate() {
-            let words = rows.groups.apply([
-                words[0][stack][cell],
-                words[1][stack][cell],
-                words[2][stack][cell],
-            ]);
-            unrolled!(for band in [0, 1, 2] {
-                for row in 0..3 {
-                    self.codes[9 * (3 * band + row) + column] =
-                        (words[band] * multipliers[band][row]) >> CODE_SHIFT;
-                }
-            });
+        let [top, middle, bottom] = &mut self.minicolumns;
+        for (stack, cell) in CELLS {
+            [top[stack][cell], middle[stack][cell], bottom[stack][cell]] =
+                rows.groups.apply([top[stack][cell], middle[stack][cell], bottom[stack][cell]]);
         }
-        for row in 1..9 {
-            for column in 0..row {
-                let (below, above) = (self.codes[9 * row + column], self.codes[9 * column + row]);
-                self.codes[9 * row + column] = upright.select(below, above);
-                self.codes[9 * column + row] = upright.select(above, below);
-            }
-        }
+        self.multipliers = rows.apply([[splat(simd, 1), splat(simd, 16), splat(simd, 256)]; 3]);
     }
 
+    /// The code that ends up in this cell.
     #[inline(always)]
-    fn relabel(&mut self, simd: S, rngs: &mut LaneRngs<S>) {
+    fn moved_code(&self, cell: usize) -> Lanes<S> {
+        let (row, column) = (cell / 9, cell % 9);
+        let minicolumn = self.minicolumns[row / 3].as_flattened()[column];
+        (minicolumn * self.multipliers.as_flattened()[row]) >> CODE_SHIFT
+    }
+
+    /// For every board in turn, the digit of each code.
+    #[inline(always)]
+    fn labels(&self, simd: S, rngs: &mut LaneRngs<S>) -> [S::u8s; 8] {
         let mut digits = [splat(simd, 0); 9];
         for digit in 0..9 {
             digits[digit] = splat(simd, digit as u16 + 1);
@@ -124,30 +133,27 @@ impl<S: Simd> Transposer<S> {
         for digit in 0..9 {
             labels[usize::from(DE_BRUIJN << digit >> CODE_SHIFT)] = digits[digit];
         }
-        labels[LAST_CELL_SLOT] = self.codes[80];
-
-        let labels = transpose::<S>(&labels);
-        for (block, codes) in self.blocks.iter_mut().zip(self.codes.as_chunks().0) {
-            let codes = transpose::<S>(codes);
-            for vector in 0..8 {
-                block[vector] = labels[vector].swizzle_dyn_within_blocks(codes[vector]);
-            }
-        }
-        for vector in 0..8 {
-            self.blocks[5][vector] = labels[vector].swizzle_dyn_within_blocks(labels[vector]);
-        }
+        labels[LAST_CELL_SLOT] = self.moved_code(80);
+        transpose::<S>(&labels)
     }
 
     #[inline(always)]
-    fn store(&self, grids: &mut [Grid]) {
+    fn store(&self, labels: &[S::u8s; 8], grids: &mut [Grid]) {
         let boards_per_vector = S::u8s::LEN / 16;
-        for (board, grid) in grids.iter_mut().enumerate() {
-            let (vector, offset) = (board / boards_per_vector % 8, board % boards_per_vector * 16);
-            let (chunks, last) = grid.cells_mut().as_chunks_mut::<16>();
-            for (chunk, block) in chunks.iter_mut().zip(&self.blocks) {
-                chunk.copy_from_slice(&block[vector].as_slice()[offset..][..16]);
+        for vector in 0..8 {
+            let labels = labels[vector];
+            let mut digits = [labels.swizzle_dyn_within_blocks(labels); 6];
+            for block in 0..5 {
+                digits[block] = labels.swizzle_dyn_within_blocks(self.blocks[block][vector]);
             }
-            last[0] = self.blocks[5][vector][offset + LAST_CELL_SLOT];
+            for board in 0..boards_per_vector {
+                let Some(grid) = grids.get_mut(boards_per_vector * vector + board) else { return };
+                let (chunks, last) = grid.cells_mut().as_chunks_mut::<16>();
+                for (chunk, digits) in chunks.iter_mut().zip(&digits) {
+                    chunk.copy_from_slice(&digits.as_slice()[16 * board..][..16]);
+                }
+                last[0] = digits[5][16 * board + LAST_CELL_SLOT];
+            }
         }
     }
 }
