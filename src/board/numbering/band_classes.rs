@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use super::divisor::Divisor;
 use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
-use crate::board::digits::{ALL, Digits, STANDARD, singles};
+use crate::board::digits::{Digits, STANDARD, singles};
 use crate::board::perm::{BandPerms, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
 
 /// How many classes of column contents there are.
@@ -155,10 +155,10 @@ impl BandClasses {
 
 /// Every band with these contents and sorted rows.
 fn fillings_of(contents: Contents) -> Vec<BandPerms> {
-    // For each stack, every way to order its columns: the box's cells, and its rows as one word.
+    // For two stacks, every way to order its columns: the box's cells, and its rows as one word.
     let row_bits =
         |cells: [Digits; 3]| cells.iter().fold(0, |bits, &set| bits << 9 | u32::from(set));
-    let [first, second, third] = contents.map(|split| {
+    let [first, second] = [contents[0], contents[1]].map(|split| {
         let columns = split.map(singles);
         let arrange = |orders: usize| {
             let orders = [orders / 36, orders / 6 % 6, orders % 6];
@@ -171,8 +171,10 @@ fn fillings_of(contents: Contents) -> Vec<BandPerms> {
     // The first 36 boxes have their first column in ascending order.
     for (left_rows, left) in &first[..36] {
         for (middle_rows, middle) in second.iter().filter(|(rows, _)| rows & left_rows == 0) {
-            let missing = row_bits([ALL; 3]) ^ left_rows ^ middle_rows;
-            if let Some((_, right)) = third.iter().find(|(rows, _)| *rows == missing) {
+            // The last box works if each row lacks one digit of each of its columns.
+            let missing = [18, 9, 0].map(|row| !((left_rows | middle_rows) >> row) as Digits);
+            let right = &contents[2].map(|column| missing.map(|row| row & column));
+            if !right.as_flattened().contains(&0) {
                 let cell =
                     |row: usize, column: usize| [left, middle, right][column / 3][column % 3][row];
                 let row = |row| Perm::from_fn(|column| cell(row, column).trailing_zeros() as usize);

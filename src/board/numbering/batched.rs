@@ -7,7 +7,7 @@
 use fearless_simd::{prelude::*, u8x16};
 
 use super::bijection::{Compose, Family, Frame, Lower, Numbering, Route};
-use super::completions::Completion;
+use super::completions::{Completion, LaterSplits};
 use crate::board::grid::Grid;
 use crate::board::perm::{BandPerms, Perm};
 use crate::platform::prefetch::prefetch;
@@ -52,6 +52,7 @@ struct Partial<'a> {
     block: usize,
     number: u32,
     completion: Completion,
+    splits: LaterSplits<'a>,
     routes: [Route<'a>; 2],
     lower: [Lower<'a>; 2],
 }
@@ -61,11 +62,11 @@ impl Numbering {
     #[inline(always)]
     pub(crate) fn fill<S: Simd>(&self, simd: S, mut ranks: impl Ranks, grids: &mut [Grid]) {
         let (family, completion) = (&self.families[0], Completion::default());
-        let (frame, routes) =
-            (family.locate(0).0, [self.route(family, completion.partition, 0); 2]);
+        let (frame, splits) = (family.locate(0).0, family.completions.splits(completion.partition));
+        let routes = [self.route(0, splits, 0); 2];
         let lower = [self.lower_band(Shuffles(simd), routes[0], 0); 2];
         let mut group =
-            [Partial { family, frame, block: 0, number: 0, completion, routes, lower }; GROUP];
+            [Partial { family, frame, block: 0, number: 0, completion, splits, routes, lower }; GROUP];
         for grids in grids.chunks_mut(GROUP) {
             let [labels, patterns] = ranks.next_group();
             for (grid, pattern) in group.iter_mut().zip(patterns) {
@@ -87,11 +88,12 @@ impl Numbering {
             }
             for grid in &mut group {
                 grid.completion = grid.family.completions.scan_block(grid.block, grid.number);
-                grid.family.completions.prefetch_splits(grid.completion.partition);
+                grid.splits = grid.family.completions.splits(grid.completion.partition);
+                grid.splits.into_iter().for_each(|splits| prefetch(splits));
             }
-            for Partial { family, completion, routes, .. } in &mut group {
+            for Partial { completion, splits, routes, .. } in &mut group {
                 unrolled!(for band in [0, 1] {
-                    routes[band] = self.route(family, completion.partition, band);
+                    routes[band] = self.route(completion.partition[0], *splits, band);
                     prefetch(routes[band].link);
                 });
             }

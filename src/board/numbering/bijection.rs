@@ -7,7 +7,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::band_classes::{BAND_CLASSES, BandClasses, Class, Link};
-use super::completions::{Completion, Completions, FirstStack, Partition};
+use super::completions::{Completion, Completions, FirstStack, LaterSplits};
 use super::divisor::Divisor;
 use super::labels::{self, Labels};
 use super::split::contents_of;
@@ -29,6 +29,7 @@ pub(crate) struct Numbering {
     /// How many grids there are up to relabelling.
     pub(crate) patterns: u64,
     pub(super) class_guide: Vec<u8>,
+    first_stack: FirstStack,
     labels: Labels,
     moves: &'static [Perm; 1296],
 }
@@ -134,6 +135,7 @@ impl Numbering {
             families,
             patterns,
             class_guide,
+            first_stack,
             labels: Labels::new(),
             moves: MOVES.first_chunk().expect("there are so many moves"),
         }
@@ -145,7 +147,8 @@ impl Numbering {
         let family = &self.families[class];
         let (frame, completion) = family.locate(pattern);
         let completion = family.completions.completion(completion);
-        let route = |band| self.route(family, completion.partition, band);
+        let splits = family.completions.splits(completion.partition);
+        let route = |band| self.route(completion.partition[0], splits, band);
         let lower =
             [0, 1].map(|band| self.lower_band(Plain, route(band), completion.fillings[band]));
         Grid::from_bands(&self.assemble(Plain, labels, &frame, &lower))
@@ -178,17 +181,15 @@ impl Numbering {
         bands
     }
 
+    /// `first` is the partition of the first stack.
     #[inline(always)]
-    pub(super) fn route<'a>(
-        &'a self,
-        family: &'a Family,
-        partition: Partition,
-        band: usize,
-    ) -> Route<'a> {
-        let band = &family.completions.bands[partition[0]][band];
-        let (second, third) = (band.second[partition[1]], band.third[partition[2]]);
-        let orders = &self.moves[move_index(0, [0, second.order(), third.order()])];
-        Route { link: self.band_classes.link(second, third), labels: &band.labels, orders }
+    pub(super) fn route(&self, first: usize, [seconds, thirds]: LaterSplits, band: usize) -> Route<'_> {
+        let (second, third) = (seconds[band], thirds[band]);
+        Route {
+            link: self.band_classes.link(second, third),
+            labels: &self.first_stack.labels[first][band],
+            orders: &self.moves[move_index(0, [0, second.order(), third.order()])],
+        }
     }
 
     #[inline(always)]
@@ -224,7 +225,7 @@ impl Numbering {
             partition_giving(0).or(partition_giving(1)).expect("one band is the middle one");
         let (mut lower_order, mut fillings) = (swap, [0; 2]);
         for (place, band) in lower.into_iter().enumerate() {
-            let route = self.route(family, partition, place ^ swap);
+            let route = self.route(partition[0], family.completions.splits(partition), place ^ swap);
             let fit = self.lower_band(Plain, route, 0);
             let rows = moved(Plain, band, fit.labels.inverse(), fit.columns.inverse());
             let mut sorted = rows;

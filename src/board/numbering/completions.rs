@@ -48,39 +48,36 @@ fn stack_partitions(top: Split, triples: &[Digits]) -> Vec<[Split; 2]> {
         .collect()
 }
 
-/// The partitions of the first stack, which is the same in every class.
+/// The partitions of the first stack, which is the same in every class. Each lower band is
+/// relabelled so that its part of that stack is standard.
 pub(super) struct FirstStack {
     partitions: Vec<[Split; 2]>,
-    /// For each partition and lower band, what each triple becomes when that split is made standard.
+    /// For each partition and lower band, what each triple becomes under that relabelling.
     images: Vec<[[TripleId; TRIPLES]; 2]>,
+    /// For each partition and lower band, what undoes it.
+    pub(super) labels: [[Perm; 2]; FIRST_STACK_PARTITIONS],
 }
 
 impl FirstStack {
     pub(super) fn new(band_classes: &BandClasses) -> Self {
         let mut partitions = stack_partitions(STANDARD, &band_classes.splits.triples);
         partitions.retain(|[middle, bottom]| middle < bottom);
-        let images = |split| band_classes.splits.images(labels_of(split).inverse());
-        Self {
-            images: partitions.iter().map(|partition| partition.map(images)).collect(),
-            partitions,
-        }
+        let labels = array::from_fn(|partition| partitions[partition].map(labels_of));
+        let images = |labels: Perm| band_classes.splits.images(labels.inverse());
+        Self { partitions, images: labels.map(|labels| labels.map(images)).into(), labels }
     }
 }
 
-/// One lower band given the first stack's partition, relabelled so that its first stack is standard.
-pub(super) struct LowerBand {
-    /// Undoes that relabelling.
-    pub(super) labels: Perm,
-    /// What each partition of the second stack gives this band.
-    pub(super) second: [SplitId; STACK_PARTITIONS],
-    /// What each partition of the third stack gives this band.
-    pub(super) third: [SplitId; STACK_PARTITIONS],
-}
+/// Under one partition of the first stack, what each partition of the second stack, and of the
+/// third, gives to the two lower bands once they are relabelled.
+type LaterStacks = [[[SplitId; 2]; STACK_PARTITIONS]; 2];
+
+/// One entry of each.
+pub(super) type LaterSplits<'a> = [&'a [SplitId; 2]; 2];
 
 /// The completions of one class's representative.
 pub(super) struct Completions {
-    /// The two lower bands, for each partition of the first stack.
-    pub(super) bands: Vec<[LowerBand; 2]>,
+    later_stacks: Vec<LaterStacks>,
     /// How many completions there are.
     pub(super) total: u32,
     stacks: [Vec<[Split; 2]>; 3],
@@ -102,19 +99,17 @@ impl Completions {
         let splits = &band_classes.splits;
         let [second, third] =
             [top[1], top[2]].map(|split| stack_partitions(split, &splits.triples));
-        let lower_band = |partition: usize, band: usize| {
-            let image = |set| first.images[partition][band][usize::from(splits.triple_id(set))];
-            let id = |[a, b, _]: Split| splits.id(image(a), image(b));
-            LowerBand {
-                labels: labels_of(first.partitions[partition][band]),
-                second: array::from_fn(|partition| id(second[partition][band])),
-                third: array::from_fn(|partition| id(third[partition][band])),
-            }
-        };
-        let bands = (0..FIRST_STACK_PARTITIONS)
-            .map(|partition| [0, 1].map(|band| lower_band(partition, band)));
+        let triples = [&second, &third].map(|partitions| {
+            let ids = |[a, b, _]: Split| [a, b].map(|set| usize::from(splits.triple_id(set)));
+            array::from_fn::<_, STACK_PARTITIONS, _>(|partition| partitions[partition].map(ids))
+        });
+        let later_stacks = first.images.iter().map(|[middle, bottom]| {
+            let relabelled =
+                |[[a, b], [c, d]]: [[usize; 2]; 2]| [splits.id(middle[a], middle[b]), splits.id(bottom[c], bottom[d])];
+            triples.each_ref().map(|stack| array::from_fn(|partition| relabelled(stack[partition])))
+        });
         let mut completions = Self {
-            bands: bands.collect(),
+            later_stacks: later_stacks.collect(),
             total: 0,
             stacks: [first.partitions.clone(), second, third],
             before: Vec::with_capacity(BLOCKS + GUIDE_REACH + 1),
@@ -128,16 +123,16 @@ impl Completions {
 
     fn count(&mut self) {
         let band_classes = self.band_classes;
-        for [middle, bottom] in &self.bands {
-            let thirds = [middle, bottom].map(|band| band.third.map(SplitId::shape));
-            for (&high, &low) in middle.second.iter().zip(&bottom.second) {
-                let (high, low) = (band_classes.sizes(high), band_classes.sizes(low));
-                let mut sizes = [0; STACK_PARTITIONS];
-                for third in 0..STACK_PARTITIONS {
-                    sizes[third] = high[thirds[0][third]] << 4 | low[thirds[1][third]];
+        for [seconds, thirds] in &self.later_stacks {
+            let rows = seconds.map(|splits| splits.map(|second| band_classes.sizes(second)));
+            let mut sizes = [[0; STACK_PARTITIONS]; STACK_PARTITIONS];
+            for (third, splits) in thirds.iter().enumerate() {
+                let [middle, bottom] = splits.map(SplitId::shape);
+                for (sizes, [high, low]) in sizes.iter_mut().zip(&rows) {
+                    sizes[third] = high[middle] << 4 | low[bottom];
                 }
-                self.sizes.extend_from_slice(sizes.as_chunks().0);
             }
+            self.sizes.extend_from_slice(sizes.as_flattened().as_chunks().0);
         }
         let mut total = 0;
         self.before.extend(self.sizes.iter().map(|block| {
@@ -203,14 +198,11 @@ impl Completions {
         prefetch(self.guide.as_ptr().wrapping_add((number >> GUIDE_SHIFT) as usize));
     }
 
-    /// Starts loading what a partition gives to the two lower bands.
+    /// What a partition's second stack, and its third, give to the two lower bands.
     #[inline(always)]
-    pub(super) fn prefetch_splits(&self, [first, second, third]: Partition) {
-        for band in &self.bands[first] {
-            prefetch(&band.labels);
-            prefetch(band.second.as_ptr().wrapping_add(second));
-            prefetch(band.third.as_ptr().wrapping_add(third));
-        }
+    pub(super) fn splits(&self, [first, second, third]: Partition) -> LaterSplits<'_> {
+        let [seconds, thirds] = &self.later_stacks[first];
+        [&seconds[second], &thirds[third]]
     }
 
     /// The second step: the right block, and the number of the completion within it.
