@@ -71,8 +71,13 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
         let (mut positions, end) = (first.., first + grids.len() as Position);
         match self.distinct {
             Distinct::Exact => {
-                for (grid, position) in grids.iter().zip(positions) {
-                    self.sort_in(by_shard, self.hash_cells(grid), position);
+                // Hashing apart from sorting lets the CPU work on several hashes at once.
+                let mut hashes = [0; 64];
+                for grids in grids.chunks(hashes.len()) {
+                    hashes.iter_mut().zip(grids).for_each(|(hash, grid)| *hash = self.hash_cells(grid));
+                    for (&hash, position) in hashes[..grids.len()].iter().zip(&mut positions) {
+                        self.sort_in(by_shard, hash, position);
+                    }
                 }
             }
             Distinct::Symmetry => signature::each(grids, |signature| {

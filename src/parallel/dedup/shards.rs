@@ -21,6 +21,14 @@ pub(super) struct Boards<'a> {
     pub(super) entry: &'a dyn Fn(Position) -> Entry,
 }
 
+impl Boards<'_> {
+    /// Hashes seldom match, and the loop that inserts is faster if the compiler knows it.
+    #[cold]
+    fn compare(&self, a: Position, b: Position) -> bool {
+        (self.are_same)(a, b)
+    }
+}
+
 pub(super) struct Shards<E> {
     /// Used shard by shard, as only the boards can tell whether two entries are equal.
     pub(super) map: DashMap<E, ()>,
@@ -71,24 +79,13 @@ impl<E: Stored> Shards<E> {
                     }
                     let new = E::from(entry);
                     let is_equal = |(old, _): &(E, _)| {
-                        old.has_hash_of(new) && (boards.are_same)(old.position(), new.position())
+                        old.has_hash_of(new) && boards.compare(old.position(), new.position())
                     };
-                    #[expect(unsafe_code, reason = "the safe calls search the table twice")]
-                    match table.find_or_find_insert_slot(entry.table_hash(), is_equal, rehash) {
-                        Ok(found) => {
-                            // SAFETY: the bucket is of this table, which is locked and unchanged.
-                            let (kept, _) = unsafe { found.as_mut() };
-                            repeats.push(new.max(*kept).position());
-                            *kept = new.min(*kept);
-                        }
-                        // SAFETY: the slot was just found in this table, for this hash.
-                        Err(slot) => unsafe {
-                            table.insert_in_slot(
-                                entry.table_hash(),
-                                slot,
-                                (new, SharedValue::new(())),
-                            );
-                        },
+                    if let Some((kept, _)) = table.get_mut(entry.table_hash(), is_equal) {
+                        repeats.push(new.max(*kept).position());
+                        *kept = new.min(*kept);
+                    } else {
+                        table.insert(entry.table_hash(), (new, SharedValue::new(())), rehash);
                     }
                 }
                 waiting.clear();
@@ -132,4 +129,6 @@ fn prefetch_slot<Slot>(middle: *const Slot, slots: usize, entry: Entry) {
     // A look-up reads 16 of those bytes, which may reach into the next cache line.
     prefetch_to_write(middle.cast::<u8>().wrapping_add(slot + 15));
     prefetch_to_write(middle.wrapping_sub(slot + 1));
+    // In a well-filled table, the free slot is often some way on.
+    prefetch_to_write(middle.wrapping_sub(slot + 8));
 }
