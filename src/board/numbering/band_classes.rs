@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::divisor::Divisor;
+use super::divisor::ShortDivisor;
 use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
 use crate::board::digits::{Digits, STANDARD, singles};
 use crate::board::perm::{BandPerms, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
@@ -28,7 +28,7 @@ pub(super) struct BandClasses {
     /// The size of the class behind each link. It is looked up far more often than the link.
     sizes: Vec<[Size; SHAPES]>,
     /// The number of fillings for each size.
-    pub(super) fillings_of_size: [Divisor; SIZES],
+    pub(super) fillings_of_size: [ShortDivisor; SIZES],
     /// For two sizes in one byte, the product of their numbers of fillings.
     pub(super) products: [u32; SIZES * SIZES],
 }
@@ -46,7 +46,8 @@ pub(super) struct Class {
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub(super) class: u8,
-    /// The stack that comes first. Its standardiser is the first relabelling to apply.
+    /// The stack that comes first, counting through those of all classes. Its standardiser is the
+    /// first relabelling to apply.
     pub(super) stack: u8,
     /// The second relabelling, in [`MOVES`]: those are just the ones that keep a split standard.
     pub(super) labels: u16,
@@ -72,7 +73,7 @@ impl BandClasses {
             classes: Vec::new(),
             links,
             sizes: Vec::new(),
-            fillings_of_size: [Divisor::new(1); SIZES],
+            fillings_of_size: [ShortDivisor::new(1); SIZES],
             products: [0; _],
         };
         for second in 0..SHAPES {
@@ -91,7 +92,7 @@ impl BandClasses {
         let of_class = Vec::from_iter(self.classes.iter().map(|class| class.fillings.len() as u32));
         let distinct = Vec::from_iter(BTreeSet::from_iter(of_class.clone()));
         for (high, &fillings) in distinct.iter().enumerate() {
-            self.fillings_of_size[high] = Divisor::new(fillings.into());
+            self.fillings_of_size[high] = ShortDivisor::new(fillings);
             for (low, &other) in distinct.iter().enumerate() {
                 self.products[high * SIZES + low] = fillings * other;
             }
@@ -121,7 +122,7 @@ impl BandClasses {
                     let disorder = [labels / move_index(1, [0; 3]), second.order(), third.order()];
                     let columns = move_index(stacks, disorder.map(|order| INVERSE_ORDER[order]));
                     let (labels, columns) = (labels as u16, columns as u16);
-                    *link = Link { class, stack: stack as u8, labels, columns };
+                    *link = Link { class, stack: 3 * class + stack as u8, labels, columns };
                 } else if labels == 0 {
                     // An earlier order of the stacks has covered this whole orbit.
                     break;
@@ -206,7 +207,7 @@ mod tests {
             for (third, link) in links.iter().enumerate() {
                 let class = &BAND_CLASSES.classes[usize::from(link.class)];
                 let labels = MOVES[usize::from(link.labels)]
-                    .after(class.standardisers[usize::from(link.stack)]);
+                    .after(class.standardisers[usize::from(link.stack) % 3]);
                 let columns = MOVES[usize::from(link.columns)];
                 let band = class.fillings[0].map(|row| labels.after(row).after(columns));
                 assert_eq!(contents_of(&band), [STANDARD, shapes[second], shapes[third]]);

@@ -14,7 +14,7 @@ use crate::platform::prefetch::prefetch;
 use crate::platform::simd::unrolled;
 
 /// How many grids go through together.
-pub(crate) const GROUP: usize = 64;
+pub(crate) const GROUP: usize = 32;
 
 /// An endless supply of ranks. It is no closure, as those are not inlined into vector code.
 pub(crate) trait Ranks {
@@ -48,6 +48,7 @@ impl<S: Simd> Compose for Shuffles<S> {
 #[derive(Clone, Copy)]
 struct Partial<'a> {
     family: &'a Family,
+    frame_number: u32,
     frame: Frame,
     block: usize,
     number: u32,
@@ -62,11 +63,20 @@ impl Numbering {
     #[inline(always)]
     pub(crate) fn fill<S: Simd>(&self, simd: S, mut ranks: impl Ranks, grids: &mut [Grid]) {
         let (family, completion) = (&self.families[0], Completion::default());
-        let (frame, splits) = (family.locate(0).0, family.completions.splits(completion.partition));
+        let (frame, splits) = (family.frame(0), family.completions.splits(completion.partition));
         let routes = [self.route(0, splits, 0); 2];
         let lower = [self.lower_band(Shuffles(simd), routes[0], 0); 2];
-        let mut group =
-            [Partial { family, frame, block: 0, number: 0, completion, splits, routes, lower }; GROUP];
+        let mut group = [Partial {
+            family,
+            frame_number: 0,
+            frame,
+            block: 0,
+            number: 0,
+            completion,
+            splits,
+            routes,
+            lower,
+        }; GROUP];
         for grids in grids.chunks_mut(GROUP) {
             let [labels, patterns] = ranks.next_group();
             for (grid, pattern) in group.iter_mut().zip(patterns) {
@@ -76,11 +86,12 @@ impl Numbering {
                     class += 1;
                 }
                 grid.family = &self.families[class];
-                (grid.frame, grid.number) = grid.family.locate(pattern);
+                (grid.frame_number, grid.number) = grid.family.locate(pattern);
                 grid.family.completions.prefetch_guide(grid.number);
             }
             for grid in &mut group {
                 grid.block = grid.family.completions.guess_block(grid.number);
+                grid.frame = grid.family.frame(grid.frame_number);
             }
             for grid in &mut group {
                 (grid.block, grid.number) =

@@ -6,12 +6,12 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::band_classes::{BAND_CLASSES, BandClasses, Class, Link};
+use super::band_classes::{BAND_CLASSES, BandClasses, CLASSES, Class, Link};
 use super::completions::{Completion, Completions, FirstStack, LaterSplits};
 use super::divisor::Divisor;
 use super::labels::{self, Labels};
 use super::split::contents_of;
-use super::top_bands::{TopBand, TopBands};
+use super::top_bands::{Places, TopBand, TopBands};
 use crate::board::grid::Grid;
 use crate::board::perm::{BandPerms, MOVES, Perm, move_index, reorder};
 use crate::platform::simd::unrolled;
@@ -30,6 +30,8 @@ pub(crate) struct Numbering {
     pub(crate) patterns: u64,
     pub(super) class_guide: Vec<u8>,
     first_stack: FirstStack,
+    /// For each stack that a link can name, its standardiser and its class's fillings.
+    stacks: [(Perm, &'static [BandPerms]); 1 << u8::BITS],
     labels: Labels,
     moves: &'static [Perm; 1296],
 }
@@ -85,17 +87,18 @@ pub(super) struct Route<'a> {
 }
 
 impl Family {
-    /// Splits the number of one of this family's patterns into a frame and a completion's number.
+    /// Splits the number of one of this family's patterns into a frame's and a completion's.
     #[inline(always)]
-    pub(super) fn locate(&self, pattern: u64) -> (Frame, u32) {
+    pub(super) fn locate(&self, pattern: u64) -> (u32, u32) {
         let (frame, completion) = self.per_frame.divide(pattern - self.patterns.start);
-        let frame = frame as u32;
-        let TopBand { filling, row_order, columns } = self.top_bands.top(frame / LOWER_ORDERS);
-        let (filling, lower_order) = (&self.class.fillings[filling], (frame % LOWER_ORDERS) as u8);
-        (
-            Frame { filling, row_order: row_order as u8, columns: columns as u16, lower_order },
-            completion as u32,
-        )
+        (frame as u32, completion as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(&self, number: u32) -> Frame {
+        let TopBand { filling, row_order, columns } = self.top_bands.top(number / LOWER_ORDERS);
+        let (filling, lower_order) = (&self.class.fillings[filling], (number % LOWER_ORDERS) as u8);
+        Frame { filling, row_order: row_order as u8, columns: columns as u16, lower_order }
     }
 }
 
@@ -109,10 +112,10 @@ impl Numbering {
     fn new(threads: usize) -> Self {
         let band_classes = &*BAND_CLASSES;
         let first_stack = FirstStack::new(band_classes);
-        let destinations: Vec<Perm> = MOVES.iter().map(|columns| columns.inverse()).collect();
+        let places = Vec::from_iter(MOVES.iter().map(Places::of));
         let tables = threads::map(&band_classes.classes, threads, |class| {
             (
-                TopBands::new(class, &destinations),
+                TopBands::new(class, &places),
                 Completions::new(band_classes, &first_stack, &class.contents),
             )
         });
@@ -136,6 +139,10 @@ impl Numbering {
             patterns,
             class_guide,
             first_stack,
+            stacks: std::array::from_fn(|stack| {
+                let class = &band_classes.classes[stack / 3 % CLASSES];
+                (class.standardisers[stack % 3], &class.fillings[..])
+            }),
             labels: Labels::new(),
             moves: MOVES.first_chunk().expect("there are so many moves"),
         }
@@ -146,7 +153,7 @@ impl Numbering {
         let class = self.families.partition_point(|family| family.patterns.end <= pattern);
         let family = &self.families[class];
         let (frame, completion) = family.locate(pattern);
-        let completion = family.completions.completion(completion);
+        let (frame, completion) = (family.frame(frame), family.completions.completion(completion));
         let splits = family.completions.splits(completion.partition);
         let route = |band| self.route(completion.partition[0], splits, band);
         let lower =
@@ -183,7 +190,12 @@ impl Numbering {
 
     /// `first` is the partition of the first stack.
     #[inline(always)]
-    pub(super) fn route(&self, first: usize, [seconds, thirds]: LaterSplits, band: usize) -> Route<'_> {
+    pub(super) fn route(
+        &self,
+        first: usize,
+        [seconds, thirds]: LaterSplits,
+        band: usize,
+    ) -> Route<'_> {
         let (second, third) = (seconds[band], thirds[band]);
         Route {
             link: self.band_classes.link(second, third),
@@ -200,10 +212,9 @@ impl Numbering {
         filling: usize,
     ) -> Lower<'_> {
         let Route { link, labels, orders } = route;
-        let class = &self.band_classes.classes[usize::from(link.class)];
-        let standardiser = class.standardisers[usize::from(link.stack)];
+        let (standardiser, fillings) = self.stacks[usize::from(link.stack)];
         Lower {
-            filling: &class.fillings[filling],
+            filling: &fillings[filling],
             labels: compose
                 .after(*labels, compose.after(self.moves[usize::from(link.labels)], standardiser)),
             columns: compose.after(self.moves[usize::from(link.columns)], *orders),
@@ -225,7 +236,8 @@ impl Numbering {
             partition_giving(0).or(partition_giving(1)).expect("one band is the middle one");
         let (mut lower_order, mut fillings) = (swap, [0; 2]);
         for (place, band) in lower.into_iter().enumerate() {
-            let route = self.route(partition[0], family.completions.splits(partition), place ^ swap);
+            let route =
+                self.route(partition[0], family.completions.splits(partition), place ^ swap);
             let fit = self.lower_band(Plain, route, 0);
             let rows = moved(Plain, band, fit.labels.inverse(), fit.columns.inverse());
             let mut sorted = rows;

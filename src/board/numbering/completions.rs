@@ -10,7 +10,7 @@
 use std::array;
 
 use super::band_classes::{BandClasses, SIZES};
-use super::divisor::Divisor;
+use super::divisor::ShortDivisor;
 use super::split::{Contents, SplitId, TRIPLES, TripleId, labels_of};
 use crate::board::digits::{ALL, Digits, STANDARD, Split};
 use crate::board::perm::Perm;
@@ -104,8 +104,9 @@ impl Completions {
             array::from_fn::<_, STACK_PARTITIONS, _>(|partition| partitions[partition].map(ids))
         });
         let later_stacks = first.images.iter().map(|[middle, bottom]| {
-            let relabelled =
-                |[[a, b], [c, d]]: [[usize; 2]; 2]| [splits.id(middle[a], middle[b]), splits.id(bottom[c], bottom[d])];
+            let relabelled = |[[a, b], [c, d]]: [[usize; 2]; 2]| {
+                [splits.id(middle[a], middle[b]), splits.id(bottom[c], bottom[d])]
+            };
             triples.each_ref().map(|stack| array::from_fn(|partition| relabelled(stack[partition])))
         });
         let mut completions = Self {
@@ -168,7 +169,7 @@ impl Completions {
     }
 
     #[inline(always)]
-    fn bottom_fillings(&self, block: usize, within: usize) -> Divisor {
+    fn bottom_fillings(&self, block: usize, within: usize) -> ShortDivisor {
         self.band_classes.fillings_of_size[usize::from(self.sizes[block][within]) % SIZES]
     }
 
@@ -228,7 +229,7 @@ impl Completions {
 
     #[inline(always)]
     fn completion_of(&self, block: usize, within: usize, number: u32) -> Completion {
-        let (middle, bottom) = self.bottom_fillings(block, within).divide(number.into());
+        let (middle, bottom) = self.bottom_fillings(block, within).divide(number);
         let fillings = [middle as usize, bottom as usize];
         Completion { partition: Self::nth_partition(block * BLOCK + within), fillings }
     }
@@ -240,10 +241,7 @@ impl Completions {
         let (block, within) = (index / BLOCK, index % BLOCK);
         let earlier: u32 = (0..within).map(|partition| self.count_in(block, partition)).sum();
         let [middle, bottom] = completion.fillings.map(|filling| filling as u32);
-        self.before[block]
-            + earlier
-            + middle * self.bottom_fillings(block, within).get() as u32
-            + bottom
+        self.before[block] + earlier + middle * self.bottom_fillings(block, within).get() + bottom
     }
 
     /// The partition that gives the middle band these contents. There is none if they are those of a

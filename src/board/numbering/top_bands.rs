@@ -8,19 +8,22 @@
 //! fillings that have twins in ascending order along the first row count.
 
 use super::band_classes::Class;
-use super::divisor::Divisor;
+use super::divisor::ShortDivisor;
 use super::split::{Contents, contents_of};
 use crate::board::perm::{BandPerms, MOVES, Perm, reorder};
 
 /// A multiset of nine coordinates: two bits count the digits at each of the 27.
 type Signature = u64;
 
+/// Enough for an index into [`MOVES`].
+const MOVE_BITS: u32 = 11;
+
 pub(super) struct TopBands {
     /// Indices into [`MOVES`], in order of the signature that each gives.
     placements: Vec<u16>,
     /// A filling of the class, and the order of its rows.
     fillings: Vec<(u16, u8)>,
-    per_placement: Divisor,
+    per_placement: ShortDivisor,
 }
 
 /// A top band, as a band with the representative's contents and a move of its columns.
@@ -40,26 +43,36 @@ fn columns_of_digits(contents: &Contents) -> [[usize; 3]; 9] {
     std::array::from_fn(|digit| [0, 1, 2].map(|stack| column(stack, digit)))
 }
 
-/// The signature once each column has gone to its `destination`.
-fn signature(digits: &[[usize; 3]; 9], destination: &Perm) -> Signature {
-    const PLACE_VALUE: [u32; 16] = [0, 18, 36, 0, 6, 12, 0, 2, 4, 0, 0, 0, 0, 0, 0, 0];
-    let place = |columns: &[usize; 3]| -> u32 {
-        columns.iter().map(|&column| PLACE_VALUE[destination.at(column) % 16]).sum()
-    };
-    digits.iter().map(|columns| 1 << place(columns)).sum()
+/// A move of columns, as what each column adds to the place of a coordinate in a signature.
+pub(super) struct Places([u8; 16]);
+
+impl Places {
+    pub(super) fn of(columns: &Perm) -> Self {
+        let mut places = [0; 16];
+        for (column, place) in columns.images().zip([0, 18, 36, 0, 6, 12, 0, 2, 4]) {
+            places[column] = place;
+        }
+        Self(places)
+    }
+
+    /// The signature of these digits once the columns have moved.
+    fn signature(&self, digits: &[[usize; 3]; 9]) -> Signature {
+        let place = |&[a, b, c]: &[usize; 3]| self.0[a % 16] + self.0[b % 16] + self.0[c % 16];
+        digits.iter().map(|columns| 1 << place(columns)).sum()
+    }
 }
 
 impl TopBands {
-    /// `destinations` holds the inverse of each of [`MOVES`].
-    pub(super) fn new(class: &Class, destinations: &[Perm]) -> Self {
+    /// `moves` has the places for each of [`MOVES`].
+    pub(super) fn new(class: &Class, moves: &[Places]) -> Self {
         let digits = columns_of_digits(&class.contents);
-        let mut placements: Vec<(Signature, u16)> = destinations
-            .iter()
-            .map(|destination| signature(&digits, destination))
-            .zip(0..)
-            .collect();
+        // A signature's lowest count follows from the others, which leaves a word room for the move.
+        let key = |(columns, places): (u64, &Places)| {
+            places.signature(&digits) >> 2 << MOVE_BITS | columns
+        };
+        let mut placements = Vec::from_iter((0..).zip(moves).map(key));
         placements.sort_unstable();
-        placements.dedup_by_key(|(signature, _)| *signature);
+        placements.dedup_by_key(|key| *key >> MOVE_BITS);
 
         let twins: Vec<[usize; 2]> = (0..9)
             .flat_map(|a| (a + 1..9).map(move |b| [a, b]))
@@ -75,8 +88,8 @@ impl TopBands {
             }
         }
         Self {
-            per_placement: Divisor::new(fillings.len() as u64),
-            placements: placements.into_iter().map(|(_, columns)| columns).collect(),
+            per_placement: ShortDivisor::new(fillings.len() as u32),
+            placements: placements.iter().map(|key| (key % (1 << MOVE_BITS)) as u16).collect(),
             fillings,
         }
     }
@@ -87,7 +100,7 @@ impl TopBands {
 
     #[inline(always)]
     pub(super) fn top(&self, number: u32) -> TopBand {
-        let (placement, filling) = self.per_placement.divide(number.into());
+        let (placement, filling) = self.per_placement.divide(number);
         let (filling, row_order) = self.fillings[filling as usize];
         let columns = self.placements[placement as usize];
         TopBand { filling: filling.into(), row_order: row_order.into(), columns: columns.into() }
@@ -98,13 +111,14 @@ impl TopBands {
     pub(super) fn number(&self, class: &Class, band: &BandPerms) -> (u32, Perm) {
         let digits_of = |band: &BandPerms| columns_of_digits(&contents_of(band));
         let representative = columns_of_digits(&class.contents);
-        let undo = |&columns: &u16| MOVES[usize::from(columns)].inverse();
-        let wanted = signature(&digits_of(band), &undo(&0));
+        let places = |&columns: &u16| Places::of(&MOVES[usize::from(columns)]);
+        let wanted = places(&0).signature(&digits_of(band));
         let placement = self
             .placements
-            .binary_search_by_key(&wanted, |columns| signature(&representative, &undo(columns)))
+            .binary_search_by_key(&wanted, |columns| places(columns).signature(&representative))
             .expect("every band of a class has a placement");
-        let band = band.map(|row| row.after(undo(&self.placements[placement])));
+        let undo = MOVES[usize::from(self.placements[placement])].inverse();
+        let band = band.map(|row| row.after(undo));
 
         // Pair off the digits by coordinates. The sort is stable, so twins keep the order given.
         let by_coordinates = |order: Perm, coordinates: [[usize; 3]; 9]| {
