@@ -6,7 +6,7 @@ use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
-pub use crate::platform::memory::tame_allocator;
+pub use crate::platform::allocator::{fit_address_cap, use_huge_pages};
 use crate::puzzle::dig::{Digger, Recipe};
 use crate::{Difficulty, Distinct, Format, Grid, Method, Puzzle, Rating, Symmetry};
 

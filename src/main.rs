@@ -9,7 +9,7 @@ use crate::cli::{Cli, Failure};
 fn main() -> ExitCode {
     let cli = Cli::from_arguments();
     // Before the first thread starts.
-    sudoku_mill::internals::tame_allocator();
+    sudoku_mill::internals::fit_address_cap();
     cli::signals::install();
     match cli.run() {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use sudoku_mill::{Distinct, Error, Generator, Progress, Summary};
+use sudoku_mill::{Distinct, Error, Generator, Progress, Summary, internals};
 
 use super::digest::Hashing;
 use super::manifest::{Content, Recipe};
@@ -13,6 +13,9 @@ use super::options::Dataset;
 use super::output::{self, Care, Output, Target};
 use super::progress::Bar;
 use super::{Failure, say};
+
+/// A run of so many is long enough to gain from huge pages.
+const HUGE_PAGE_RECORDS: u64 = 100_000;
 
 /// One of the library's generators.
 pub trait Job {
@@ -39,6 +42,9 @@ impl Dataset {
     ) -> Result<(), Failure> {
         let started = Instant::now();
         let recipe = self.recipe(content)?;
+        if recipe.count >= HUGE_PAGE_RECORDS {
+            internals::use_huge_pages();
+        }
         let job = job(recipe.generator().threads(self.running.threads).force(self.force));
         let bytes = job
             .checked_len()

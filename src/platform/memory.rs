@@ -10,6 +10,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::allocator;
 use super::threads::STACK_BYTES;
 use crate::error::{Bytes, Error};
 
@@ -30,7 +31,7 @@ pub(crate) fn ensure_for_run(needed: u64, threads: usize) -> Result<(), Error> {
     let mappable = mappable(root);
     ensure_within(needed, unused(root).into_iter().chain(mappable).min())?;
     let (stacks, Some(mappable)) = (threads as u64 * THREAD_BYTES, mappable) else { return Ok(()) };
-    tame_allocator();
+    allocator::fit_address_cap();
     if stacks > mappable - needed {
         let (stacks, left) = (Bytes::from(stacks), Bytes::from(mappable - needed));
         let cause =
@@ -49,21 +50,6 @@ fn ensure_within(needed: u64, available: Option<u64>) -> Result<(), Error> {
     match available {
         Some(bytes) if bytes < needed => Err(Error::OutOfMemory { needed, available }),
         _ => Ok(()),
-    }
-}
-
-/// Under a cap on address space, has new threads share the allocator's first arena. Otherwise glibc
-/// maps 64 MB for each, whenever it can, and leaves none for the work.
-pub fn tame_allocator() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "there is no safe way to set up glibc's allocator")]
-    // SAFETY: the pointer is to a live `rlimit`, and `mallopt` takes the allocator's own lock.
-    unsafe {
-        let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-        libc::getrlimit(libc::RLIMIT_AS, &mut cap);
-        if cap.rlim_cur != libc::RLIM_INFINITY {
-            libc::mallopt(libc::M_ARENA_MAX, 1);
-        }
     }
 }
 

@@ -74,7 +74,10 @@ impl<H: BuildHasher + Default> FirstSeen<H> {
                 // Hashing apart from sorting lets the CPU work on several hashes at once.
                 let mut hashes = [0; 64];
                 for grids in grids.chunks(hashes.len()) {
-                    hashes.iter_mut().zip(grids).for_each(|(hash, grid)| *hash = self.hash_cells(grid));
+                    hashes
+                        .iter_mut()
+                        .zip(grids)
+                        .for_each(|(hash, grid)| *hash = self.hash_cells(grid));
                     for (&hash, position) in hashes[..grids.len()].iter().zip(&mut positions) {
                         self.sort_in(by_shard, hash, position);
                     }

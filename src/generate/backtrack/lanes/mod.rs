@@ -134,20 +134,23 @@ fn both_ways<S: Simd>(
     band: &mut BandLanes<S>,
     flips: &mut BandLanes<S>,
 ) {
-    unrolled!(for stack in [0, 1, 2] { for row in 0..3 {
-        let minirow = minirows[stack][row];
-        let [a, b, c] = above[stack];
-        let (left, centre, right) = (minirow & !a, minirow & !b, minirow & !c);
-        // A cell must leave alone any digit that is a later cell's only one. Of the rest, it takes
-        // the lowest in the first way and the highest in the second.
-        let left = left & !if_single(simd, centre) & !if_single(simd, right);
-        let (left_1, left_2) = (lowest::<S>(left), highest_of_two::<S>(left));
-        let centre_1 = lowest::<S>(centre & !left_1 & !if_single(simd, right & !left_1));
-        let centre_2 = highest_of_two::<S>(centre & !left_2 & !if_single(simd, right & !left_2));
-        let (left_flip, centre_flip) = (left_1 ^ left_2, centre_1 ^ centre_2);
-        band[row][stack] = [left_1, centre_1, minirow ^ left_1 ^ centre_1];
-        flips[row][stack] = [left_flip, centre_flip, left_flip ^ centre_flip];
-    }});
+    unrolled!(for stack in [0, 1, 2] {
+        for row in 0..3 {
+            let minirow = minirows[stack][row];
+            let [a, b, c] = above[stack];
+            let (left, centre, right) = (minirow & !a, minirow & !b, minirow & !c);
+            // A cell must leave alone any digit that is a later cell's only one. Of the rest, it takes
+            // the lowest in the first way and the highest in the second.
+            let left = left & !if_single(simd, centre) & !if_single(simd, right);
+            let (left_1, left_2) = (lowest::<S>(left), highest_of_two::<S>(left));
+            let centre_1 = lowest::<S>(centre & !left_1 & !if_single(simd, right & !left_1));
+            let centre_2 =
+                highest_of_two::<S>(centre & !left_2 & !if_single(simd, right & !left_2));
+            let (left_flip, centre_flip) = (left_1 ^ left_2, centre_1 ^ centre_2);
+            band[row][stack] = [left_1, centre_1, minirow ^ left_1 ^ centre_1];
+            flips[row][stack] = [left_flip, centre_flip, left_flip ^ centre_flip];
+        }
+    });
 }
 
 /// Lets a coin choose between the two ways of each minirow.
