@@ -153,6 +153,9 @@ impl<Batch: Default> Exchange<Batch> {
         if self.pace == Pace::Slow || state.spare.len() <= state.workers {
             drop(state);
             self.wake_consumer.notify_one();
+            // If it must share this core, now is the time: this worker holds no job and no lock
+            // that the others would have to wait for.
+            thread::yield_now();
         }
     }
 
