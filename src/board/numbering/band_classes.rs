@@ -156,7 +156,7 @@ impl BandClasses {
 
 /// Every band with these contents and sorted rows.
 fn fillings_of(contents: Contents) -> Vec<BandPerms> {
-    // For two stacks, every way to order its columns: the box's cells, and its rows as one word.
+    // For the first two stacks, every way to order the columns: the box's cells, and its rows as one word.
     let row_bits =
         |cells: [Digits; 3]| cells.iter().fold(0, |bits, &set| bits << 9 | u32::from(set));
     let [first, second] = [contents[0], contents[1]].map(|split| {

@@ -72,11 +72,12 @@ impl FirstStack {
 /// third, gives to the two lower bands once they are relabelled.
 type LaterStacks = [[[SplitId; 2]; STACK_PARTITIONS]; 2];
 
-/// One entry of each.
+/// What one partition of the second stack, and one of the third, give to the two lower bands.
 pub(super) type LaterSplits<'a> = [&'a [SplitId; 2]; 2];
 
 /// The completions of one class's representative.
 pub(super) struct Completions {
+    /// For each partition of the first stack.
     later_stacks: Vec<LaterStacks>,
     /// How many completions there are.
     pub(super) total: u32,
@@ -199,7 +200,6 @@ impl Completions {
         prefetch(self.guide.as_ptr().wrapping_add((number >> GUIDE_SHIFT) as usize));
     }
 
-    /// What a partition's second stack, and its third, give to the two lower bands.
     #[inline(always)]
     pub(super) fn splits(&self, [first, second, third]: Partition) -> LaterSplits<'_> {
         let [seconds, thirds] = &self.later_stacks[first];

@@ -113,6 +113,7 @@ impl<S: Simd> Shuffle<S, 9> {
     pub(super) fn split_digits(&self, simd: S) -> Triple<S> {
         let mut thirds = [splat(simd, STANDARD[0]), splat(simd, STANDARD[1])];
         unrolled!(for item in [8, 7, 6, 5, 4, 3, 2, 1] {
+            // An item that stays put changes nothing, as this then has at most one place.
             let both = bit_below_eight(simd, self.0[item]) ^ (1 << item);
             for third in &mut thirds {
                 // A swap changes a set that has one of its two places and lacks the other.

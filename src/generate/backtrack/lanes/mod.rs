@@ -9,13 +9,15 @@
 #![expect(clippy::needless_range_loop, reason = "indices name rows and columns of several arrays")]
 
 mod dice;
+mod last_rows;
 mod sets;
 mod symmetry;
 
 use fearless_simd::prelude::*;
 
 use self::dice::{BoardKeys, Dice, LaneRngs, Shuffle};
-use self::sets::{highest_of_two, if_single, is_empty, lowest, singles, splat, without_lowest};
+use self::last_rows::last_rows;
+use self::sets::{highest_of_two, if_single, is_empty, lowest, singles, splat};
 use self::symmetry::Transposer;
 use super::PURE_BAND_ODDS;
 use super::dice::{Seeder, Stream};
@@ -136,21 +138,26 @@ fn both_ways<S: Simd>(
 ) {
     unrolled!(for stack in [0, 1, 2] {
         for row in 0..3 {
-            let minirow = minirows[stack][row];
-            let [a, b, c] = above[stack];
-            let (left, centre, right) = (minirow & !a, minirow & !b, minirow & !c);
-            // A cell must leave alone any digit that is a later cell's only one. Of the rest, it takes
-            // the lowest in the first way and the highest in the second.
-            let left = left & !if_single(simd, centre) & !if_single(simd, right);
-            let (left_1, left_2) = (lowest::<S>(left), highest_of_two::<S>(left));
-            let centre_1 = lowest::<S>(centre & !left_1 & !if_single(simd, right & !left_1));
-            let centre_2 =
-                highest_of_two::<S>(centre & !left_2 & !if_single(simd, right & !left_2));
-            let (left_flip, centre_flip) = (left_1 ^ left_2, centre_1 ^ centre_2);
-            band[row][stack] = [left_1, centre_1, minirow ^ left_1 ^ centre_1];
-            flips[row][stack] = [left_flip, centre_flip, left_flip ^ centre_flip];
+            [band[row][stack], flips[row][stack]] = fit(simd, minirows[stack][row], above[stack]);
         }
     });
+}
+
+/// The first way to order a minirow under three columns, and what turns it into the second.
+#[inline(always)]
+fn fit<S: Simd>(simd: S, minirow: Lanes<S>, [a, b, c]: Triple<S>) -> [Triple<S>; 2] {
+    let (left, centre, right) = (minirow & !a, minirow & !b, minirow & !c);
+    // A cell must leave alone any digit that is a later cell's only one. Of the rest, it takes
+    // the lowest in the first way and the highest in the second.
+    let left = left & !if_single(simd, centre) & !if_single(simd, right);
+    let (left_1, left_2) = (lowest::<S>(left), highest_of_two::<S>(left));
+    let centre_1 = lowest::<S>(centre & !left_1 & !if_single(simd, right & !left_1));
+    let centre_2 = highest_of_two::<S>(centre & !left_2 & !if_single(simd, right & !left_2));
+    let (left_flip, centre_flip) = (left_1 ^ left_2, centre_1 ^ centre_2);
+    [
+        [left_1, centre_1, minirow ^ left_1 ^ centre_1],
+        [left_flip, centre_flip, left_flip ^ centre_flip],
+    ]
 }
 
 /// Lets a coin choose between the two ways of each minirow.
@@ -217,48 +224,6 @@ fn try_row<S: Simd>(free: &Row<S>, mut dice: Dice<S>) -> (Row<S>, Mask<S>) {
         emptiest = emptiest.min(row[1][cell]).min(row[2][cell]);
     }
     (row, is_empty::<S>(emptiest))
-}
-
-/// Follows each cycle a box at a time. It keeps just row 8's minirows, as those settle its cells.
-#[inline(always)]
-fn last_rows<S: Simd>(simd: S, free: &Row<S>, rngs: &mut LaneRngs<S>, band: &mut BandLanes<S>) {
-    let [mut coins, _] = rngs.dice();
-    let none = splat(simd, 0);
-    let (mut pairs, mut eighth, mut used) = (*free, [none; 3], none);
-    for (stack, cell) in CELLS {
-        pairs[stack][cell] ^= band[0][stack][cell];
-    }
-    while used.simd_ne(ALL).any_true() {
-        let (takes_higher, mut is_unstarted) = (coins.heads(0), !none);
-        coins.0 >>= 1;
-        unrolled!(for stack in [0, 1, 2] {
-            let mut first_open = none;
-            for &pair in pairs[stack].iter().rev() {
-                first_open = is_empty::<S>(pair & used).select(pair, first_open);
-            }
-            eighth[stack] |= (lowest::<S>(first_open) ^ first_open & takes_higher) & is_unstarted;
-            is_unstarted = is_empty::<S>(first_open).select(is_unstarted, none);
-        });
-        loop {
-            unrolled!(for stack in [0, 1, 2] {
-                // A cell that has lost one of its pair to another box takes the other.
-                let denied = eighth[(stack + 1) % 3] | eighth[(stack + 2) % 3];
-                let mut forced = none;
-                for pair in pairs[stack] {
-                    forced |= is_empty::<S>(pair & denied).select(none, pair);
-                }
-                eighth[stack] |= forced & !denied;
-            });
-            let used_before = std::mem::replace(&mut used, eighth[0] | eighth[1] | eighth[2]);
-            if (used.simd_eq(used_before) | used.simd_eq(ALL)).all_true() {
-                break;
-            }
-        }
-    }
-    for (stack, cell) in CELLS {
-        band[1][stack][cell] = pairs[stack][cell] & eighth[stack];
-        band[2][stack][cell] = pairs[stack][cell] & !eighth[stack];
-    }
 }
 
 /// For each column, the digits that a band has in it.

@@ -19,6 +19,7 @@ pub(super) fn without_lowest<S: Simd>(set: Lanes<S>) -> Lanes<S> {
     set & (set - 1)
 }
 
+/// As a number, a mask is -1 where it is set.
 #[inline(always)]
 pub(super) fn without_lowest_if<S: Simd>(mask: Mask<S>, set: Lanes<S>) -> Lanes<S> {
     set & (set + mask.to_vector().bitcast::<Lanes<S>>())
