@@ -1,5 +1,7 @@
 //! Sets of digits as bitmasks. Inside the algorithms digits count from 0, and digit `d` is bit `d`.
 
+use crate::platform::bits::ones;
+
 /// A set of digits.
 pub(crate) type Digits = u16;
 
@@ -13,12 +15,8 @@ pub(crate) type Split = [Digits; 3];
 pub(crate) const STANDARD: Split = [0b111, 0b111 << 3, 0b111 << 6];
 
 /// The members of a set, smallest first.
-pub(crate) fn members(mut set: Digits) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let smallest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(smallest)
-    })
+pub(crate) fn members(set: Digits) -> impl Iterator<Item = usize> {
+    ones(set)
 }
 
 /// The members of a set of three, each as a set of its own, smallest first.

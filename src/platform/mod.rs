@@ -1,6 +1,7 @@
 //! The machine: its vector instructions, caches, memory and threads. Nothing here knows Sudoku.
 
 pub(crate) mod allocator;
+pub(crate) mod bits;
 pub(crate) mod memory;
 pub(crate) mod prefetch;
 pub(crate) mod simd;

@@ -1,5 +1,7 @@
 //! Sets of cells as bitmasks, and the houses. Cell `c`, in reading order, is bit `c`.
 
+use crate::platform::bits::ones;
+
 pub(super) type CellSet = u128;
 
 pub(super) const ALL_CELLS: CellSet = (1 << 81) - 1;
@@ -64,12 +66,8 @@ pub(super) const fn place_in_box(cell: usize) -> usize {
 
 /// The members of a set, in reading order.
 #[inline(always)]
-pub(super) fn cells_in(mut set: CellSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(first)
-    })
+pub(super) fn cells_in(set: CellSet) -> impl Iterator<Item = usize> {
+    ones(set)
 }
 
 /// From a word for the 27 cells of each band.

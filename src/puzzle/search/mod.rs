@@ -15,6 +15,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use self::pass::{State, Verdict, Words};
 use super::candidates::{Candidates, SETTLED, WHOLE_BAND};
 use crate::board::grid::Cells;
+use crate::platform::bits::ones;
 
 /// The most 32-bit lanes that any vector has.
 pub(super) const MOST_LANES: usize = 16;
@@ -165,12 +166,8 @@ fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane
 }
 
 #[inline(always)]
-fn each_lane<S: Simd>(mut lanes: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (lanes != 0).then(|| lanes.trailing_zeros() as usize % Words::<S>::LEN)?;
-        lanes &= lanes - 1;
-        Some(first)
-    })
+fn each_lane<S: Simd>(lanes: u64) -> impl Iterator<Item = usize> {
+    ones(lanes).map(|lane| lane % Words::<S>::LEN)
 }
 
 #[inline(always)]
