@@ -1,12 +1,12 @@
 //! The fast rater. It always applies the lowest rule that applies, everywhere at once.
 //!
 //! Most moves are singles, and those are found for all houses together, by arithmetic on each
-//! digit's set of places. Only when they run out does it lay out the houses for the [`patterns`].
+//! digit's set of places. Only when they run out does it look for the [`patterns`].
 //!
 //! [`patterns`]: super::patterns
 
 use super::Rating;
-use super::patterns::Houses;
+use super::patterns::Stuck;
 use crate::puzzle::Puzzle;
 use crate::puzzle::candidates::{Candidates, SETTLED};
 use crate::puzzle::cell_set::{ALL_CELLS, CellSet, HOUSES, PEERS, cells_in};
@@ -18,24 +18,24 @@ const FIRST_BOX: CellSet = HOUSES[18];
 const BAND_TOPS: CellSet = TOP_ROW | TOP_ROW << 27 | TOP_ROW << 54;
 const BOX_CORNERS: CellSet = BAND_TOPS / 0b111;
 
-type Pattern = fn(&Houses, &mut Marks);
+type Pattern = fn(&Stuck, &mut Marks);
 
-/// The rules that need the houses laid out, below and above the naked single.
+/// The rules beyond hidden singles, below and above the naked single.
 const DIRECT: [(u8, Pattern); 2] =
-    [(17, Houses::direct_pointing), (20, Houses::direct_hidden_set::<2>)];
+    [(17, Stuck::direct_pointing), (20, Stuck::direct_hidden_set::<2>)];
 const NAKED_SINGLE: u8 = 23;
 const HIGHER: [(u8, Pattern); 11] = [
-    (25, Houses::direct_hidden_set::<3>),
-    (26, Houses::pointing),
-    (28, Houses::claiming),
-    (30, Houses::naked_set::<2>),
-    (32, Houses::fish::<2>),
-    (34, Houses::hidden_set::<2>),
-    (36, Houses::naked_set::<3>),
-    (38, Houses::fish::<3>),
-    (40, Houses::hidden_set::<3>),
-    (42, Houses::wing::<2>),
-    (44, Houses::wing::<3>),
+    (25, Stuck::direct_hidden_set::<3>),
+    (26, Stuck::pointing),
+    (28, Stuck::claiming),
+    (30, Stuck::naked_set::<2>),
+    (32, Stuck::fish::<2>),
+    (34, Stuck::hidden_set::<2>),
+    (36, Stuck::naked_set::<3>),
+    (38, Stuck::fish::<3>),
+    (40, Stuck::hidden_set::<3>),
+    (42, Stuck::wing::<2>),
+    (44, Stuck::wing::<3>),
 ];
 
 /// The pencil marks: the empty cells, and those of them where each digit may stand.
@@ -83,23 +83,23 @@ impl Marks {
         if highest < 15 {
             return None;
         }
-        let has_naked_singles = reached >= NAKED_SINGLE && self.fill(self.cells_with_one_digit());
+        let has_naked_singles = reached >= NAKED_SINGLE && self.fill(self.cells_with::<1>());
         if self.hidden_singles(|places| alone_in_boxes(places) | alone_in_lines(places))
             || has_naked_singles
         {
             return Some(15);
         }
-        let (houses, before) = (Houses::of(self), *self);
+        let (stuck, before) = (Stuck::at(*self), *self);
         let first_to_apply = |marks: &mut Self, rules: &[(u8, Pattern)]| {
             let mut rules = rules.iter().take_while(|(step, _)| *step <= highest);
             let applies = |(_, pattern): &&(u8, Pattern)| {
-                pattern(&houses, marks);
+                pattern(&stuck, marks);
                 *marks != before
             };
             rules.find(applies).map(|&(step, _)| step)
         };
         first_to_apply(self, &DIRECT)
-            .or_else(|| self.fill(self.cells_with_one_digit()).then_some(NAKED_SINGLE))
+            .or_else(|| self.fill(self.cells_with::<1>()).then_some(NAKED_SINGLE))
             .or_else(|| first_to_apply(self, &HIGHER))
     }
 
@@ -131,12 +131,13 @@ impl Marks {
         self.empty != before
     }
 
-    fn cells_with_one_digit(&self) -> CellSet {
-        let (one, two) = self
-            .places
-            .iter()
-            .fold((0, 0), |(one, two), places| (one | places, two | one & places));
-        one ^ two
+    /// The cells with just `N` digits, up to three.
+    pub(super) fn cells_with<const N: usize>(&self) -> CellSet {
+        let mut at_least = [ALL_CELLS, 0, 0, 0, 0];
+        for places in self.places {
+            (1..=N + 1).rev().for_each(|count| at_least[count] |= at_least[count - 1] & places);
+        }
+        at_least[N] ^ at_least[N + 1]
     }
 }
 

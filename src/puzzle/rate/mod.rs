@@ -23,9 +23,11 @@
 //! Direct claiming (1.9) is left out, as a lower step always places the same digit.
 
 mod fast;
+mod locked;
 mod patterns;
 #[cfg(test)]
 mod plain;
+mod subsets;
 #[cfg(test)]
 mod tests;
 

@@ -1,168 +1,149 @@
 //! The fast rater's rules beyond singles.
 //!
-//! Each reads the marks as they were laid out, and applies every instance that it finds. That is
-//! sound, as a deduction stays true when others have been made. No single is left at that point.
+//! Each reads the marks as they were when the singles ran out, and applies every instance that it
+//! finds. That is sound, as a deduction stays true when others have been made.
+
+use std::cell::OnceCell;
 
 use super::fast::Marks;
-use crate::board::digits::{Digits, members};
+use super::locked::{OF_COLUMNS, OF_ROWS};
+use super::subsets::{Nine, Sets, Subset, each_subset};
+use crate::board::digits::{ALL, Digits, members};
 use crate::puzzle::cell_set::{
     CellSet, HOUSE_CELLS, HOUSES, PEERS, cells_in, houses_of, place_in_box,
 };
 
-/// Some of the nine cells of a house, or of nine digits or lines.
-type Nine = u16;
-
 const ROWS: usize = 0;
 const COLUMNS: usize = 9;
-const BOXES: usize = 18;
 
-/// Not every CPU counts bits in one step.
-static SIZES: [u8; 512] = {
-    let (mut sizes, mut set) = ([0; 512], 0);
-    while set < 512 {
-        sizes[set] = set.count_ones() as u8;
-        set += 1;
-    }
-    sizes
-};
-
-fn size(set: Nine) -> usize {
-    SIZES[usize::from(set) % 512].into()
-}
-
-/// The marks, house by house and cell by cell.
-pub(super) struct Houses {
+/// Marks in which no hidden single is left. They are laid out in other ways as rules need it.
+pub(super) struct Stuck {
     marks: Marks,
-    /// For each house and digit.
-    places: [[Nine; 9]; 27],
-    digits: [Digits; 81],
+    places: OnceCell<Sets>,
+    digits: OnceCell<[Digits; 81]>,
 }
 
-impl Houses {
-    pub(super) fn of(marks: &Marks) -> Self {
-        let mut houses = Self { marks: *marks, places: [[0; 9]; 27], digits: [0; 81] };
-        for (digit, &places) in marks.places.iter().enumerate() {
-            for cell in cells_in(places) {
-                let [row, column, square] = houses_of(cell);
-                houses.places[row][digit] |= 1 << (column - COLUMNS);
-                houses.places[column][digit] |= 1 << row;
-                houses.places[square][digit] |= 1 << place_in_box(cell);
-                houses.digits[cell] |= 1 << digit;
-            }
-        }
-        houses
+impl Stuck {
+    pub(super) fn at(marks: Marks) -> Self {
+        Self { marks, places: OnceCell::new(), digits: OnceCell::new() }
     }
 
-    /// Visits each digit whose places in one of these houses all lie in one other house too. Gives
-    /// the digit, the first house and the second.
-    #[inline(always)]
-    fn each_locked(
-        &self,
-        houses: std::ops::Range<usize>,
-        mut visit: impl FnMut(usize, usize, usize),
-    ) {
-        for house in houses {
-            // Three cells side by side, or in a box one above the other.
-            let is_aligned = |places: Nine| {
-                let is_within = |cells: Nine| places & !cells == 0;
-                let is_across = is_within(0o007) | is_within(0o070) | is_within(0o700);
-                let is_down = is_within(0o111) | is_within(0o222) | is_within(0o444);
-                (places != 0) & (is_across | is_down & (house >= BOXES))
-            };
-            for digit in members(those(&self.places[house], is_aligned)) {
-                let places = self.places[house][digit];
-                let first = HOUSE_CELLS[house][places.trailing_zeros() as usize];
-                for other in houses_of(first.into()) {
-                    if other != house
-                        && self.marks.places[digit] & HOUSES[house] & !HOUSES[other] == 0
-                    {
-                        visit(digit, house, other);
+    /// For each digit and house.
+    fn places(&self) -> &Sets {
+        self.places.get_or_init(|| {
+            let mut sets = Sets::default();
+            for (in_house, &places) in sets.iter_mut().zip(&self.marks.places) {
+                for cell in cells_in(places) {
+                    let [row, column, square] = houses_of(cell);
+                    in_house[row] |= 1 << (column - COLUMNS);
+                    in_house[column] |= 1 << row;
+                    in_house[square] |= 1 << place_in_box(cell);
+                }
+            }
+            sets
+        })
+    }
+
+    /// For each cell.
+    fn digits(&self) -> &[Digits; 81] {
+        self.digits.get_or_init(|| {
+            let mut digits = [0; 81];
+            for (digit, &places) in self.marks.places.iter().enumerate() {
+                cells_in(places).for_each(|cell| digits[cell] |= 1 << digit);
+            }
+            digits
+        })
+    }
+
+    /// With no hidden single left, a box that gains one must have lost a place to the pointing.
+    pub(super) fn direct_pointing(&self, marks: &mut Marks) {
+        for (digit, &places) in self.marks.places.iter().enumerate() {
+            let pointed_at = [OF_ROWS.pointed_at(places), OF_COLUMNS.pointed_at(places)];
+            for (kind_of_line, cells) in pointed_at.into_iter().enumerate() {
+                for [lines @ .., square] in cells_in(cells).map(houses_of) {
+                    let off_the_line = places & HOUSES[square] & !HOUSES[lines[kind_of_line]];
+                    if off_the_line.is_power_of_two() {
+                        marks.place(off_the_line, digit);
                     }
                 }
             }
         }
     }
 
-    pub(super) fn direct_pointing(&self, marks: &mut Marks) {
-        self.each_locked(BOXES..27, |digit, square, line| {
-            for third in [0, 3, 6] {
-                let [.., other] = houses_of(HOUSE_CELLS[line][third].into());
-                let off_the_line = self.marks.places[digit] & HOUSES[other] & !HOUSES[line];
-                if other != square && off_the_line != 0 && off_the_line & (off_the_line - 1) == 0 {
-                    marks.place(off_the_line, digit);
-                }
-            }
-        });
-    }
-
     pub(super) fn pointing(&self, marks: &mut Marks) {
-        self.each_locked(BOXES..27, |digit, square, line| {
-            marks.places[digit] &= HOUSES[square] | !HOUSES[line]
-        });
+        for places in &mut marks.places {
+            *places &= !(OF_ROWS.pointed_at(*places) | OF_COLUMNS.pointed_at(*places));
+        }
     }
 
     pub(super) fn claiming(&self, marks: &mut Marks) {
-        self.each_locked(ROWS..BOXES, |digit, line, square| {
-            marks.places[digit] &= HOUSES[line] | !HOUSES[square]
-        });
+        for places in &mut marks.places {
+            *places &= !(OF_ROWS.claimed_from(*places) | OF_COLUMNS.claimed_from(*places));
+        }
     }
 
     pub(super) fn direct_hidden_set<const N: usize>(&self, marks: &mut Marks) {
-        for (house, places) in self.places.iter().enumerate() {
-            each_subset::<N>(places, |_, taken| {
-                for digit in members(those(places, |places| size(places & !taken) == 1)) {
-                    marks.place(cells_of(house, places[digit] & !taken), digit);
+        each_subset::<N>(self.places(), |Subset { lane: house, union: taken, .. }| {
+            for (digit, places) in self.places().iter().enumerate() {
+                if (places[house] & !taken).is_power_of_two() {
+                    marks.place(cells_of(house, places[house] & !taken), digit);
                 }
-            });
-        }
+            }
+        });
     }
 
     pub(super) fn hidden_set<const N: usize>(&self, marks: &mut Marks) {
-        for (house, places) in self.places.iter().enumerate() {
-            each_subset::<N>(places, |digits, taken| {
-                remove(marks, !digits, cells_of(house, taken))
-            });
-        }
+        each_subset::<N>(self.places(), |Subset { lane: house, chosen: digits, union: taken }| {
+            remove(marks, ALL ^ digits, cells_of(house, taken));
+        });
     }
 
     pub(super) fn naked_set<const N: usize>(&self, marks: &mut Marks) {
+        let (digits, mut sets) = (self.digits(), Sets::default());
         for (house, cells) in HOUSE_CELLS.iter().enumerate() {
-            let digits = cells.map(|cell| self.digits[usize::from(cell)]);
-            each_subset::<N>(&digits, |own, digits| {
-                remove(marks, digits, HOUSES[house] ^ cells_of(house, own))
-            });
+            sets.iter_mut()
+                .zip(cells)
+                .for_each(|(set, &cell)| set[house] = digits[usize::from(cell)]);
         }
+        each_subset::<N>(&sets, |Subset { lane: house, chosen: own, union: digits }| {
+            remove(marks, digits, cells_of(house, ALL ^ own));
+        });
     }
 
-    /// An X-wing or a swordfish.
+    /// An X-wing or a swordfish. Each digit has a lane for rows as its base, and one for columns.
     pub(super) fn fish<const N: usize>(&self, marks: &mut Marks) {
+        let mut sets = Sets::default();
+        for (digit, places) in self.places().iter().enumerate() {
+            for (line, set) in sets.iter_mut().enumerate() {
+                (set[ROWS + digit], set[COLUMNS + digit]) =
+                    (places[ROWS + line], places[COLUMNS + line]);
+            }
+        }
         let lines = |first: usize, which: Nine| {
             members(which).fold(0, |cells, line| cells | HOUSES[first + line])
         };
-        for (digit, places) in marks.places.iter_mut().enumerate() {
-            for (base, cross) in [(ROWS, COLUMNS), (COLUMNS, ROWS)] {
-                let sets = std::array::from_fn(|line| self.places[base + line][digit]);
-                each_subset::<N>(&sets, |bases, crosses| {
-                    *places &= lines(base, bases) | !lines(cross, crosses)
-                });
-            }
-        }
+        each_subset::<N>(&sets, |Subset { lane, chosen: bases, union: crosses }| {
+            let (base, cross) = if lane < COLUMNS { (ROWS, COLUMNS) } else { (COLUMNS, ROWS) };
+            marks.places[lane - base] &= lines(base, bases) | !lines(cross, crosses);
+        });
     }
 
     /// An XY-wing or an XYZ-wing, whose pivot has `N` digits.
     pub(super) fn wing<const N: usize>(&self, marks: &mut Marks) {
-        let with_size = |digits| {
-            cells_in(self.marks.empty).filter(move |&cell| size(self.digits[cell]) == digits)
-        };
-        let pairs: CellSet = with_size(2).fold(0, |pairs, cell| pairs | 1 << cell);
-        for pivot in with_size(N) {
-            let pincers = pairs & PEERS[pivot];
+        let (digits, pairs) = (self.digits(), self.marks.cells_with::<2>());
+        for pivot in cells_in(self.marks.cells_with::<N>()) {
+            // A pincer has one digit from outside the pivot of an XY-wing, and none otherwise.
+            let (mut one, mut two) = (0, 0);
+            for places in members(digits[pivot]).map(|digit| self.marks.places[digit]) {
+                (one, two) = (one | places, two | one & places);
+            }
+            let pincers = pairs & PEERS[pivot] & if N == 2 { one ^ two } else { two };
             for first in cells_in(pincers) {
                 for second in cells_in(pincers & ((1 << first) - 1)) {
-                    let (a, b) = (self.digits[first], self.digits[second]);
+                    let (a, b) = (digits[first], digits[second]);
                     let (needed, seen) =
                         if N == 2 { (a ^ b, CellSet::MAX) } else { (a | b, PEERS[pivot]) };
-                    if needed == self.digits[pivot] {
+                    if needed == digits[pivot] {
                         remove(marks, a & b, PEERS[first] & PEERS[second] & seen);
                     }
                 }
@@ -176,34 +157,5 @@ fn cells_of(house: usize, places: Nine) -> CellSet {
 }
 
 fn remove(marks: &mut Marks, digits: Digits, cells: CellSet) {
-    members(digits & crate::board::digits::ALL).for_each(|digit| marks.places[digit] &= !cells);
-}
-
-/// Which of nine sets pass a test. It has no branch to mispredict.
-#[inline(always)]
-fn those(sets: &[Nine; 9], test: impl Fn(Nine) -> bool) -> Nine {
-    (0..9).fold(0, |passing, set| passing | Nine::from(test(sets[set])) << set)
-}
-
-/// Visits every two or three of the sets, none empty, that have just as many members between them.
-/// Gives which they are, and those members.
-#[inline(always)]
-fn each_subset<const N: usize>(sets: &[Nine; 9], mut visit: impl FnMut(Nine, Nine)) {
-    let small = those(sets, |set| (2..=N).contains(&size(set)));
-    let before = |set: usize| members(small & ((1 << set) - 1));
-    if size(small) < N {
-        return;
-    }
-    for first in members(small) {
-        for second in before(first).filter(|&second| size(sets[first] | sets[second]) <= N) {
-            let (chosen, union) = (1 << first | 1 << second, sets[first] | sets[second]);
-            if N == 2 {
-                visit(chosen, union);
-                continue;
-            }
-            for third in before(second).filter(|&third| size(union | sets[third]) == N) {
-                visit(chosen | 1 << third, union | sets[third]);
-            }
-        }
-    }
+    members(digits).for_each(|digit| marks.places[digit] &= !cells);
 }
