@@ -5,7 +5,7 @@
 /// maps 64 MB for each, whenever it can, and leaves none for the work.
 pub fn fit_address_cap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if glibc::has_address_cap() {
+    if glibc::is_capped(libc::RLIMIT_AS) {
         glibc::set(libc::M_ARENA_MAX, 1);
     }
 }
@@ -13,10 +13,12 @@ pub fn fit_address_cap() {
 /// Puts the next few megabytes that any new thread allocates on huge pages, where Linux has them.
 ///
 /// A million boards touch about 10 MB of tables and batches, and faulting those in 4 kB at a time
-/// is a twentieth of the run. Much more would be slower, as free huge pages are few.
+/// is a twentieth of the run. A large set on huge pages is slower, so the rest is left alone. So is
+/// everything under a `ulimit`, where pages set aside would count against the run.
+#[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "it is the tool's to call"))]
 pub fn use_huge_pages() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if !glibc::has_address_cap() {
+    if !glibc::is_capped(libc::RLIMIT_AS) && !glibc::is_capped(libc::RLIMIT_DATA) {
         const BYTES: libc::c_int = 14 << 20;
         // One heap serves every thread and blocks of this size, and keeps this one once it is freed.
         glibc::set(libc::M_ARENA_MAX, 1);
@@ -36,10 +38,10 @@ mod glibc {
 
     const HUGE_PAGE_BYTES: usize = 2 << 20;
 
-    pub(super) fn has_address_cap() -> bool {
+    pub(super) fn is_capped(resource: libc::__rlimit_resource_t) -> bool {
         let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
         // SAFETY: the pointer is to a live `rlimit`.
-        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut cap) };
+        unsafe { libc::getrlimit(resource, &mut cap) };
         cap.rlim_cur != libc::RLIM_INFINITY
     }
 
