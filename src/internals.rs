@@ -2,6 +2,7 @@
 
 pub use crate::error::Bytes;
 use crate::format::layout::Layout;
+pub use crate::format::puzzles::DUG_COLUMNS;
 use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;

@@ -45,6 +45,9 @@ pub enum Column {
     Difficulty,
 }
 
+/// The columns of dug puzzles, unless others are chosen.
+pub const DUG_COLUMNS: [Column; 2] = [Column::Puzzle, Column::Solution];
+
 /// The character for an empty cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -135,7 +138,7 @@ impl PuzzleLayout {
             }
             (PuzzleFormat::Line | PuzzleFormat::Grid, None, Job::Digging) => vec![Column::Puzzle],
             (PuzzleFormat::Line | PuzzleFormat::Grid, None, Job::Solving) => vec![Column::Solution],
-            (_, None, Job::Digging) => vec![Column::Puzzle, Column::Solution],
+            (_, None, Job::Digging) => DUG_COLUMNS.into(),
             (_, None, Job::Solving) => {
                 vec![Column::Puzzle, Column::Solution, Column::SolutionCount]
             }

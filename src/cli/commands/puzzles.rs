@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use sudoku_mill::internals::DUG_COLUMNS;
 use sudoku_mill::{Difficulty, Error, Progress, PuzzleFormat, PuzzleGenerator, Summary, Symmetry};
 
 use crate::cli::choice::Choice;
@@ -80,10 +81,8 @@ impl Args {
             (fewest, most) => format!("{fewest}-{most}"),
         });
         let has_columns = matches!(self.format, PuzzleFormat::Csv | PuzzleFormat::Jsonl);
-        let columns = match &self.details.columns {
-            Some(columns) => Vec::from_iter(columns.iter().map(|column| column.name())).join(","),
-            None => "puzzle,solution".into(),
-        };
+        let columns = self.details.columns.as_deref().unwrap_or(&DUG_COLUMNS);
+        let columns = Vec::from_iter(columns.iter().map(|column| column.name())).join(",");
         let options = vec![
             ("clues", clues.into()),
             ("symmetry", self.symmetry.unwrap_or_default().name().into()),
