@@ -5,6 +5,7 @@
 fn main() -> Result<(), sudoku_mill::Error> {
     use std::io::{self, Write};
 
+    use rustix::fs::{FallocateFlags, fallocate};
     use rustix::time::{ClockId, clock_gettime};
     use sudoku_mill::{Generator, Grid, Method};
 
@@ -23,13 +24,18 @@ fn main() -> Result<(), sudoku_mill::Error> {
         for (fate, is_file) in [("discarded", false), ("to a file", true)] {
             let mut runs = Vec::new();
             for _ in 0..RUNS {
+                let generator = Generator::new(0).count(1_000_000).method(method).threads(1);
                 let mut output: Box<dyn Write> = if is_file {
-                    Box::new(tempfile::tempfile_in(env!("CARGO_TARGET_TMPDIR"))?)
+                    let file = tempfile::tempfile_in(env!("CARGO_TARGET_TMPDIR"))?;
+                    // The tool allocates its file ahead, which makes the writes much cheaper.
+                    let (flags, bytes) = (FallocateFlags::empty(), generator.output_len() as u64);
+                    fallocate(&file, flags, 0, bytes).map_err(io::Error::from)?;
+                    Box::new(file)
                 } else {
                     Box::new(io::sink())
                 };
                 let before = milliseconds();
-                Generator::new(0).count(1_000_000).method(method).threads(1).write(&mut output)?;
+                generator.write(&mut output)?;
                 let after = milliseconds();
                 runs.push((after[0] - before[0], after[1] - before[1]));
             }
