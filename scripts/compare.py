@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shlex
 import statistics
 import subprocess
@@ -70,9 +71,13 @@ def run(command, **options):
 
 
 def time_one_round():
-    """Every job once, after a warm-up, so that drift hits them all alike."""
+    """Every job once, after a warm-up, so that drift hits them all alike.
+
+    The order is drawn anew, as a job that always followed the large files would seem slower.
+    """
     options = "--shell none --style none --warmup 1 --runs 1 --prepare 'rm -f out' --export-json times"
-    jobs = [either for job in JOBS for either in (OLD_JOBS.get(job.name), job) if either]
+    pairs = [random.sample([OLD_JOBS.get(job.name), job], 2) for job in random.sample(JOBS, len(JOBS))]
+    jobs = [job for pair in pairs for job in pair if job]
     run(f"hyperfine {options} {shlex.join(job.line() for job in jobs)}")
     with open("times") as file:
         for job, result in zip(jobs, json.load(file)["results"]):
