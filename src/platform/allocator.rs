@@ -13,8 +13,8 @@ pub fn fit_address_cap() {
 /// Puts the next few megabytes that any new thread allocates on huge pages, where Linux has them.
 ///
 /// A million boards touch about 10 MB of tables and batches, and faulting those in 4 kB at a time
-/// is a twentieth of the run. A large set on huge pages is slower, so the rest is left alone. So is
-/// everything under a `ulimit`, where pages set aside would count against the run.
+/// is a twentieth of the run. A large set on huge pages can be far slower, so the rest is left
+/// alone. So is everything under a `ulimit`, where pages set aside would count against the run.
 #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "it is the tool's to call"))]
 pub fn use_huge_pages() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
