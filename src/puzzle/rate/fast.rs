@@ -83,23 +83,23 @@ impl Marks {
         if highest < 15 {
             return None;
         }
-        let has_naked_singles = reached >= NAKED_SINGLE && self.fill(self.cells_with::<1>());
+        let has_naked_singles = reached >= NAKED_SINGLE && self.fill(cells_in_just(1, self.places));
         if self.hidden_singles(|places| alone_in_boxes(places) | alone_in_lines(places))
             || has_naked_singles
         {
             return Some(15);
         }
-        let (stuck, before) = (Stuck::at(*self), *self);
+        let stuck = Stuck::at(*self);
         let first_to_apply = |marks: &mut Self, rules: &[(u8, Pattern)]| {
             let mut rules = rules.iter().take_while(|(step, _)| *step <= highest);
             let applies = |(_, pattern): &&(u8, Pattern)| {
                 pattern(&stuck, marks);
-                *marks != before
+                *marks != stuck.marks
             };
             rules.find(applies).map(|&(step, _)| step)
         };
         first_to_apply(self, &DIRECT)
-            .or_else(|| self.fill(self.cells_with::<1>()).then_some(NAKED_SINGLE))
+            .or_else(|| self.fill(cells_in_just(1, self.places)).then_some(NAKED_SINGLE))
             .or_else(|| first_to_apply(self, &HIGHER))
     }
 
@@ -130,15 +130,16 @@ impl Marks {
         }
         self.empty != before
     }
+}
 
-    /// The cells with just `N` digits, up to three.
-    pub(super) fn cells_with<const N: usize>(&self) -> CellSet {
-        let mut at_least = [ALL_CELLS, 0, 0, 0, 0];
-        for places in self.places {
-            (1..=N + 1).rev().for_each(|count| at_least[count] |= at_least[count - 1] & places);
-        }
-        at_least[N] ^ at_least[N + 1]
+/// The cells that are in just `count` of these sets, up to three.
+#[inline(always)]
+pub(super) fn cells_in_just(count: usize, sets: impl IntoIterator<Item = CellSet>) -> CellSet {
+    let mut at_least = [ALL_CELLS, 0, 0, 0, 0];
+    for set in sets {
+        (1..=count + 1).rev().for_each(|times| at_least[times] |= at_least[times - 1] & set);
     }
+    at_least[count] ^ at_least[count + 1]
 }
 
 /// Adds up three counts that lie `step` bits apart. A count is "at least one" and "at least two".

@@ -5,7 +5,7 @@
 
 use std::cell::OnceCell;
 
-use super::fast::Marks;
+use super::fast::{Marks, cells_in_just};
 use super::locked::{OF_COLUMNS, OF_ROWS};
 use super::subsets::{Nine, Sets, Subset, each_subset};
 use crate::board::digits::{ALL, Digits, members};
@@ -18,7 +18,7 @@ const COLUMNS: usize = 9;
 
 /// Marks in which no hidden single is left. They are laid out in other ways as rules need it.
 pub(super) struct Stuck {
-    marks: Marks,
+    pub(super) marks: Marks,
     places: OnceCell<Sets>,
     digits: OnceCell<[Digits; 81]>,
 }
@@ -130,14 +130,11 @@ impl Stuck {
 
     /// An XY-wing or an XYZ-wing, whose pivot has `N` digits.
     pub(super) fn wing<const N: usize>(&self, marks: &mut Marks) {
-        let (digits, pairs) = (self.digits(), self.marks.cells_with::<2>());
-        for pivot in cells_in(self.marks.cells_with::<N>()) {
-            // A pincer has one digit from outside the pivot of an XY-wing, and none otherwise.
-            let (mut one, mut two) = (0, 0);
-            for places in members(digits[pivot]).map(|digit| self.marks.places[digit]) {
-                (one, two) = (one | places, two | one & places);
-            }
-            let pincers = pairs & PEERS[pivot] & if N == 2 { one ^ two } else { two };
+        let (digits, pairs) = (self.digits(), cells_in_just(2, self.marks.places));
+        for pivot in cells_in(cells_in_just(N, self.marks.places)) {
+            // A pincer has all of the pivot's digits but one.
+            let places = members(digits[pivot]).map(|digit| self.marks.places[digit]);
+            let pincers = pairs & PEERS[pivot] & cells_in_just(N - 1, places);
             for first in cells_in(pincers) {
                 for second in cells_in(pincers & ((1 << first) - 1)) {
                     let (a, b) = (digits[first], digits[second]);
