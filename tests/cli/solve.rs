@@ -126,3 +126,29 @@ fn a_file_that_cannot_be_read_fails_the_run_and_leaves_the_old_output() {
         "puzzle,solution,solution_count\n"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_large_array_in_fortran_order_goes_through_a_temporary_file() {
+    const PUZZLES: usize = 9_001;
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("puzzles -c {PUZZLES} --seed 1 --clues 60 --format npy")).succeeds();
+    let saved = sandbox.read("puzzles.npy");
+    let (header, cells) = saved.split_at(saved.len() - PUZZLES * 162);
+    let mut array = header.to_vec();
+    let order = header.windows(5).position(|word| word == b"False").unwrap();
+    array[order..][..5].copy_from_slice(b"True ");
+    for plane in 0..162 {
+        let (column, row, side) = (plane / 18, plane / 2 % 9, plane % 2);
+        array.extend(cells[81 * side + 9 * row + column..].iter().step_by(162));
+    }
+    sandbox.write("fortran.npy", array);
+
+    let solved = |file| sandbox.run(&format!("solve {file} --format csv")).succeeds().stdout;
+    assert!(solved("fortran.npy") == solved("puzzles.npy"));
+    let without_folder = |job| sandbox.shell(&format!(r#"TMPDIR=missing "$0" {job} fortran.npy"#));
+    without_folder("solve").expect(1, &["needs a temporary file in missing"]);
+    without_folder("verify --puzzles --count 9001").succeeds();
+    let too_small = sandbox.shell(r#"ulimit -f 100; "$0" solve fortran.npy"#);
+    too_small.expect(1, &["needs a temporary file", "too large"]);
+}

@@ -81,7 +81,7 @@ impl Kind {
     ) -> Result<Self, Error> {
         let start = input.peek(SNIFFED_BYTES);
         if start.starts_with(NPY_MAGIC) {
-            return Ok(Self::Arrays(Box::new(Arrays::open(input)?)));
+            return Ok(Self::Arrays(Box::new(Arrays::open(input, wanted)?)));
         }
         if let Some((_, kind)) = COMPRESSED.iter().find(|(magic, _)| start.starts_with(magic)) {
             return Err(Error::unreadable(format!("it is compressed ({kind}): unpack it first")));

@@ -10,6 +10,7 @@ use crate::format::read::input::Input;
 /// NumPy's headers for plain arrays take about 128 bytes.
 const LONGEST_HEADER: usize = 1 << 16;
 
+#[derive(Clone, Copy)]
 pub(super) struct Header {
     pub(super) boards: u64,
     /// Whether each board comes after its puzzle.
@@ -41,6 +42,19 @@ impl Header {
             return Err(refuse(format!("claims to be {length} bytes long")));
         }
         Self::parse(&String::from_utf8_lossy(take(input, length)?))
+    }
+
+    /// The boards in a record.
+    pub(super) fn sides(self) -> usize {
+        1 + usize::from(self.has_puzzles)
+    }
+
+    pub(super) fn cut_off(self, index: u64) -> Error {
+        Error::unreadable(format!(
+            "the array is cut off at index {index}: its .npy header claims {} boards, more than \
+             the file holds",
+            self.boards
+        ))
     }
 
     fn parse(dictionary: &str) -> Result<Self, Error> {

@@ -1,26 +1,23 @@
 //! Reads the boards of a NumPy array, or of several that were saved one after another.
 //!
 //! The header's size is never trusted: memory is only taken for bytes that have arrived. In C order
-//! boards are streamed. In Fortran order each is spread over the whole file, which is then held at
-//! half a byte a cell.
+//! boards are streamed. In [`fortran`] order each is spread over the whole array.
 
 mod element;
+mod fortran;
 mod header;
 
 use std::io::Read;
 
+use self::fortran::Planes;
 use self::header::{Header, Order};
 use super::Step;
 use super::input::Input;
-use super::record::{Boards, Found, Place, Reading, Record};
-use crate::board::grid::{Cells, Grid};
+use super::record::{Boards, Found, Place, Reading, Record, Wanted};
+use crate::board::grid::Grid;
 use crate::board::rules::{self, GridError};
 use crate::error::Error;
 use crate::format::layout::NPY_MAGIC;
-use crate::platform::memory;
-
-/// How many cells of a Fortran-order array are converted at a time. It is even.
-const CHUNK_CELLS: usize = 1 << 14;
 
 pub(super) struct Arrays {
     /// Of the array being read.
@@ -28,18 +25,16 @@ pub(super) struct Arrays {
     next_index: u64,
     /// The boards of the arrays before it.
     earlier: u64,
-    /// Every cell of a Fortran-order array, two to a byte.
-    held: Vec<u8>,
+    /// Only in Fortran order.
+    planes: Option<Planes>,
+    wanted: Wanted,
 }
 
 impl Arrays {
-    pub(super) fn open(input: &mut Input<impl Read>) -> Result<Self, Error> {
-        let mut arrays =
-            Self { header: Header::read(input)?, next_index: 0, earlier: 0, held: Vec::new() };
-        if arrays.header.order != Order::C {
-            arrays.hold_all(input)?;
-        }
-        Ok(arrays)
+    pub(super) fn open(input: &mut Input<impl Read>, wanted: Wanted) -> Result<Self, Error> {
+        let header = Header::read(input)?;
+        let planes = (header.order != Order::C).then(|| Planes::new(header, input, wanted));
+        Ok(Self { header, next_index: 0, earlier: 0, planes: planes.transpose()?, wanted })
     }
 
     /// Reads a board, with its puzzle if it has one, or the header of a further array.
@@ -81,72 +76,33 @@ impl Arrays {
         match input.peek(NPY_MAGIC.len()) {
             [] => Ok(Step::End),
             bytes if bytes.starts_with(NPY_MAGIC) => {
-                *self = Self { earlier: self.earlier + self.next_index, ..Self::open(input)? };
+                *self = Self {
+                    earlier: self.earlier + self.next_index,
+                    ..Self::open(input, self.wanted)?
+                };
                 Ok(Step::More)
             }
             _ => Err(Error::unreadable("more bytes follow the end of the .npy array")),
         }
     }
 
-    fn sides(&self) -> u64 {
-        1 + u64::from(self.header.has_puzzles)
-    }
-
     #[inline]
-    fn read(&mut self, input: &mut Input<impl Read>, side: u64) -> Result<Reading, Error> {
+    fn read(&mut self, input: &mut Input<impl Read>, side: usize) -> Result<Reading, Error> {
+        if let Some(planes) = &mut self.planes {
+            return planes.cells(self.next_index, side).map(Ok);
+        }
         let element = self.header.element;
         let board_bytes = 81 * element.size;
-        match self.header.order {
-            Order::FortranFlat => Ok(Ok(self.gather(side, |cell| cell))),
-            Order::FortranSquare => Ok(Ok(self.gather(side, |cell| cell % 9 * 9 + cell / 9))),
-            Order::C => match input.peek(board_bytes).len() {
-                0 => Err(self.cut_off(self.next_index)),
-                bytes if bytes < board_bytes => {
-                    Ok(Err(GridError::Length { cells: input.take(bytes).len() / element.size }))
-                }
-                _ => {
-                    let mut cells = [0; 81];
-                    element.convert(input.take(board_bytes), &mut cells);
-                    Ok(Ok(cells))
-                }
-            },
-        }
-    }
-
-    /// `plane` says where a cell's values stand among the 81 runs of values for all boards.
-    fn gather(&self, side: u64, plane: impl Fn(u64) -> u64) -> Cells {
-        std::array::from_fn(|cell| {
-            let at =
-                (plane(cell as u64) * self.sides() + side) * self.header.boards + self.next_index;
-            self.held[(at / 2) as usize] >> (at % 2 * 4) & 15
-        })
-    }
-
-    fn hold_all(&mut self, input: &mut Input<impl Read>) -> Result<(), Error> {
-        let element = self.header.element;
-        let (mut chunk, mut budget) = (vec![0; CHUNK_CELLS], memory::Budget::default());
-        let mut missing = self.header.boards.saturating_mul(81 * self.sides());
-        while missing > 0 {
-            let cells = missing.min(CHUNK_CELLS as u64) as usize;
-            let bytes = cells * element.size;
-            if input.peek(bytes).len() < bytes {
-                return Err(self.cut_off(0));
+        match input.peek(board_bytes).len() {
+            0 => Err(self.header.cut_off(self.next_index)),
+            bytes if bytes < board_bytes => {
+                Ok(Err(GridError::Length { cells: input.take(bytes).len() / element.size }))
             }
-            element.convert(input.take(bytes), &mut chunk[..cells]);
-            let pairs = chunk.as_chunks().0.iter().take(cells.div_ceil(2));
-            budget.spend(pairs.len() as u64)?;
-            memory::reserve(&mut self.held, pairs.len())?;
-            self.held.extend(pairs.map(|[low, high]| low.min(&15) | high.min(&15) << 4));
-            missing -= cells as u64;
+            _ => {
+                let mut cells = [0; 81];
+                element.convert(input.take(board_bytes), &mut cells);
+                Ok(Ok(cells))
+            }
         }
-        Ok(())
-    }
-
-    fn cut_off(&self, index: u64) -> Error {
-        Error::unreadable(format!(
-            "the array is cut off at index {index}: its .npy header claims {} boards, more than \
-             the file holds",
-            self.header.boards
-        ))
     }
 }
