@@ -8,7 +8,9 @@ use std::io::{self, Write};
 use super::layout::Layout;
 use crate::board::grid::Grid;
 
-const CHUNK_BYTES: usize = 256 << 10;
+/// Linux caches a write in pages as large as the write. Larger ones are scarcer, and a virtual
+/// machine may have to fetch them from its host, which can double the kernel's time for a big file.
+const CHUNK_BYTES: usize = 128 << 10;
 
 pub(crate) struct BoardWriter<W> {
     writer: W,
