@@ -43,6 +43,8 @@ struct Progress {
     dice: Dice,
     target: u32,
     untried: Vec<Orbit>,
+    /// Drawn a turn early, so that it is at hand when a test ends in a way the CPU did not predict.
+    upcoming: Option<Orbit>,
     clues: Clues,
     /// The clues, with those on trial, and how many of them are known to stay.
     count: u32,
@@ -54,6 +56,7 @@ struct Progress {
 }
 
 impl Driver for Digging<'_> {
+    #[inline(always)]
     fn next(&mut self, lane: usize, search: &mut Search) -> bool {
         if let Some(progress) = &mut self.lanes[lane] {
             if search.count > 0 { progress.keep_orbit() } else { progress.pass_cell() }
@@ -65,16 +68,18 @@ impl Driver for Digging<'_> {
                 }
                 self.results[progress.attempt] = from_bands(progress.clues.bands());
             }
-            let Some(&Attempt { grid, dice, target }) = self.attempts.get(self.started) else {
+            let Some(&Attempt { grid, mut dice, target }) = self.attempts.get(self.started) else {
                 return false;
             };
-            let (attempt, untried, clues) =
+            let (attempt, mut untried, clues) =
                 (self.started, self.orbits.to_vec(), Clues::all(grid.cells()));
+            let upcoming = dice.draw(&mut untried);
             self.lanes[lane] = Some(Progress {
                 attempt,
                 dice,
                 target,
                 untried,
+                upcoming,
                 clues,
                 count: 81,
                 kept: 0,
@@ -89,6 +94,7 @@ impl Driver for Digging<'_> {
 
 impl Progress {
     /// Digs on until a search is needed, or says that the attempt is over.
+    #[inline(always)]
     fn set_up_test(&mut self, search: &mut Search) -> bool {
         loop {
             let Some(&cell) = self.orbit.cells().get(self.passed) else {
@@ -106,11 +112,13 @@ impl Progress {
     }
 
     /// Says whether the attempt goes on.
+    #[inline(always)]
     fn take_next_orbit(&mut self) -> bool {
         if self.target > 0 && (self.count == self.target || self.kept > self.target) {
             return false;
         }
-        let Some(orbit) = self.dice.draw(&mut self.untried) else { return false };
+        let Some(orbit) = self.upcoming else { return false };
+        self.upcoming = self.dice.draw(&mut self.untried);
         (self.orbit, self.passed) = (orbit, 0);
         self.toggle(0..orbit.cells().len());
         if self.count < self.target + orbit.cells().len() as u32 {
@@ -119,6 +127,7 @@ impl Progress {
         true
     }
 
+    #[inline(always)]
     fn pass_cell(&mut self) {
         let (cell, size) = (self.passed, self.orbit.cells().len());
         self.passed += 1;
@@ -130,6 +139,7 @@ impl Progress {
         }
     }
 
+    #[inline(always)]
     fn keep_orbit(&mut self) {
         let size = self.orbit.cells().len();
         self.toggle(self.passed..size);
@@ -138,6 +148,8 @@ impl Progress {
 
     #[inline(always)]
     fn toggle(&mut self, cells: std::ops::Range<usize>) {
-        self.orbit.cells()[cells].iter().for_each(|&cell| self.clues.toggle(cell.into()));
+        for &cell in &self.orbit.cells()[cells] {
+            self.clues.toggle(cell.into());
+        }
     }
 }

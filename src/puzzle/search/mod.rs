@@ -57,12 +57,12 @@ struct Lane {
 }
 
 /// Runs until the driver has no more work.
-pub(super) fn run(level: Level, driver: &mut dyn Driver) {
+pub(super) fn run(level: Level, driver: &mut impl Driver) {
     dispatch!(level, simd => run_with(simd, driver));
 }
 
 #[inline(always)]
-fn run_with<S: Simd>(simd: S, driver: &mut dyn Driver) {
+fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
     let none = Candidates::default();
     let search = Search {
         start: none,
