@@ -8,15 +8,17 @@ use std::thread::{self, JoinHandle};
 
 use sha2::{Digest, Sha256};
 
-/// The copies that may wait for the hashing thread, and the most that each holds.
-const BUFFERS: usize = 8;
-const BUFFER_BYTES: usize = 256 << 10;
+/// The copies that go to the hashing thread and back. They are large because each that comes back
+/// wakes the writer, which may take the hashing thread's core.
+const BUFFERS: usize = 3;
+const BUFFER_BYTES: usize = 1 << 20;
 
 /// The thread needs next to none.
 const STACK_BYTES: usize = 128 << 10;
 
 pub struct Hashing<W> {
     writer: W,
+    filling: Vec<u8>,
     full: Sender<Vec<u8>>,
     spare: Receiver<Vec<u8>>,
     thread: JoinHandle<Sha256>,
@@ -25,11 +27,12 @@ pub struct Hashing<W> {
 impl<W: Write> Hashing<W> {
     pub fn new(writer: W) -> io::Result<Self> {
         let ((full, to_hash), (hashed, spare)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
-        (0..BUFFERS).for_each(|_| _ = hashed.send(Vec::with_capacity(BUFFER_BYTES)));
+        (1..BUFFERS).for_each(|_| _ = hashed.send(Vec::with_capacity(BUFFER_BYTES)));
         let hash_all = move || {
             let mut hasher = Sha256::new();
-            for buffer in to_hash {
+            for mut buffer in to_hash {
                 hasher.update(&buffer);
+                buffer.clear();
                 let _ = hashed.send(buffer);
             }
             hasher
@@ -38,26 +41,54 @@ impl<W: Write> Hashing<W> {
             .name("sha-256".into())
             .stack_size(STACK_BYTES)
             .spawn(hash_all)?;
-        Ok(Self { writer, full, spare, thread })
+        Ok(Self { writer, filling: Vec::with_capacity(BUFFER_BYTES), full, spare, thread })
     }
 
     /// The SHA-256 of all that was written, in hexadecimal.
     pub fn finish(self) -> String {
         drop(self.full);
         let hasher = self.thread.join().expect("hashing cannot fail");
-        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hexadecimal(&hasher.chain_update(self.filling).finalize())
     }
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl<W: Write> Write for Hashing<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.writer.write(&bytes[..bytes.len().min(BUFFER_BYTES)])?;
-        let mut buffer = self.spare.recv().map_err(io::Error::other)?;
-        bytes[..written].clone_into(&mut buffer);
-        self.full.send(buffer).map_err(io::Error::other).map(|()| written)
+        if self.filling.len() == BUFFER_BYTES {
+            self.full.send(std::mem::take(&mut self.filling)).map_err(io::Error::other)?;
+            self.filling = self.spare.recv().map_err(io::Error::other)?;
+        }
+        let room = BUFFER_BYTES - self.filling.len();
+        let written = self.writer.write(&bytes[..bytes.len().min(room)])?;
+        self.filling.extend_from_slice(&bytes[..written]);
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_equals_a_plain_hash_wherever_writes_and_buffers_end() {
+        let all = Vec::from_iter((0..5 * BUFFER_BYTES).map(|at| (at % 251) as u8));
+        for len in [0, 1, BUFFER_BYTES - 1, BUFFER_BYTES, BUFFER_BYTES + 1, all.len()] {
+            let plain = hexadecimal(&Sha256::digest(&all[..len]));
+            for each in [163, BUFFER_BYTES, all.len()] {
+                let mut written = Vec::new();
+                let mut hashing = Hashing::new(&mut written).unwrap();
+                all[..len].chunks(each).for_each(|bytes| hashing.write_all(bytes).unwrap());
+                assert_eq!(hashing.finish(), plain, "{len} bytes, {each} at a time");
+                assert!(written == all[..len]);
+            }
+        }
     }
 }
