@@ -8,8 +8,7 @@ use std::io::{self, Write};
 use super::layout::Layout;
 use crate::board::grid::Grid;
 
-/// Linux caches a write in pages as large as the write. Larger ones are scarcer, and a virtual
-/// machine may have to fetch them from its host, which can double the kernel's time for a big file.
+/// Larger writes need larger pages of the kernel's, which are scarce enough to be slower.
 const CHUNK_BYTES: usize = 128 << 10;
 
 pub(crate) struct BoardWriter<W> {

@@ -77,8 +77,13 @@ mod tests {
     #[test]
     fn signals_are_not_held_during_a_sync() {
         let cannot_be_synced = rustix::fs::open(".", rustix::fs::OFlags::PATH, 0.into()).unwrap();
-        let output =
-            Output { name: "f".into(), file: cannot_be_synced.into(), temp_file: None, sync: true };
+        let output = Output {
+            name: "f".into(),
+            file: cannot_be_synced.into(),
+            temp_file: None,
+            sync: true,
+            written: 0,
+        };
         let (_as_a_signal_would, (sender, receiver)) =
             (signals::hold(), std::sync::mpsc::channel());
         std::thread::spawn(move || sender.send(commit([output]).is_err()));

@@ -21,6 +21,12 @@ use self::temp_file::TempFile;
 /// What messages call `-`.
 pub const STDOUT: &str = "standard output";
 
+/// Linux caches a write in pages as large as the write. Large ones are quicker, but scarce, and a
+/// virtual machine may have to fetch them from its host. So past this length, a file is written in
+/// small pieces.
+const LARGE_FILE_BYTES: u64 = 256 << 20;
+const SMALL_WRITE_BYTES: usize = 32 << 10;
+
 /// How much care an output gets.
 #[derive(Clone, Copy, Default)]
 pub struct Care {
@@ -36,6 +42,7 @@ pub struct Output {
     file: File,
     temp_file: Option<TempFile>,
     sync: bool,
+    written: u64,
 }
 
 impl Output {
@@ -46,7 +53,9 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        let is_large_file = self.temp_file.is_some() && self.written >= LARGE_FILE_BYTES;
+        let piece = if is_large_file { bytes.get(..SMALL_WRITE_BYTES) } else { None };
+        self.file.write(piece.unwrap_or(bytes)).inspect(|&len| self.written += len as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -57,5 +66,25 @@ impl Write for Output {
 impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_gets_every_byte_in_small_writes_once_it_is_large() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("boards");
+        let bytes = Vec::from_iter((0..3 * SMALL_WRITE_BYTES + 7).map(|at| (at % 251) as u8));
+        let mut output = Target::find(&path).unwrap().open(0, Care::default()).unwrap();
+        output.written = LARGE_FILE_BYTES - 1;
+
+        assert_eq!(output.write(&bytes).unwrap(), bytes.len());
+        assert_eq!(output.write(&bytes).unwrap(), SMALL_WRITE_BYTES);
+        output.write_all(&bytes[SMALL_WRITE_BYTES..]).unwrap();
+        assert!(commit([output]).is_ok());
+        assert!(std::fs::read(path).unwrap() == bytes.repeat(2));
     }
 }

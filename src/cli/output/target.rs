@@ -71,7 +71,7 @@ impl Target {
         };
         let (file, temp_file) = open().map_err(|cause| Failure::writing(&self, cause))?;
         system::widen_pipe(&file);
-        Ok(Output { name: self.name, file, temp_file, sync: care.sync })
+        Ok(Output { name: self.name, file, temp_file, sync: care.sync, written: 0 })
     }
 }
 
