@@ -64,12 +64,12 @@ fn main() -> Result<()> {
         };
         let mut jobs = vec![
             ("`sudoku`, `generate_from`", 3_000, vec![this, "--peer", "dig", "3000"]),
-            dig("minimal", "20000", "-j 1")?,
-            dig("minimal, `-j 2`", "20000", "-j 2")?,
+            dig("minimal", "100000", "-j 1")?,
+            dig("minimal, `-j 2`", "100000", "-j 2")?,
             dig("`--clues 34`", "100000", "-j 1 --clues 34")?,
             dig("`--clues 21`", "200", "-j 1 --clues 21")?,
             dig("`--clues 21 -j 2`", "200", "-j 2 --clues 21")?,
-            dig("minimal, with `rating`", "20000", "-j 1 --columns puzzle,solution,rating")?,
+            dig("minimal, with `rating`", "100000", "-j 1 --columns puzzle,solution,rating")?,
             dig("`--difficulty expert`", "5000", "-j 1 --difficulty expert")?,
         ];
         let qqwing = vec!["qqwing", "--generate", "50", "--one-line"];
