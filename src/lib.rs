@@ -34,6 +34,7 @@ mod board;
 mod error;
 mod format;
 mod generate;
+mod inputs;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
@@ -48,14 +49,14 @@ mod verify;
 
 pub use board::distinct::Distinct;
 pub use board::grid::Grid;
-pub use board::rules::{GridError, Unit};
-pub use error::Error;
+pub use error::{Error, GridError, Unit};
 pub use format::layout::Format;
 pub use format::puzzles::{Blank, Column, PuzzleFormat, PuzzleLayout};
-pub use format::read::{Entry, Fault, Ignored, Location, Place, Reader};
+pub use format::read::{Entry, Ignored, Place, Reader};
 pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use generate::plan::Progress;
 pub use generate::puzzles::{PuzzleGenerator, SolvedPuzzle};
+pub use inputs::{Fault, InputSummary, Location};
 pub use parallel::pipeline::MAX_THREADS;
 pub use parallel::stream::Stream;
 pub use platform::simd::vector_kernel;

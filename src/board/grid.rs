@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::board::rules::{self, GridError};
+use crate::board::rules;
+use crate::error::GridError;
 use crate::platform::prefetch::prefetch_to_write;
 
 /// 81 cells, row by row. A digit is its own value, 1 to 9.

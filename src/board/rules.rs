@@ -3,148 +3,10 @@
 //! [`check`] is the definition, and names the first broken rule. [`is_solved`] gives the same
 //! verdict several times faster.
 
-use std::fmt;
-
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use crate::board::grid::Cells;
-
-/// Why some cells are not a solved board, or a record not a sound one. Rows and columns count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    /// There are not 81 cells.
-    #[error("the board has {cells} cell{}, not 81", plural(*cells))]
-    Length {
-        /// How many there are.
-        cells: usize,
-    },
-    /// A row that stands on a line of its own does not have nine cells.
-    #[error("row {row} has {cells} cell{}, not 9", plural(*cells))]
-    RowLength {
-        /// The row.
-        row: u8,
-        /// How many cells it has.
-        cells: usize,
-    },
-    /// A board with a line for each row ends early.
-    #[error("the board ends after {rows} row{}", plural(*rows))]
-    CutOff {
-        /// How many rows it has.
-        rows: u8,
-    },
-    /// A cell is blank, as in a puzzle.
-    #[error("row {row}, column {column} is empty")]
-    Empty {
-        /// The cell's row.
-        row: u8,
-        /// The cell's column.
-        column: u8,
-    },
-    /// A cell holds a character that is neither a digit nor a blank.
-    #[error("row {row}, column {column} holds {symbol:?}, not a digit from 1 to 9")]
-    Symbol {
-        /// The cell's row.
-        row: u8,
-        /// The cell's column.
-        column: u8,
-        /// What it holds.
-        symbol: char,
-    },
-    /// A cell holds a number other than 1 to 9.
-    #[error("row {row}, column {column} is not a digit from 1 to 9")]
-    OutOfRange {
-        /// The cell's row.
-        row: u8,
-        /// The cell's column.
-        column: u8,
-    },
-    /// A digit stands twice in a row, column or box.
-    #[error("{unit} repeats the digit {digit} at row {row}, column {column}")]
-    Repeat {
-        /// The row of the second occurrence.
-        row: u8,
-        /// The column of the second occurrence.
-        column: u8,
-        /// The digit.
-        digit: u8,
-        /// Where it stands twice.
-        unit: Unit,
-    },
-    /// A record has nothing, or something else, where its board belongs.
-    #[error("the record has no board")]
-    Missing,
-    /// A record is a row of separators with nothing between them.
-    #[error("the record has no board: its row is empty but for separators")]
-    EmptyRow,
-    /// A line has a second board where there is room for one.
-    #[error("the line holds two boards, as when a line end is lost")]
-    TwoBoards,
-    /// Only a board's first digits are left.
-    #[error("the board is a rounded number, as when a spreadsheet saves it: keep it as text")]
-    Rounded,
-    /// A record stops before its end.
-    #[error("the record is cut off")]
-    Unfinished,
-    /// A line of a file of JSON lines is not JSON.
-    #[error("the record is not valid JSON")]
-    Malformed,
-    /// Text in one encoding follows text in another.
-    #[error("the encoding changes here, as when UTF-8 and UTF-16 files are joined")]
-    Encoding,
-    /// A puzzle cannot be completed, though its clues do not clash.
-    #[error("the puzzle has no solution")]
-    NoSolution,
-    /// A puzzle can be completed in more than one way.
-    #[error("the puzzle has several solutions")]
-    SeveralSolutions,
-    /// A record's solution is a solved board, but not that of its puzzle.
-    #[error("the solution is not the puzzle's: they differ first at row {row}, column {column}")]
-    WrongSolution {
-        /// The row of the first cell that is wrong.
-        row: u8,
-        /// Its column.
-        column: u8,
-    },
-}
-
-/// Nine cells that must hold every digit once. Each kind is numbered from 1 to 9.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Unit {
-    /// A row, counted from the top.
-    Row(u8),
-    /// A column, counted from the left.
-    Column(u8),
-    /// A box, counted in reading order.
-    Box(u8),
-}
-
-impl GridError {
-    /// The row and column of the cell at fault, if one cell is.
-    pub(crate) fn cell(&self) -> Option<(u8, u8)> {
-        match *self {
-            Self::Empty { row, column }
-            | Self::Symbol { row, column, .. }
-            | Self::OutOfRange { row, column }
-            | Self::Repeat { row, column, .. } => Some((row, column)),
-            _ => None,
-        }
-    }
-}
-
-fn plural(count: impl Into<usize>) -> &'static str {
-    if count.into() == 1 { "" } else { "s" }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Row(number) => write!(f, "row {number}"),
-            Self::Column(number) => write!(f, "column {number}"),
-            Self::Box(number) => write!(f, "box {number}"),
-        }
-    }
-}
+use crate::error::{GridError, Unit};
 
 /// Every cell's row and column, counted from 1, in reading order.
 fn positions() -> impl Iterator<Item = (u8, u8)> {
@@ -153,7 +15,7 @@ fn positions() -> impl Iterator<Item = (u8, u8)> {
 
 /// Whether puzzles use this character for an empty cell.
 pub(crate) fn is_blank(symbol: char) -> bool {
-    matches!(symbol, '0' | '.' | '_' | '-' | '*' | '?')
+    matches!(symbol, '0' | '.' | '_' | '-' | '*' | '?' | 'x' | 'X')
 }
 
 /// Reads 81 characters, with any white space between them.

@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use sudoku_mill::Fault;
+use sudoku_mill::{Fault, InputSummary};
 
 use super::failure::is_a_folder;
-use super::numbers::counted;
+use super::numbers::{counted, grouped};
+use super::output::Output;
 use super::progress::Bar;
 use super::{Failure, say};
 
@@ -36,24 +37,80 @@ impl<'a> Inputs<'a> {
         })
     }
 
+    /// A run that read what it writes would go on until the disk was full.
+    pub fn check_apart_from(&self, output: &Output) -> Result<(), Failure> {
+        let metadata = |path: &PathBuf| {
+            fs::metadata(if is_stdin(path) { Path::new("/dev/stdin") } else { path })
+        };
+        let is_output =
+            |path: &&PathBuf| metadata(path).is_ok_and(|input| output.writes_into(&input));
+        let Some(path) = self.paths.iter().find(is_output) else { return Ok(()) };
+        Err(Failure::Usage(format!(
+            "{} and {output} are the same file, so the run would read its own results\n  \
+             tip: to replace a file with its results, use -o FILE",
+            name(path)
+        )))
+    }
+
     /// Each one's name, and the result of opening it.
     pub fn open(
         &self,
     ) -> impl Iterator<Item = (Cow<'a, str>, io::Result<impl Read + Send>)> + Send {
-        self.paths.iter().map(|path| {
-            let name =
-                if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() };
-            (name, open(path).map(|source| self.bar.track(source)))
-        })
+        self.paths.iter().map(|path| (name(path), open(path).map(|source| self.bar.track(source))))
     }
 }
 
 /// Shows the faults that a report has kept, and says how many more it counted.
 pub fn show_faults(faults: &[Fault], in_all: u64) {
-    faults.iter().for_each(say);
+    faults.iter().map(message).for_each(say);
     if let unshown @ 1.. = in_all - faults.len() as u64 {
         say(format_args!("... and {}", counted(unshown, "more fault")));
     }
+}
+
+/// A fault in words, with the flag that would allow it.
+pub fn message(fault: &Fault) -> String {
+    match fault {
+        Fault::Repeat { only_solution: true, .. } => {
+            format!("{fault} (--shared-solutions allows that)")
+        }
+        _ => fault.to_string(),
+    }
+}
+
+/// Says what was read from the first inputs, and from any that had extra boards.
+pub fn show_summaries(inputs: &[InputSummary]) {
+    const SHOWN: usize = 5;
+    let mut unshown = 0;
+    for (number, input) in inputs.iter().enumerate() {
+        if number < SHOWN || input.extras > 0 { say(summary(input)) } else { unshown += 1 }
+    }
+    if unshown > 0 {
+        say(format_args!("... and {}", counted(unshown, "more file")));
+    }
+}
+
+fn summary(input: &InputSummary) -> String {
+    let named = |what: &str, name: &str| {
+        if name.is_empty() { what.into() } else { format!("{what} {name:?}") }
+    };
+    let fields = [("puzzle", &input.puzzle_field), ("solution", &input.solution_field)];
+    let fields =
+        Vec::from_iter(fields.iter().filter_map(|(role, name)| Some(named(role, name.as_ref()?))));
+    let plural = if input.records == 1 { "" } else { "s" };
+    let mut line = format!("{}: {} record{plural}", input.name, grouped(input.records));
+    if !fields.is_empty() {
+        line += &format!(" ({})", fields.join(", "));
+    }
+    if let Some((name, place)) = &input.first_extra {
+        let (extras, first) = (counted(input.extras, "extra board"), named("the first", name));
+        line += &format!("; {extras} not checked, {first} at {place}");
+    }
+    line
+}
+
+fn name(path: &Path) -> Cow<'_, str> {
+    if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() }
 }
 
 fn is_stdin(path: &Path) -> bool {

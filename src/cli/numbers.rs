@@ -99,6 +99,14 @@ pub fn counted(count: u64, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `1,000,000`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
 /// The end of a summary, about the lines of text that held no board.
 pub fn passed_over(lines: u64, first: Option<&Location>) -> String {
     let remark =

@@ -90,7 +90,7 @@ impl Layout {
 
     /// Each arm is a loop of fixed shape, which the compiler turns into a few vector instructions.
     #[inline(always)]
-    pub(crate) fn encode_inlined(self, grids: &[Grid], bytes: &mut [u8]) {
+    fn encode_inlined(self, grids: &[Grid], bytes: &mut [u8]) {
         self.encode_cells(grids.iter().map(Grid::cells), bytes);
     }
 

@@ -57,16 +57,23 @@ fn ensure_within(needed: u64, available: Option<u64>) -> Result<(), Error> {
 #[derive(Default)]
 pub(crate) struct Budget {
     left: u64,
+    is_forced: bool,
 }
 
 impl Budget {
     const INSTALMENT: u64 = 8 << 20;
 
+    /// A forced one heeds only the `ulimit`s.
+    pub(crate) fn new(is_forced: bool) -> Self {
+        Self { left: 0, is_forced }
+    }
+
     /// Call it before taking the bytes.
     pub(crate) fn spend(&mut self, bytes: u64) -> Result<(), Error> {
         if bytes > self.left {
             self.left = bytes.max(Self::INSTALMENT);
-            ensure(self.left + Self::INSTALMENT)?;
+            let needed = self.left + Self::INSTALMENT;
+            if self.is_forced { ensure_mappable(needed) } else { ensure(needed) }?;
         }
         self.left -= bytes;
         Ok(())

@@ -15,10 +15,12 @@ use std::str::FromStr;
 
 use fearless_simd::Level;
 
+use self::candidates::{Candidates, SETTLED};
 use self::rate::Rating;
 use self::solve::{Pick, Solutions};
 use crate::board::grid::{Cells, Grid};
-use crate::board::rules::{self, GridError};
+use crate::board::rules;
+use crate::error::GridError;
 
 /// 81 cells, each a clue or a blank. It may have any number of solutions, and its clues may clash.
 ///
@@ -41,6 +43,16 @@ impl Puzzle {
     /// The cells row by row: a clue's digit, or 0 for a blank.
     pub fn cells(&self) -> &[u8; 81] {
         &self.0
+    }
+
+    /// Wraps cells that are known to be from 0 to 9.
+    pub(crate) fn from_digits(cells: Cells) -> Self {
+        Self(cells)
+    }
+
+    /// A bit for each cell that is not blank.
+    pub(crate) fn clue_cells(&self) -> u128 {
+        Candidates::of(&self.0).places(SETTLED)
     }
 
     /// How many cells are not blank.
@@ -125,7 +137,7 @@ impl From<Puzzle> for [u8; 81] {
 impl FromStr for Puzzle {
     type Err = GridError;
 
-    /// Reads 81 cells. A blank is `0`, `.`, `_`, `-`, `*` or `?`. White space is ignored.
+    /// Reads 81 cells. A blank is `0`, `.`, `_`, `-`, `*`, `?`, `x` or `X`. White space is ignored.
     fn from_str(text: &str) -> Result<Self, GridError> {
         rules::cells_from_text(text).map(Self)
     }

@@ -8,12 +8,11 @@ mod report;
 use std::io::{self, Read, Write};
 
 pub use self::report::SolveReport;
-use crate::board::rules::GridError;
-use crate::error::Error;
+use crate::error::{Error, GridError};
 use crate::format::puzzles::{Encoder, Job, PuzzleFormat, PuzzleLayout, Row};
-use crate::format::read::inputs::{Inputs, Origin};
 use crate::format::read::record::Wanted;
 use crate::format::read::{Place, Reader};
+use crate::inputs::{Inputs, Origin};
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
 use crate::puzzle::solve::Pick;
@@ -133,13 +132,19 @@ impl Solver {
         // The header waits for the first batch, so that a missing file leaves no output.
         let (mut header, mut report) = (encoder.header(0), SolveReport::default());
         Pipeline::new(workers)?.run(
-            Pace::Quick,
+            // Whoever writes the input may be waiting for these results.
+            Pace::Slow,
             claim,
             |batch, ()| self.work(&encoder, batch),
             |batch| {
-                writer.write_all(&std::mem::take(&mut header))?;
+                if !batch.records.is_empty() {
+                    writer.write_all(&std::mem::take(&mut header))?;
+                    writer.write_all(&batch.bytes).and_then(|()| writer.flush())?;
+                }
                 report.add(std::mem::take(&mut batch.report), &batch.origin);
-                Ok(writer.write_all(&batch.bytes)?)
+                let Origin { name, failure, .. } = &batch.origin;
+                let unreadable = |error| Error::unreadable(format!("cannot read {name}: {error}"));
+                failure.as_ref().map(unreadable).map_or(Ok(()), Err)
             },
         )?;
         writer.write_all(&header).and_then(|()| writer.flush())?;
@@ -158,9 +163,6 @@ impl Solver {
 
     fn work(&self, encoder: &Encoder, batch: &mut Batch) -> Result<(), Error> {
         let Batch { origin, first_id, records, puzzles, bytes, report } = batch;
-        if let Some(error) = origin.failure.take() {
-            return Err(Error::unreadable(format!("cannot read {}: {error}", origin.name)));
-        }
         let pick = if encoder.writes_solutions() { Pick::Smallest } else { Pick::Any };
         let results = Puzzle::solve_picking(puzzles, self.limit, pick);
         let (mut solved, writes_ratings) = (puzzles.iter().zip(&results), encoder.writes_ratings());
@@ -187,13 +189,19 @@ impl Solver {
 }
 
 impl Batch {
-    /// Says whether the reader may have more.
+    /// Stops early if the source has no more ready. Says whether the reader may have more.
     fn read(&mut self, reader: &mut Reader<impl Read>, size: u64) -> Result<bool, Error> {
-        for _ in 0..size {
-            let Some(record) = reader.next_record().transpose()? else { return Ok(false) };
+        while self.records.len() < size as usize {
+            let Some(record) = reader.next_record(self.records.is_empty())? else {
+                return Ok(!reader.has_ended());
+            };
             let (puzzle, _) = record.boards.puzzle_and_solution();
             self.records.push((record.start, puzzle.err()));
             self.puzzles.extend(puzzle);
+
+            let (boards, starts) = reader.take_run(size as usize - self.records.len());
+            self.records.extend(starts.map(|start| (start, None)));
+            self.puzzles.extend(boards.iter().map(|&cells| Puzzle::from_digits(cells)));
         }
         Ok(true)
     }

@@ -1,8 +1,8 @@
 //! What solving some files found.
 
-use crate::board::rules::GridError;
-use crate::format::read::inputs::Origin;
-use crate::format::read::{Fault, Location, Place};
+use crate::error::GridError;
+use crate::format::read::Place;
+use crate::inputs::{Fault, InputSummary, Location, Origin};
 use crate::puzzle::Puzzle;
 
 /// What a [`Solver`](crate::Solver) found. Each record is in one of the four counts.
@@ -23,6 +23,8 @@ pub struct SolveReport {
     pub ignored: u64,
     /// Where the first of those is.
     pub first_ignored: Option<Location>,
+    /// What was read from each input.
+    pub inputs: Vec<InputSummary>,
 }
 
 impl SolveReport {
@@ -73,5 +75,6 @@ impl SolveReport {
         self.unreadable += more.unreadable;
         self.faults.extend(more.faults.into_iter().take(Fault::KEPT - self.faults.len()));
         origin.add_ignored(&mut self.ignored, &mut self.first_ignored);
+        self.inputs.extend(origin.summary.clone());
     }
 }

@@ -3,12 +3,12 @@
 use std::io::Read;
 
 use super::bias::Tally;
+use super::board_store::ClueCells;
 use crate::board::grid::Grid;
-use crate::board::rules::GridError;
-use crate::error::Error;
-use crate::format::read::inputs::Origin;
-use crate::format::read::record::{self, Reading, Record};
+use crate::error::{Error, GridError};
+use crate::format::read::record::{self, Record};
 use crate::format::read::{Entry, Place, Reader};
+use crate::inputs::{Fault, Origin};
 use crate::parallel::dedup::Position;
 use crate::platform::memory;
 use crate::puzzle::Puzzle;
@@ -26,35 +26,48 @@ pub(super) struct Batch {
     /// The position of the first solved board.
     pub(super) first: Position,
     /// Those whose puzzles are still to be solved.
-    records: Vec<Record>,
+    pub(super) records: Vec<Record>,
+    /// If the solutions have a file of their own: that file, and its boards for these records.
+    pub(super) solutions: Option<(Origin, Vec<Entry>)>,
     pub(super) grids: Vec<Grid>,
-    /// Where each of those starts.
+    /// Where each of those starts, and which of its cells are clues if it was a puzzle.
     pub(super) starts: Vec<Place>,
-    /// For each of the others, where it starts, where it is wrong, and how.
-    pub(super) invalid: Vec<(Place, Place, GridError)>,
+    pub(super) clues: Vec<ClueCells>,
+    /// How many others there are, and the first of their faults.
+    pub(super) invalid: usize,
+    pub(super) faults: Vec<Flaw>,
     pub(super) repeats: Vec<Position>,
     pub(super) tally: Option<Tally>,
+}
+
+/// A fault that does not know the name of its file yet.
+pub(super) struct Flaw {
+    start: Place,
+    place: Place,
+    error: GridError,
+    is_in_solutions: bool,
 }
 
 impl Batch {
     pub(super) fn clear(&mut self) {
         self.records.clear();
+        self.solutions = None;
         self.grids.clear();
         self.starts.clear();
-        self.invalid.clear();
+        self.clues.clear();
+        self.invalid = 0;
+        self.faults.clear();
     }
 
     /// Says whether the reader may have more.
     pub(super) fn read_boards(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
         memory::reserve(&mut self.grids, BATCH_ENTRIES)?;
-        while self.grids.len() + self.invalid.len() < BATCH_ENTRIES {
+        while self.grids.len() + self.invalid < BATCH_ENTRIES {
             let Some(entry) = reader.next().transpose()? else { return Ok(false) };
-            self.add(entry);
-            reader.take_decoded(
-                &mut self.grids,
-                &mut self.starts,
-                BATCH_ENTRIES - self.invalid.len(),
-            );
+            self.add(entry, false);
+            let (boards, starts) = reader.take_run(BATCH_ENTRIES - self.grids.len() - self.invalid);
+            self.grids.extend(boards.iter().map(|&cells| Grid::from_solved(cells)));
+            self.starts.extend(starts);
         }
         Ok(true)
     }
@@ -63,55 +76,92 @@ impl Batch {
     pub(super) fn read_puzzles(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
         memory::reserve(&mut self.records, BATCH_ENTRIES)?;
         for _ in 0..BATCH_ENTRIES {
-            let Some(record) = reader.next_record().transpose()? else { return Ok(false) };
+            let Some(record) = reader.next_record(true)? else { return Ok(false) };
             self.records.push(record);
         }
         Ok(true)
     }
 
+    /// The same for solutions that are left when the puzzles have run out.
+    pub(super) fn read_strays(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
+        for entry in reader.take(BATCH_ENTRIES) {
+            self.add(Entry { board: Err(GridError::MissingPuzzle), ..entry? }, false);
+        }
+        Ok(self.invalid == BATCH_ENTRIES)
+    }
+
     /// Puts each sound record's solution in the place of its board.
     pub(super) fn solve_puzzles(&mut self) -> Result<(), Error> {
-        let records = std::mem::take(&mut self.records);
+        let (records, solutions) = (std::mem::take(&mut self.records), self.solutions.take());
         memory::reserve(&mut self.grids, records.len())?;
         let puzzles = Vec::from_iter(
             records.iter().filter_map(|record| record.boards.puzzle_and_solution().0.ok()),
         );
         let mut results = Puzzle::solve_picking(&puzzles, 2, Pick::Any).into_iter();
-        for &Record { boards, start, .. } in &records {
+        for (index, &Record { boards, start, .. }) in records.iter().enumerate() {
             let (puzzle, claimed) = boards.puzzle_and_solution();
-            let board = puzzle.and_then(|puzzle| judge(&puzzle, results.next(), claimed));
-            self.add(Entry { board, start, place: start });
+            let mut board = puzzle.and_then(|puzzle| only_solution(&puzzle, results.next()));
+            if let (Ok(solution), Some(claimed)) = (&board, claimed) {
+                board = compare(solution, record::solved(claimed));
+            }
+            match (&board, solutions.as_ref().map(|(_, entries)| entries.get(index))) {
+                (Ok(_), Some(Some(&entry))) if entry.board.is_err() => {
+                    self.add(entry, true);
+                    continue;
+                }
+                (Ok(solution), Some(Some(entry))) => board = compare(solution, entry.board),
+                (Ok(_), Some(None)) => board = Err(GridError::MissingSolution),
+                _ => {}
+            }
+            self.clues.extend(board.and(puzzle).map(|puzzle| ClueCells::of(&puzzle)));
+            self.add(Entry { board, start, place: start }, false);
         }
         self.records = records;
+        self.solutions = solutions;
         Ok(())
     }
 
     #[inline]
-    fn add(&mut self, Entry { board, start, place }: Entry) {
+    pub(super) fn add(&mut self, Entry { board, start, place }: Entry, is_in_solutions: bool) {
         match board {
             Ok(grid) => {
                 self.grids.push(grid);
                 self.starts.push(start);
             }
-            Err(error) => self.invalid.push((start, place, error)),
+            Err(error) => {
+                self.invalid += 1;
+                if self.faults.len() < Fault::KEPT {
+                    self.faults.push(Flaw { start, place, error, is_in_solutions });
+                }
+            }
         }
+    }
+
+    pub(super) fn named_faults(&self) -> impl Iterator<Item = Fault> {
+        self.faults.iter().map(|&Flaw { start, place, error, is_in_solutions }| {
+            let solutions = self.solutions.as_ref().filter(|_| is_in_solutions);
+            Fault::invalid(
+                solutions.map_or(&self.origin, |(origin, _)| origin),
+                start,
+                place,
+                error,
+            )
+        })
     }
 }
 
-/// The puzzle's one solution, if that is what the record claims.
-fn judge(
-    puzzle: &Puzzle,
-    result: Option<Solutions>,
-    claimed: Option<Reading>,
-) -> Result<Grid, GridError> {
+fn only_solution(puzzle: &Puzzle, result: Option<Solutions>) -> Result<Grid, GridError> {
     let Solutions { count, smallest } = result.expect("each puzzle has a result");
-    puzzle.flaw(count).map_or(Ok(()), Err)?;
-    let solution = smallest.ok_or(GridError::NoSolution)?;
-    let Some(claimed) = claimed.map(record::solved).transpose()? else { return Ok(solution) };
-    match (0..81)
-        .find(|&cell| claimed.cells()[usize::from(cell)] != solution.cells()[usize::from(cell)])
-    {
-        Some(cell) => Err(GridError::WrongSolution { row: cell / 9 + 1, column: cell % 9 + 1 }),
-        None => Ok(solution),
+    puzzle.flaw(count).map_or(smallest.ok_or(GridError::NoSolution), Err)
+}
+
+/// The solution, if it is the one that is claimed.
+fn compare(solution: &Grid, claimed: Result<Grid, GridError>) -> Result<Grid, GridError> {
+    let claimed = claimed?;
+    if claimed == *solution {
+        return Ok(claimed);
     }
+    let cell =
+        claimed.cells().iter().zip(solution.cells()).take_while(|(a, b)| a == b).count() as u8;
+    Err(GridError::WrongSolution { row: cell / 9 + 1, column: cell % 9 + 1 })
 }

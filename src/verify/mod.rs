@@ -8,6 +8,7 @@ mod batch;
 mod bias;
 mod board_store;
 mod report;
+mod totals;
 
 use std::io::{self, Read};
 
@@ -18,14 +19,14 @@ use self::bias::Tally;
 pub(crate) use self::bias::rectangles;
 use self::board_store::BoardStore;
 pub use self::report::Report;
+use self::totals::{Seen, Totals};
 use crate::board::distinct::Distinct;
 use crate::error::Error;
-use crate::format::read::Fault;
-use crate::format::read::inputs::Inputs;
 use crate::format::read::record::Wanted;
-use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position, Size};
+use crate::inputs::{Inputs, Origin};
+use crate::parallel::dedup::{ByShard, FirstSeen, Size};
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
-use crate::platform::memory::{self, Budget};
+use crate::platform::memory;
 
 /// Checks that boards are solved and that none repeats.
 ///
@@ -47,7 +48,9 @@ use crate::platform::memory::{self, Budget};
 pub struct Verifier {
     distinct: Distinct,
     puzzles: bool,
+    shared_solutions: bool,
     stats: bool,
+    force: bool,
     threads: Option<usize>,
 }
 
@@ -68,6 +71,17 @@ impl Verifier {
         Self { puzzles, ..self }
     }
 
+    /// Whether different puzzles may have the same solution, so that only equal puzzles are repeats.
+    /// It needs [`Verifier::puzzles`] and [`Distinct::Exact`].
+    pub fn shared_solutions(self, shared_solutions: bool) -> Self {
+        Self { shared_solutions, ..self }
+    }
+
+    /// Whether to go on even if memory seems too small, as for [`Generator::force`](crate::Generator::force).
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
     /// Whether to fill in [`Report::stats`].
     pub fn stats(self, stats: bool) -> Self {
         Self { stats, ..self }
@@ -85,39 +99,82 @@ impl Verifier {
     /// # Errors
     ///
     /// [`Error::InvalidSetting`], [`Error::Threads`] and [`Error::OutOfMemory`]. An input that
-    /// cannot be read is a [`Fault`], and the others are still checked.
+    /// cannot be read is a [`Fault`](crate::Fault), and the others are still checked.
     pub fn verify<Name: Into<String>, R: Read + Send>(
         &self,
         inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
     ) -> Result<Report, Error> {
+        let wanted = if self.puzzles { Wanted::Both } else { Wanted::Boards };
+        let mut inputs = Inputs::new(inputs.into_iter(), wanted);
+        self.run(|batch| {
+            inputs.read(|reader| {
+                if self.puzzles { batch.read_puzzles(reader) } else { batch.read_boards(reader) }
+            })
+        })
+    }
+
+    /// Checks puzzles whose solutions are the boards of another input, in order. Both are streamed,
+    /// and counts that differ are a fault.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Verifier::verify`].
+    pub fn verify_with_solutions<Name: Into<String> + Send, R: Read + Send>(
+        &self,
+        puzzles: (Name, io::Result<R>),
+        solutions: (Name, io::Result<R>),
+    ) -> Result<Report, Error> {
+        let mut puzzles = Inputs::new([puzzles].into_iter(), Wanted::Puzzles);
+        let mut solutions = Inputs::new([solutions].into_iter(), Wanted::Boards);
+        let report = self.puzzles(true).run(|batch| {
+            let Some(origin) = puzzles.read(|reader| batch.read_puzzles(reader)) else {
+                return solutions.read(|reader| batch.read_strays(reader));
+            };
+            let (wanted, mut entries) = (batch.records.len(), Vec::new());
+            let from = solutions.read(|reader| {
+                reader.take(wanted).try_for_each(|entry| entry.map(|entry| entries.push(entry)))?;
+                Ok(entries.len() == wanted)
+            });
+            batch.solutions = Some((from.unwrap_or_default(), entries));
+            Some(origin)
+        })?;
+        Ok(Report { without_puzzles: Vec::new(), ..report })
+    }
+
+    /// `fill` reads the next part into an empty batch, or gives `None` after the last.
+    fn run(
+        &self,
+        mut fill: impl FnMut(&mut Batch) -> Option<Origin> + Send,
+    ) -> Result<Report, Error> {
+        if self.shared_solutions && !(self.puzzles && self.distinct == Distinct::Exact) {
+            let reason = "shared-solutions needs puzzles, and does not go with distinct symmetry, which compares solutions";
+            return Err(Error::setting(&["shared-solutions", "puzzles", "distinct"], reason));
+        }
         let workers = pipeline::reading_workers(self.threads)?;
         let in_flight =
             (workers * BATCHES_PER_WORKER) as u64 * BATCH_BYTES * if self.puzzles { 3 } else { 1 };
-        memory::ensure_for_run(in_flight, pipeline::threads_for(workers))?;
-        let seen = Seen {
-            set: FirstSeen::new(self.distinct, Size::growing(workers)),
-            board_store: BoardStore::default(),
-        };
-        let mut inputs = Inputs::new(
-            inputs.into_iter(),
-            if self.puzzles { Wanted::Both } else { Wanted::Boards },
-        );
-        let mut positions = (0..).step_by(BATCH_ENTRIES);
+        memory::ensure_for_run(
+            if self.force { 0 } else { in_flight },
+            pipeline::threads_for(workers),
+        )?;
+        let size = Size::growing(workers).force(self.force);
+        let seen =
+            Seen { set: FirstSeen::new(self.distinct, size), board_store: BoardStore::default() };
+        let mut next_position = 0;
         let claim = |batch: &mut Batch| {
             batch.clear();
-            let origin = inputs.read(|reader| {
-                if self.puzzles { batch.read_puzzles(reader) } else { batch.read_boards(reader) }
-            });
-            origin.zip(positions.next()).map(|next| (batch.origin, batch.first) = next).is_some()
+            batch.first = next_position;
+            next_position += BATCH_ENTRIES as u64;
+            fill(batch).map(|origin| batch.origin = origin).is_some()
         };
-        let mut totals = Totals::default();
+        let mut totals = Totals::new(self, &seen);
         Pipeline::new(workers)?.run(
             Pace::Quick,
             claim,
             |batch, scratch| self.examine(&seen, batch, scratch),
-            |batch| totals.add(&seen, batch),
+            |batch| totals.add(batch),
         )?;
-        Ok(Report { stats: totals.tally.stats(), ..totals.report })
+        Ok(totals.finish())
     }
 
     fn examine(
@@ -130,7 +187,7 @@ impl Verifier {
             batch.solve_puzzles()?;
         }
         batch.tally = self.stats.then(|| Tally::of(&batch.grids));
-        board_store.add(batch.first, &batch.origin.name, &batch.grids, &batch.starts)?;
+        board_store.add(batch)?;
         set.insert(
             batch.first,
             &batch.grids,
@@ -138,67 +195,5 @@ impl Verifier {
             by_shard,
             &mut batch.repeats,
         )
-    }
-}
-
-/// The boards so far.
-struct Seen {
-    set: FirstSeen,
-    board_store: BoardStore,
-}
-
-impl Seen {
-    fn repeat(&self, position: Position) -> Fault {
-        let recall = |position| self.board_store.grid(position);
-        let first = self.set.earliest(&recall(position), recall).expect("a repeat has an original");
-        Fault::Repeat {
-            at: self.board_store.location(position),
-            first: self.board_store.location(first),
-        }
-    }
-}
-
-#[derive(Default)]
-struct Totals {
-    report: Report,
-    tally: Tally,
-    pending: PendingRepeats,
-    budget: Budget,
-}
-
-impl Totals {
-    fn add(&mut self, seen: &Seen, batch: &mut Batch) -> Result<(), Error> {
-        let Self { report, tally, pending, budget } = self;
-        let repeats =
-            pending.settle(&mut batch.repeats, batch.first + batch.grids.len() as Position);
-        report.boards += (batch.grids.len() + batch.invalid.len()) as u64;
-        report.invalid += batch.invalid.len() as u64;
-        report.duplicates += repeats.len() as u64;
-        report.unchecked_puzzles += batch.origin.puzzles;
-        batch.origin.add_ignored(&mut report.ignored, &mut report.first_ignored);
-        batch.tally.iter().for_each(|more| tally.add(more));
-
-        let room = Fault::KEPT.saturating_sub(report.faults.len());
-        let invalid = batch
-            .invalid
-            .iter()
-            .map(|&(start, place, error)| Fault::invalid(&batch.origin, start, place, error));
-        let repeats = repeats.into_iter().map(|position| seen.repeat(position));
-        let mut faults: Vec<Fault> = invalid.take(room).chain(repeats.take(room)).collect();
-        faults.sort_by_key(|fault| {
-            fault.location().map(|location| (location.place.line(), location.place.index()))
-        });
-        report.faults.extend(faults.into_iter().take(room));
-        match batch.origin.failure.take() {
-            Some(error @ Error::OutOfMemory { .. }) => return Err(error),
-            Some(error) => {
-                report.unreadable += 1;
-                report
-                    .faults
-                    .push(Fault::Unreadable { name: batch.origin.name.to_string(), error });
-            }
-            None => {}
-        }
-        budget.spend(batch.grids.len() as u64 * board_store::BOARD_BYTES)
     }
 }

@@ -1,7 +1,7 @@
 //! What a check found.
 
 use super::bias::Stats;
-use crate::format::read::{Fault, Location};
+use crate::inputs::{Fault, InputSummary, Location};
 
 /// What a [`Verifier`](crate::Verifier) found.
 #[derive(Debug, Default)]
@@ -21,6 +21,12 @@ pub struct Report {
     pub first_ignored: Option<Location>,
     /// The records with a puzzle that was not checked as one.
     pub unchecked_puzzles: u64,
+    /// The boards that were neither a puzzle nor a solution, and were not checked. They are no fault.
+    pub extras: u64,
+    /// What was read from each input.
+    pub inputs: Vec<InputSummary>,
+    /// In a check of puzzles, the names of the inputs that held only full boards.
+    pub without_puzzles: Vec<String>,
     /// The first 20 faults in the order of the input, and every unreadable input after those.
     pub faults: Vec<Fault>,
     /// The bias of the valid boards, if it was asked for and there are any.

@@ -152,3 +152,68 @@ fn a_large_array_in_fortran_order_goes_through_a_temporary_file() {
     let too_small = sandbox.shell(r#"ulimit -f 100; "$0" solve fortran.npy"#);
     too_small.expect(1, &["needs a temporary file", "too large"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_input_may_be_replaced_by_its_results_but_not_appended_to() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 3 --format line -o f").succeeds();
+    let puzzles = sandbox.read("f");
+    for script in ["solve f >>f", "solve <f >>f", "solve f -o /dev/stdout >>f"] {
+        sandbox.shell(&format!(r#"ulimit -f 999; "$0" {script}"#)).expect(2, &["the same file"]);
+        assert_eq!(sandbox.read("f"), puzzles);
+    }
+    sandbox.run("solve f -o f").succeeds();
+    sandbox.run("verify --count 3 f").succeeds();
+}
+
+#[test]
+fn a_quote_that_never_closes_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("puzzles -c 3 --columns puzzle,difficulty -o -").succeeds();
+    for row in 1..=3 {
+        let mut lines = Vec::from_iter(run.text().lines().map(|line| format!("{line}\n")));
+        lines[row] = lines[row].replace(',', ",\"");
+        sandbox.write("p.csv", lines.concat());
+        sandbox
+            .run("solve p.csv -o p.csv")
+            .expect(1, &[&format!("quote on line {} never closes", row + 1)]);
+        assert_eq!(sandbox.read("p.csv"), lines.concat().as_bytes());
+    }
+}
+
+#[test]
+fn the_results_before_a_read_error_are_written() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 5 --seed 1 --format line -o f").succeeds();
+    sandbox.write("f", [sandbox.read("f"), vec![b'1'; 2 << 20]].concat());
+    let boards = sandbox.run("-c 5 --seed 1 --format line -o -").stdout;
+    assert_eq!(sandbox.run("solve f").expect(1, &["line 6 is longer"]).stdout, boards);
+}
+
+#[test]
+fn a_program_may_wait_for_each_answer() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let all = sudoku_mill::PuzzleGenerator::new(Generator::new(1).count(5)).puzzles().unwrap();
+    for (threads, line) in
+        [(1, "P\n"), (4, "P\r\n"), (2, "# next\n7 P\n\n"), (2, "{\"puzzle\": \"P\", \"n\": 1}\n")]
+    {
+        let sandbox = Sandbox::new();
+        let mut child =
+            sandbox.command(&format!("solve -j {threads}")).stdin(Stdio::piped()).spawn().unwrap();
+        let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let (sender, answers) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(output).lines().try_for_each(|line| sender.send(line.unwrap()))
+        });
+        for dug in &all {
+            input.write_all(line.replace('P', &dug.puzzle.to_string()).as_bytes()).unwrap();
+            let answer = answers.recv_timeout(std::time::Duration::from_secs(120));
+            assert_eq!(answer, Ok(dug.solution.to_string()), "{line}");
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}

@@ -36,8 +36,12 @@ fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
     let sandbox = Sandbox::new();
     for (args, total, summary) in [
         ("-c 500k", "/500.0k ", "Wrote 500000 boards"),
-        ("verify", "/81.5MB ", "Checked 500000 boards"),
-        ("solve sudoku.txt -o out", "/81.5MB ", "Read 500000 puzzles"),
+        ("verify", "/81.5MB ", "sudoku.txt: 500,000 records\r\nChecked 500000 boards"),
+        (
+            "solve sudoku.txt -o out",
+            "/81.5MB ",
+            "sudoku.txt: 500,000 records\r\nRead 500000 puzzles",
+        ),
         ("puzzles -c 2k", "/2.0k ", "Wrote 2000 puzzles"),
     ] {
         let (code, screen) = on_a_terminal(&sandbox, args);

@@ -103,7 +103,7 @@ fn leakage_between_files_names_both_places() {
     assert!(report["faults"][1]["message"].take().is_string());
     let expected = json!({
         "ok": false, "boards": 110, "invalid": 0, "duplicates": 1, "unreadable": 1,
-        "ignored": 0, "distinct": "exact", "expected_boards": null,
+        "ignored": 0, "extras": 0, "distinct": "exact", "expected_boards": null,
         "faults": [
             {
                 "kind": "duplicate", "file": "standard input", "line": 2,
@@ -151,4 +151,115 @@ fn bias_is_shown_but_is_no_fault() {
             table.text().contains("11.579 +/-") && table.text().contains(&format!("  {verdict}"))
         );
     }
+}
+
+#[test]
+fn every_sample_of_pairs_and_layouts_has_its_right_result() {
+    for name in [
+        "solution-then-puzzle.csv",
+        "boards-beside-other-keys.json",
+        "81-columns.json",
+        "row-names.csv",
+        "commas-at-end.csv",
+        "ctrl-z.csv",
+    ] {
+        verify_sample(&format!("records/ok-{name}"), "--count 3").succeeds();
+    }
+    for name in [
+        "own-grid.txt",
+        "solution-then-puzzle.csv",
+        "unnamed-keys.json",
+        "alternating-lines.txt",
+        "titled-pairs.txt",
+        "two-lists.json",
+        "two-puzzle-lists.json",
+        "empty-cells.csv",
+        "x-blanks.txt",
+        "minus-one-blanks.json",
+        "title-with-numbers.txt",
+    ] {
+        verify_sample(&format!("records/ok-{name}"), "--puzzles --count 3").succeeds();
+    }
+    let levels = verify_sample("records/ok-81-levels.json", "--puzzles --count 81 --json");
+    assert_eq!(levels.succeeds().json()["extras"], 0);
+    for (name, flags, fault) in [
+        ("bad-cut-after-comma.csv", "--puzzles", "line 3: the record has no solution"),
+        ("bad-word-for-solution.csv", "--puzzles", "line 2: the record has no solution"),
+        ("bad-first-record.json", "--puzzles", "line 3: the record has no solution"),
+        ("bad-number-in-header.csv", "--puzzles", "line 3: the record has no solution"),
+        ("bad-two-lines.txt", "--puzzles", "the solution is not the puzzle's"),
+        ("bad-titled-pair.txt", "--puzzles", "the solution is not the puzzle's"),
+        ("bad-two-lists.json", "--puzzles", "the solution is not the puzzle's"),
+        ("bad-unread-puzzle.json", "--puzzles", "a solution, but no puzzle"),
+        ("bad-beside-example.json", "", "line 7: column 2 repeats"),
+        ("bad-two-puzzle-columns.csv", "--puzzles", "\"puzzle1\" and \"puzzle2\" differ"),
+        ("bad-hash-title.csv", "", "line 3: column 2 repeats"),
+        ("bad-stray-quote.csv", "--puzzles", "quote on line 2 swallows the rows"),
+        ("refused-4x4.json", "", "a 4 x 4 list at line 1; only 9 x 9 is read"),
+        ("refused-cell-objects.json", "", "are objects"),
+        ("refused-digits-from-zero.json", "--puzzles", "may run from 0 to 8"),
+    ] {
+        verify_sample(&format!("records/{name}"), flags).expect(1, &[fault]);
+    }
+}
+
+#[test]
+fn the_summary_says_what_was_read_and_what_was_not_checked() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("puzzles -c 1k --seed 1 --no-header -o -").succeeds();
+    let rows = run.text().lines().map(|row| format!("{row},{}\n", row[82..].replace('5', ".")));
+    sandbox
+        .write("puzzles.csv", "quizzes,solutions,progress\n".to_owned() + &String::from_iter(rows));
+    let summary = "puzzles.csv: 1,000 records (puzzle \"quizzes\", solution \"solutions\"); \
+                   1000 extra boards not checked, the first \"progress\" at line 2";
+    assert_eq!(sandbox.run("verify --puzzles --json").expect(0, &[summary]).json()["extras"], 1000);
+    sandbox.run("-c 3").succeeds();
+    sandbox.run("verify --puzzles -q sudoku.txt").expect(0, &["warning: sudoku.txt has no puzzle"]);
+}
+
+#[test]
+fn solutions_may_have_a_file_of_their_own() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 5k --seed 1 --clues 50 --format line -o p").succeeds();
+    for (boards, code, phrase) in [
+        ("-c 5k --format npy", 0, "s: 5,000 records"),
+        ("-c 4999", 1, "p, line 5000: the record has no solution"),
+        ("-c 5001 --format line", 1, "s, line 5001: the record has a solution, but no puzzle"),
+        ("-c 5k --skip 1", 1, "p, line 1: the solution is not the puzzle's"),
+    ] {
+        sandbox.run(&format!("--seed 1 -o s {boards}")).succeeds();
+        sandbox.run("verify --puzzles p --solutions s").expect(code, &[phrase]);
+    }
+    sandbox.write("s", "7".repeat(81));
+    sandbox.run("verify --puzzles p --solutions s").expect(1, &["s, line 1: row 1 repeats"]);
+    sandbox.run("verify --puzzles p --solutions lost").expect(1, &["cannot read lost"]);
+    sandbox.run("verify --puzzles p p --solutions s").expect(2, &["just one file"]);
+    sandbox.run("verify p --solutions s").expect(2, &["--puzzles"]);
+}
+
+#[test]
+fn puzzles_that_share_a_solution_need_the_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 9 --seed 1 -o a").succeeds();
+    sandbox.run("puzzles -c 9 --seed 1 --clues 40 -o b").succeeds();
+    sandbox
+        .run("verify --puzzles a b")
+        .expect(1, &["only the solution repeats", "--shared-solutions"]);
+    sandbox.run("verify --puzzles --shared-solutions a b").succeeds();
+    sandbox.run("verify --puzzles --shared-solutions a b b").expect(1, &["9 repeats"]);
+    sandbox
+        .run("verify --puzzles --shared-solutions --distinct symmetry a")
+        .expect(2, &["--distinct symmetry"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn puzzles_that_wait_for_their_solutions_run_out_of_memory_with_an_error() {
+    let sandbox = Sandbox::new();
+    let puzzle = sandbox.run("puzzles -c 1 --format line -o -").succeeds();
+    let list = format!("yes '\"{}\",'", puzzle.text().trim());
+    let script = format!(
+        r#"(echo '{{"puzzles": ['; {list}) | (ulimit -v 150000; "$0" verify --puzzles -j 2 -)"#
+    );
+    sandbox.shell(&script).expect(1, &["not enough memory"]);
 }

@@ -19,7 +19,7 @@ fn a_broken_line_among_one_line_boards_is_one_fault() {
         (format!("{b}{b}"), "the board has 162 cells, not 81"),
         (format!("puzzle-7,{b:.30}"), "the board has 30 cells, not 81"),
         (format!("{a},{b:.70}"), "the board has 70 cells, not 81"),
-        (format!("x{}", &text[1..]), "row 1, column 1 holds 'x', not a digit from 1 to 9"),
+        (format!("o{}", &text[1..]), "row 1, column 1 holds 'o', not a digit from 1 to 9"),
         (format!("#{}", &text[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
         (format!("{b:.80}."), "row 9, column 9 is empty"),
         (".".repeat(81), "row 1, column 1 is empty"),
@@ -108,7 +108,12 @@ fn an_empty_file_has_no_boards_and_other_content_is_an_error() {
         assert_reads(empty, &[], &[]);
     }
     for text in ["Dear reader,\nno boards today.\n", "# 0 boards\n", "42\n"] {
-        assert_reads(text, &[], &["it has content, but no boards"]);
+        let seen = text.lines().next().unwrap();
+        assert_reads(
+            text,
+            &[],
+            &[&format!("it has content, but no boards: line 1 starts {seen:?}")],
+        );
     }
     for binary in [&b"\x7FELF\x02\x01\x01\0\n12345\n"[..], &[0; 500], grids(1)[0].cells()] {
         assert_reads(binary, &[], &["it has no boards: it is neither text nor an .npy array"]);

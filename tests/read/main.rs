@@ -4,6 +4,7 @@ mod faults;
 mod layouts;
 mod limits;
 mod npy;
+mod pairs;
 mod properties;
 mod records;
 mod verifier;

@@ -114,3 +114,27 @@ fn bytes_are_read_as_wider_numbers_are() {
         (npy("|u1", "False", "(200, 81)", cells.clone()), npy("<u2", "False", "(200, 81)", wide));
     assert!(read(&fast).1.len() > 30 && read(fast) == read(plain));
 }
+
+#[test]
+fn minus_one_is_a_blank_and_no_other_number_passes_for_a_cell() {
+    let cells = *grids(1)[0].cells();
+    let (empty, other) = ("is empty", "is not a digit from 1 to 9");
+    let floats = [1.5, -2.0, 257.0, f64::NAN, f64::INFINITY, 3.000_000_1]
+        .map(|number| ("<f8", number.to_le_bytes().to_vec(), other));
+    for (description, first, fault) in floats.into_iter().chain([
+        ("|i1", vec![255], empty),
+        ("|u1", vec![255], other),
+        ("|u1", vec![14], other),
+        ("<i2", 257_i16.to_le_bytes().into(), other),
+        ("<i8", (-1_i64).to_le_bytes().into(), empty),
+        ("<f8", (-1_f64).to_le_bytes().into(), empty),
+        ("<f2", 0xBC00_u16.to_le_bytes().into(), empty),
+        ("<f2", 0x3C01_u16.to_le_bytes().into(), other),
+    ]) {
+        let size = first.len();
+        let rest =
+            cells[1..].iter().flat_map(|&cell| u64::from(cell).to_le_bytes()[..size].to_vec());
+        let file = npy(description, "False", "(1, 81)", first.into_iter().chain(rest));
+        assert_reads(file, &[], &[&format!("index 0: row 1, column 1 {fault}")]);
+    }
+}

@@ -7,9 +7,12 @@ use crate::layouts::{NINE_LINES, ONE_LINE, puzzle, utf16};
 use crate::{assert_reads, grids, join, nine_lines, read};
 
 /// Writes a file from the puzzle and the board of each record.
-type Layout = fn(&[(Value, Value)]) -> String;
+pub type Layout = fn(&[(Value, Value)]) -> String;
 
-fn list(records: &[(Value, Value)], record: impl Fn(usize, &Value, &Value) -> Value) -> Vec<Value> {
+pub fn list(
+    records: &[(Value, Value)],
+    record: impl Fn(usize, &Value, &Value) -> Value,
+) -> Vec<Value> {
     records.iter().enumerate().map(|(n, (puzzle, board))| record(n, puzzle, board)).collect()
 }
 
@@ -17,11 +20,11 @@ fn numbered(values: Vec<Value>) -> Value {
     values.into_iter().enumerate().map(|(n, value)| (n.to_string(), value)).collect()
 }
 
-fn lines(values: Vec<Value>) -> String {
+pub fn lines(values: Vec<Value>) -> String {
     join(values, "\n") + "\n"
 }
 
-const JSON: [Layout; 17] = [
+pub const JSON: [Layout; 17] = [
     |all| json!(list(all, |_, _, board| board.clone())).to_string(),
     |all| format!("{:#}", json!({"name": "set", "boards": list(all, |_, _, board| board.clone())})),
     |all| json!({"puzzles": list(all, |_, _, board| json!({"grid": board}))}).to_string(),
@@ -66,7 +69,7 @@ const JSON: [Layout; 17] = [
 ];
 
 /// `row` has `N`, `P` and `B` for the number, the puzzle and the board.
-fn table(top: &str, row: &str, records: &[(Value, Value)]) -> String {
+pub fn table(top: &str, row: &str, records: &[(Value, Value)]) -> String {
     let field = |value: &Value| {
         let text = if value.is_null() {
             String::new()
@@ -85,7 +88,7 @@ fn table(top: &str, row: &str, records: &[(Value, Value)]) -> String {
     format!("{top}\n{}\n", join(records.iter().enumerate().map(row), "\n"))
 }
 
-const TABLES: [Layout; 9] = [
+pub const TABLES: [Layout; 9] = [
     |all| table("puzzle,solution", "P,B", all),
     |all| table("SOLUTIONS;Quizzes", "B;P", all),
     |all| table("\tquestion\tanswer\tsolution_count", "N\tP\tB\t1", all),
@@ -100,7 +103,7 @@ const TABLES: [Layout; 9] = [
 ];
 
 /// The ways to write 81 characters as one value.
-const SPELLINGS: [fn(&str) -> Value; 6] = [
+pub const SPELLINGS: [fn(&str) -> Value; 6] = [
     |cells| cells.into(),
     |cells| join(rows(cells), "\n").into(),
     |cells| join(rows(cells).map(|row| join(row.chars(), " ")), "\r\n").into(),
@@ -216,23 +219,46 @@ fn a_file_cut_inside_any_board_fails() {
 
 #[test]
 fn in_plain_text_too_a_broken_board_or_a_cut_fails() {
-    let grids = grids(3);
+    let (grids, mut tried) = (grids(3), 0);
     for layout in NINE_LINES.into_iter().chain(ONE_LINE) {
         let text = join(grids.iter().enumerate().map(|(n, grid)| layout(n, grid)), "");
         let other =
             join(grids.iter().enumerate().map(|(n, grid)| layout(n, &relabelled(grid))), "");
-        let differs = |&at: &usize| other.as_bytes().get(at) != Some(&text.as_bytes()[at]);
-        let cells = Vec::from_iter((0..text.len()).filter(differs));
-        // Other layouts have a puzzle or a comment that changes too.
-        if cells.len() == 3 * 81 {
-            assert_no_cut_passes(&text, &other);
-            for &cell in cells.iter().step_by(10) {
-                let mut broken = text.clone().into_bytes();
-                broken[cell] = other.as_bytes()[cell];
-                assert!(!read(&broken).1.is_empty(), "{}", broken.escape_ascii());
+        let cells = board_cells(&text, &other, &grids);
+        for board in cells.chunks(81) {
+            for end in board[0] + 1..=board[80] {
+                assert!(
+                    !read(&text.as_bytes()[..end]).1.is_empty(),
+                    "{}",
+                    text.as_bytes()[..end].escape_ascii()
+                );
             }
         }
+        for &cell in cells.iter().step_by(10) {
+            let mut broken = text.clone().into_bytes();
+            broken[cell] = b'1' + (broken[cell] - b'0') % 9;
+            assert!(!read(&broken).1.is_empty(), "{}", broken.escape_ascii());
+        }
+        tried += 1;
     }
+    assert_eq!(tried, NINE_LINES.len() + ONE_LINE.len());
+}
+
+/// Where the cells of the boards are: each board's last whole spelling, or else the bytes that differ
+/// in the same file with other digits and spell it.
+fn board_cells(text: &str, other: &str, grids: &[Grid]) -> Vec<usize> {
+    let differs = |&at: &usize| other.as_bytes().get(at) != Some(&text.as_bytes()[at]);
+    let changed = Vec::from_iter((0..text.len()).filter(differs));
+    let cells_of = |grid: &Grid| {
+        let digits = grid.to_string();
+        let spells_it =
+            |cells: &&[usize]| cells.iter().map(|&at| text.as_bytes()[at]).eq(digits.bytes());
+        match text.rfind(&digits) {
+            Some(start) => Vec::from_iter(start..start + 81),
+            None => changed.windows(81).find(spells_it).expect("the board is in the text").into(),
+        }
+    };
+    grids.iter().flat_map(cells_of).collect()
 }
 
 #[test]
@@ -322,7 +348,12 @@ fn a_header_or_a_list_alone_has_no_boards() {
     for text in ["puzzle,solution", "id;Answer\r\n", "[]", "{\"puzzle\":{},\"solution\":{}}"] {
         assert_reads(text, &[], &[]);
     }
-    assert_reads("{\"name\": \"nothing\"}", &[], &["it has content, but no boards"]);
+    let seen = "the JSON from line 1 on has no string or list of 81 cells, or of 9 x 9";
+    assert_reads(
+        "{\"name\": \"nothing\"}",
+        &[],
+        &[&format!("it has content, but no boards: {seen}")],
+    );
 }
 
 #[test]

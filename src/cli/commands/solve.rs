@@ -62,6 +62,7 @@ impl Args {
         let mut output = Target::find(&self.output)?.open(0, Care::default())?;
 
         let inputs = Inputs::new(&self.files, self.running.quiet || output.is_terminal())?;
+        inputs.check_apart_from(&output)?;
         let report = solver.solve(inputs.open(), &mut output).map_err(|cause| match cause {
             Error::Io(cause) => Failure::writing(&output, cause),
             cause => explain(cause),
@@ -71,6 +72,7 @@ impl Args {
 
         inputs::show_faults(&report.faults, report.none + report.unreadable);
         if !self.running.quiet {
+            inputs::show_summaries(&report.inputs);
             say(summary_line(&report, started.elapsed().as_secs_f64()));
         }
         if report.is_ok() { Ok(()) } else { Err(Failure::SomeUnsolved) }

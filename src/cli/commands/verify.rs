@@ -34,6 +34,14 @@ pub struct Args {
     /// If its record has a solution too, it must be that one. Repeats are judged on the solutions.
     #[arg(long)]
     puzzles: bool,
+    /// The puzzles' solutions, in order, in a file of their own
+    #[arg(long, value_name = "FILE", requires = "puzzles")]
+    solutions: Option<PathBuf>,
+    /// Count only equal puzzles as repeats
+    ///
+    /// Lists of 17-clue puzzles need it, as different puzzles there share a solution.
+    #[arg(long, requires = "puzzles")]
+    shared_solutions: bool,
     /// Also check that there are this many boards
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::count)]
@@ -47,6 +55,9 @@ pub struct Args {
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
+    /// Go on even if memory seems too small
+    #[arg(long, hide_short_help = true)]
+    force: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -66,7 +77,11 @@ impl Args {
                 report.boards
             ));
         }
+        for name in &report.without_puzzles {
+            say(format_args!("warning: {name} has no puzzle, only full boards"));
+        }
         if !self.running.quiet {
+            inputs::show_summaries(&report.inputs);
             let ignored = numbers::passed_over(report.ignored, report.first_ignored.as_ref());
             say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()) + &ignored);
         }
@@ -86,18 +101,30 @@ impl Args {
     }
 
     fn check(&self) -> Result<Report, Failure> {
-        let default = [PathBuf::from(if self.puzzles { "puzzles.csv" } else { "sudoku.txt" })];
-        let inputs = Inputs::new(
-            if self.files.is_empty() { &default } else { &self.files },
-            self.running.quiet,
-        )?;
-        let verifier =
-            Verifier::new().distinct(self.distinct).stats(self.stats).threads(self.running.threads);
-        let advice = "finding repeats takes up to 100 bytes a board: check fewer boards at a time";
-        verifier
+        let default = PathBuf::from(if self.puzzles { "puzzles.csv" } else { "sudoku.txt" });
+        let mut paths = if self.files.is_empty() { vec![default] } else { self.files.clone() };
+        if self.solutions.is_some() && paths.len() > 1 {
+            return Err(Failure::Usage("--solutions needs just one file of puzzles".into()));
+        }
+        paths.extend(self.solutions.clone());
+        let inputs = Inputs::new(&paths, self.running.quiet)?;
+        let verifier = Verifier::new()
             .puzzles(self.puzzles)
-            .verify(inputs.open())
-            .map_err(|cause| Failure::running(cause, advice))
+            .shared_solutions(self.shared_solutions)
+            .distinct(self.distinct)
+            .stats(self.stats)
+            .force(self.force)
+            .threads(self.running.threads);
+        let mut opened = inputs.open();
+        let report = match self.solutions.as_ref().and_then(|_| opened.next().zip(opened.next())) {
+            Some((puzzles, solutions)) => verifier.verify_with_solutions(puzzles, solutions),
+            None => verifier.verify(opened),
+        };
+        let advice = "finding repeats takes up to 100 bytes a board: check fewer boards at a time";
+        report.map_err(|cause| {
+            let failure = Failure::running(cause, advice);
+            if self.force { failure } else { failure.forcible() }
+        })
     }
 
     fn noun(&self) -> &'static str {
@@ -126,6 +153,7 @@ impl Args {
             "duplicates": report.duplicates,
             "unreadable": report.unreadable,
             "ignored": report.ignored,
+            "extras": report.extras,
             "distinct": self.distinct.name(),
             "expected_boards": self.count,
             "faults": report.faults.iter().map(fault_json).collect::<Value>(),
@@ -154,7 +182,7 @@ fn fault_json(fault: &Fault) -> Value {
         _ => ("invalid", fault.location().map(location_json).unwrap_or_default()),
     };
     object["kind"] = kind.into();
-    object["message"] = fault.to_string().into();
+    object["message"] = inputs::message(fault).into();
     object
 }
 

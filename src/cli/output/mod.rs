@@ -11,7 +11,7 @@ mod target;
 mod temp_file;
 
 use std::fmt;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Write};
 
 pub use self::commit::commit;
@@ -48,6 +48,11 @@ pub struct Output {
 impl Output {
     pub fn is_terminal(&self) -> bool {
         self.file.is_terminal()
+    }
+
+    /// Whether it adds to that very file, as it does after `>>`.
+    pub fn writes_into(&self, file: &Metadata) -> bool {
+        file.is_file() && self.file.metadata().is_ok_and(|own| system::is_same_file(&own, file))
     }
 }
 

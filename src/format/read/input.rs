@@ -20,6 +20,8 @@ pub(super) struct Input<R> {
     start: usize,
     end: usize,
     is_exhausted: bool,
+    /// If the last read brought less than it had room for, where its whole lines end.
+    pause: Option<usize>,
     /// A failure ends the input. It waits here until the bytes before it have been read.
     pub(super) failure: Option<io::Error>,
     /// The line that the unread bytes start on. Whoever takes a line's end counts it.
@@ -34,6 +36,7 @@ impl<R: Read> Input<R> {
             start: 0,
             end: 0,
             is_exhausted: false,
+            pause: None,
             failure: None,
             line: 1,
         }
@@ -46,6 +49,22 @@ impl<R: Read> Input<R> {
             self.read_more();
         }
         &self.buffer[self.start..self.end]
+    }
+
+    /// The same, but it does not wait for more once a line's end is at hand.
+    #[inline]
+    pub(super) fn peek_in_line(&mut self, wanted: usize) -> &[u8] {
+        while self.end - self.start < wanted && !self.is_exhausted && !self.peek(0).contains(&b'\n')
+        {
+            self.read_more();
+        }
+        self.peek(0)
+    }
+
+    /// Whether the source had no more ready, and all its whole lines are taken. It says so once.
+    #[inline]
+    pub(super) fn has_paused(&mut self) -> bool {
+        self.pause.take_if(|lines_end| self.start >= *lines_end).is_some()
     }
 
     /// Takes bytes that [`Input::peek`] has shown.
@@ -70,7 +89,7 @@ impl<R: Read> Input<R> {
                 break;
             }
         }
-        let (line, rest) = self.peek(length + LINE_ENDS[0].len()).split_at(length);
+        let (line, rest) = self.peek_in_line(length + LINE_ENDS[0].len()).split_at(length);
         Ok((length + rest.len() > 0).then(|| (line, line_end(rest))))
     }
 
@@ -85,7 +104,7 @@ impl<R: Read> Input<R> {
 
     /// Takes a line's end, if one is next.
     pub(super) fn take_line_end(&mut self) {
-        let end = line_end(self.peek(LINE_ENDS[0].len()));
+        let end = line_end(self.peek_in_line(LINE_ENDS[0].len()));
         self.line += u64::from(!self.take(end).is_empty());
     }
 
@@ -93,13 +112,21 @@ impl<R: Read> Input<R> {
     fn read_more(&mut self) {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+            self.end -= std::mem::take(&mut self.start);
         }
         self.buffer.resize(self.buffer.len().max(self.end + READ_BYTES), 0);
         match self.source.read(&mut self.buffer[self.end..][..READ_BYTES]) {
-            Ok(bytes) => (self.end, self.is_exhausted) = (self.end + bytes, bytes == 0),
+            Ok(0) => self.is_exhausted = true,
+            Ok(bytes) => {
+                let last = memchr::memrchr(b'\n', &self.buffer[self.end..][..bytes]);
+                self.pause = last.filter(|_| bytes < READ_BYTES).map(|last| self.end + last + 1);
+                self.end += bytes;
+            }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => (self.failure, self.is_exhausted) = (Some(error), true),
+            Err(error) => {
+                self.failure = Some(error);
+                self.is_exhausted = true;
+            }
         }
     }
 }

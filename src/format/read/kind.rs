@@ -6,14 +6,15 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::Step;
+use super::found::Found;
 use super::input::Input;
 use super::json::Json;
 use super::npy::Arrays;
-use super::record::{Found, Wanted};
 use super::table::{Header, Table};
 use super::text::Text;
 use super::text::line::Line;
-use crate::error::Error;
+use super::text::tokens::is_padding;
+use crate::error::{Error, GridError};
 use crate::format::layout::NPY_MAGIC;
 
 /// How compressed files start, and the name of each kind.
@@ -74,14 +75,10 @@ pub(super) enum Kind {
 
 impl Kind {
     /// Reads on to where the records start.
-    pub(super) fn settle(
-        input: &mut Input<impl Read>,
-        wanted: Wanted,
-        found: &mut Found,
-    ) -> Result<Self, Error> {
-        let start = input.peek(SNIFFED_BYTES);
+    pub(super) fn settle(input: &mut Input<impl Read>, found: &mut Found) -> Result<Self, Error> {
+        let start = sample(input);
         if start.starts_with(NPY_MAGIC) {
-            return Ok(Self::Arrays(Box::new(Arrays::open(input, wanted)?)));
+            return Ok(Self::Arrays(Box::new(Arrays::open(input, found.wanted)?)));
         }
         if let Some((_, kind)) = COMPRESSED.iter().find(|(magic, _)| start.starts_with(magic)) {
             return Err(Error::unreadable(format!("it is compressed ({kind}): unpack it first")));
@@ -91,9 +88,8 @@ impl Kind {
                 "it has no boards: it is neither text nor an .npy array",
             ));
         }
-        let start = input.peek(SNIFFED_TEXT);
-        let start = String::from_utf8_lossy(&start[..start.len().min(SNIFFED_TEXT)]);
-        let (line, kind) = if let Some((line, json)) = find_json(&start, wanted) {
+        let start = String::from_utf8_lossy(start);
+        let (line, kind) = if let Some((line, json)) = find_json(&start) {
             (line, Self::Json(Box::new(json)))
         } else if let Some(header) = Header::find(&start) {
             (header.line, Self::Table(Box::new(Table::new(header))))
@@ -124,6 +120,12 @@ impl Kind {
         input: &mut Input<impl Read>,
         found: &mut Found,
     ) -> Result<Step, Error> {
+        let is_content = |(line, _)| !String::from_utf8_lossy(line).chars().all(is_padding);
+        if !found.empty_rows.is_empty() && input.peek_line()?.is_some_and(is_content) {
+            found.empty_rows.start += 1;
+            found.fault(found.empty_rows.start - 1, GridError::EmptyRow);
+            return Ok(Step::More);
+        }
         match self {
             Self::Arrays(arrays) => arrays.step(input, found),
             Self::Json(json) => json.step(input, found),
@@ -133,24 +135,53 @@ impl Kind {
     }
 }
 
+/// As much of the start as tells the kind. A first line with a board is enough, so that a program
+/// can write one puzzle and wait for its answer. It never depends on how the bytes arrive.
+fn sample(input: &mut Input<impl Read>) -> &[u8] {
+    let (mut line_start, mut searched) = (0, 0);
+    while searched < SNIFFED_TEXT && input.peek(searched + 1).len() > searched {
+        searched += 1;
+        let Some(line) = input.peek(0)[line_start..searched].strip_suffix(b"\n") else { continue };
+        let line = String::from_utf8_lossy(line);
+        let is_whole =
+            line.trim_start().starts_with(|first| first != '[' && first != '"' && first != '<');
+        match Line::of(&line) {
+            Line::Boards(boards)
+                if is_whole
+                    && boards.iter().all(Result::is_ok)
+                    && line.matches('"').count() % 2 == 0 =>
+            {
+                return &input.peek(0)[..searched];
+            }
+            Line::Empty => line_start = searched,
+            Line::Ornament if line.starts_with("# ") && !line.contains([',', ';', '\t']) => {
+                line_start = searched
+            }
+            _ => break,
+        }
+    }
+    let start = input.peek(SNIFFED_TEXT);
+    &start[..start.len().min(SNIFFED_TEXT)]
+}
+
 /// The line where JSON starts. Below a title only an object will do, as titles may part the lists.
-fn find_json(start: &str, wanted: Wanted) -> Option<(u64, Json)> {
+fn find_json(start: &str) -> Option<(u64, Json)> {
     let (mut input, mut has_title) = (Input::new(start.as_bytes()), false);
     for _ in 0..LONGEST_PREAMBLE {
         let (line, rest) = (input.line, input.peek(start.len()));
         if (!has_title || rest.starts_with(b"{") || rest.starts_with(b"[{"))
-            && let Some(json) = Json::recognise(rest, wanted)
+            && let Some(json) = Json::recognise(rest)
         {
             return Some((line, json));
         }
         let text = String::from_utf8_lossy(input.take_line().ok()??.1);
         match Line::of(&text) {
-            Line::Board(_) => return None,
+            Line::Boards(_) => return None,
             Line::Cells(cells) if cells.len() == 9 || cells.len() > 10 => return None,
             Line::Empty | Line::Ornament => {}
             // A line of JSON lines may be null.
             _ if text == "null" => {
-                return Json::recognise(input.peek(start.len()), wanted).map(|json| (line, json));
+                return Json::recognise(input.peek(start.len())).map(|json| (line, json));
             }
             _ => has_title = true,
         }
@@ -161,7 +192,7 @@ fn find_json(start: &str, wanted: Wanted) -> Option<(u64, Json)> {
 /// Boards on lines of their own, or in attributes, can be read without knowing the language.
 fn is_markup(start: &str) -> bool {
     let is_sound = |text| match Line::of(text) {
-        Line::Board(boards) => boards.board.is_ok(),
+        Line::Boards(boards) => boards.iter().all(Result::is_ok),
         line => line.is_row(),
     };
     start.trim_start().starts_with('<') && start.contains("</") && !start.lines().any(is_sound)

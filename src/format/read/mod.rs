@@ -1,36 +1,43 @@
 //! Reads boards from files as people save them, and accounts for all that a file holds.
 //!
+//! ```text
+//! bytes -> kind -> fields -> resolve -> pairing -> records
+//! ```
+//!
 //! The start of a file settles its [`kind`]: NumPy arrays ([`npy`]), [`json`], a [`table`] with a
-//! header, or plain [`text`]. Each kind gives the same thing, a [`record`] for every board. In JSON
-//! and tables a [`field`] may hold any layout of plain text, and its name may give it a [`role`].
-//! Once a file has shown what its records look like, one without its board is a fault. Text that
-//! is passed over is counted.
+//! header, or plain [`text`]. A kind only finds fields, each with a place, a [`name`] and its cells,
+//! and says which belong to one record. [`resolve`] gives them their roles, and [`pairing`] joins
+//! the boards that stand alone. Text that is passed over is counted, and so are extra boards.
 
-mod fault;
-mod field;
+mod content;
+mod found;
 mod input;
-pub(crate) mod inputs;
 mod json;
 mod kind;
+mod name;
 mod npy;
+mod pairing;
 pub(crate) mod record;
-mod role;
+mod resolve;
 mod table;
 mod text;
 
 use std::io::Read;
 use std::{fmt, mem};
 
-pub use self::fault::{Fault, Location};
+use self::found::Found;
 use self::input::Input;
 use self::kind::{Decoded, Kind};
-use self::record::{Boards, Found, Record, Wanted};
+use self::pairing::Pairing;
 pub use self::record::{Ignored, Place};
-use crate::board::grid::Grid;
-use crate::board::rules::GridError;
-use crate::error::Error;
+use self::record::{Record, Wanted};
+use crate::board::grid::{Cells, Grid};
+use crate::error::{Error, GridError};
 
-const NO_BOARDS: &str = "it has content, but no boards";
+/// The refusal of a file in which only this was seen.
+fn no_boards(seen: impl fmt::Display) -> Error {
+    Error::unreadable(format!("it has content, but no boards: {seen}"))
+}
 
 /// Whether a file goes on.
 #[derive(Debug, PartialEq, Eq)]
@@ -49,12 +56,6 @@ pub struct Entry {
     pub start: Place,
     /// Where it is wrong. For a solved board this is its start.
     pub place: Place,
-}
-
-impl Entry {
-    fn at(place: Place, board: Result<Grid, GridError>) -> Self {
-        Self { board, start: place, place }
-    }
 }
 
 /// Streams the boards of a file: plain text, a table, JSON or NumPy arrays.
@@ -77,10 +78,13 @@ impl Entry {
 /// ```
 pub struct Reader<R> {
     state: State<R>,
-    wanted: Wanted,
     found: Found,
-    /// How many of the entries so far came with a puzzle, or were one.
-    puzzles: u64,
+    pairing: Pairing,
+    /// How many records have been handed out, and how many of those had a puzzle or were one.
+    pub(crate) records: u64,
+    pub(crate) puzzles: u64,
+    /// The last record's line, and its index among those on that line.
+    last: (u64, u32),
 }
 
 enum State<R> {
@@ -96,8 +100,9 @@ impl<R: Read> Reader<R> {
         Self::wanting(Wanted::Boards, source)
     }
 
-    fn wanting(wanted: Wanted, source: R) -> Self {
-        Self { state: State::Unopened(source), wanted, found: Found::default(), puzzles: 0 }
+    pub(crate) fn wanting(wanted: Wanted, source: R) -> Self {
+        let (state, found) = (State::Unopened(source), Found::wanting(wanted));
+        Self { state, found, pairing: Pairing::default(), records: 0, puzzles: 0, last: (0, 0) }
     }
 
     /// The lines of text that have been passed over so far.
@@ -105,49 +110,80 @@ impl<R: Read> Reader<R> {
         self.found.ignored
     }
 
+    /// The names of the first puzzle and of the first solution. They are empty in plain text.
+    pub(crate) fn names(&self) -> [Option<String>; 2] {
+        self.found.names.map(|name| Some(name?.text().into()))
+    }
+
+    /// The number of extra boards so far, and the name and place of the first.
+    pub(crate) fn extras(&self) -> (u64, Option<(String, Place)>) {
+        (
+            self.found.extras,
+            self.found.first_extra.map(|extra| (extra.name.text().into(), extra.place)),
+        )
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        matches!(self.state, State::Ended(_))
+    }
+
+    /// `None` after the last. Unless it `may_wait`, also when the source has no more ready.
     #[inline]
-    pub(crate) fn next_record(&mut self) -> Option<Result<Record, Error>> {
+    pub(crate) fn next_record(&mut self, may_wait: bool) -> Result<Option<Record>, Error> {
         loop {
-            if let Some(record) = self.found.records.pop_front() {
-                return Some(Ok(record));
-            }
-            if let Some((grid, start)) = self.next_decoded() {
-                return Some(Ok(Record::at(start, Boards::lone(Ok(grid.into())))));
+            let is_all = self.has_ended();
+            let next = self.pairing.next(&mut self.found, is_all);
+            if let Some(record) = next.inspect_err(|_| self.abandon())? {
+                return Ok(Some(self.count(record)));
             }
             match &mut self.state {
                 State::Unopened(_) => self.open(),
-                State::Open(input, kind) => match kind.step(input, &mut self.found) {
-                    Ok(Step::More) => {}
-                    ending => self.state = State::Ended(cause(input, ending.err())),
+                State::Open(input, kind) => match input.has_paused() {
+                    true if !may_wait => return Ok(None),
+                    _ => match kind.step(input, &mut self.found) {
+                        Ok(Step::More) => {}
+                        ending => self.state = State::Ended(cause(input, ending.err())),
+                    },
                 },
-                State::Ended(error) => return error.take().map(Err),
+                State::Ended(error) => return error.take().map_or(Ok(None), Err),
             }
         }
     }
 
-    /// Adds the boards that are already known to be solved, until there are `most` in all.
+    /// Up to `most` of the next records, if a fast path has them ready as lone boards, with their
+    /// starts. For a reader of boards, they are known to be solved.
     #[inline]
-    pub(crate) fn take_decoded(
+    pub(crate) fn take_run(
         &mut self,
-        grids: &mut Vec<Grid>,
-        starts: &mut Vec<Place>,
         most: usize,
-    ) {
-        if let State::Open(_, Kind::Text(text)) = &mut self.state {
-            let (decoded, places) = text.take_decoded(most - grids.len());
-            grids.extend_from_slice(decoded);
-            starts.extend(places);
-        }
+    ) -> (&[Cells], impl Iterator<Item = Place> + use<R>) {
+        let is_ready = !self.found.has_records()
+            && (self.found.wanted == Wanted::Puzzles || self.found.run.are_solved);
+        let (boards, starts) = self.found.run.take(if is_ready { most } else { 0 });
+        self.records += boards.len() as u64;
+        (boards, starts)
     }
 
-    /// A board that is already known to be solved.
+    /// Also numbers the records that share a line.
     #[inline]
-    fn next_decoded(&mut self) -> Option<(Grid, Place)> {
-        match &mut self.state {
-            State::Open(_, Kind::Text(text)) => text.next_decoded(),
-            State::Open(input, Kind::Arrays(arrays)) => arrays.next_solved(input),
-            _ => None,
+    fn count(&mut self, mut record: Record) -> Record {
+        self.records += 1;
+        self.puzzles += u64::from(record.boards.have_puzzle());
+        if let Some(line) = record.start.line() {
+            let index = if self.last.0 == line { self.last.1.saturating_add(1) } else { 0 };
+            self.last = (line, index);
+            if index > 0 {
+                record.start = Place::SharedLine { line, index };
+                record.place = record.start;
+            }
         }
+        record
+    }
+
+    fn abandon(&mut self) {
+        self.state = State::Ended(None);
+        self.found = Found::default();
+        self.pairing = Pairing::default();
     }
 
     fn open(&mut self) {
@@ -155,7 +191,7 @@ impl<R: Read> Reader<R> {
             return;
         };
         self.state = match kind::decode(source).map(Input::new) {
-            Ok(mut input) => match Kind::settle(&mut input, self.wanted, &mut self.found) {
+            Ok(mut input) => match Kind::settle(&mut input, &mut self.found) {
                 Ok(kind) => State::Open(Box::new(input), kind),
                 Err(error) => State::Ended(cause(&mut input, Some(error))),
             },
@@ -174,15 +210,12 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some((grid, start)) = self.next_decoded() {
-            return Some(Ok(Entry::at(start, Ok(grid))));
-        }
-        Some(self.next_record()?.map(|Record { boards, start, place }| {
-            let board = record::solved(boards.board);
-            self.puzzles +=
-                u64::from(boards.puzzle.is_some() || board.is_err() && boards.have_puzzle());
-            Entry { board, start, place }
-        }))
+        let entry = |Record { boards, start, place, .. }| Entry {
+            board: record::solved(boards.board),
+            start,
+            place,
+        };
+        self.next_record(true).map(|record| record.map(entry)).transpose()
     }
 }
 

@@ -1,10 +1,10 @@
 //! What every kind of file comes down to: records, each with a place, a board and perhaps a puzzle.
 
-use std::collections::VecDeque;
 use std::fmt;
 
+use super::name::Role;
 use crate::board::grid::{Cells, Grid};
-use crate::board::rules::GridError;
+use crate::error::GridError;
 use crate::puzzle::Puzzle;
 
 /// 81 cells with 0 for a blank, not yet judged by the rules, or why they could not be read.
@@ -58,8 +58,9 @@ impl fmt::Display for Place {
 }
 
 /// Which parts of its records a reader must get right.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Wanted {
+    #[default]
     Boards,
     Puzzles,
     Both,
@@ -73,18 +74,6 @@ pub(crate) struct Boards {
 }
 
 impl Boards {
-    pub(super) fn lone(board: Reading) -> Self {
-        Self { board, puzzle: None }
-    }
-
-    /// From a record's two parts, of which either may be absent.
-    pub(super) fn of_parts(puzzle: Option<Reading>, board: Option<Reading>) -> Self {
-        match board {
-            Some(board) => Self { board, puzzle },
-            None => Self::lone(puzzle.unwrap_or(Err(GridError::Missing))),
-        }
-    }
-
     /// The puzzle, and the solution that the record claims for it.
     #[inline]
     pub(crate) fn puzzle_and_solution(&self) -> (Result<Puzzle, GridError>, Option<Reading>) {
@@ -107,33 +96,18 @@ pub(crate) struct Record {
     pub(crate) start: Place,
     /// Where its board first falls short of a solved one, or else its start.
     pub(crate) place: Place,
+    /// What the name of a lone board makes it.
+    pub(super) role: Option<Role>,
+    /// Lone boards with the same scope may belong together, as the lists of one JSON object do.
+    pub(super) scope: u64,
 }
 
 impl Record {
-    pub(super) fn at(place: Place, boards: Boards) -> Self {
-        Self { boards, start: place, place }
-    }
-}
+    pub(super) const NO_SCOPE: u64 = 0;
 
-/// What the reader of one kind of file has found, and not yet handed out.
-#[derive(Default)]
-pub(super) struct Found {
-    pub(super) records: VecDeque<Record>,
-    pub(super) ignored: Ignored,
-}
-
-impl Found {
-    pub(super) fn push(&mut self, line: u64, boards: Boards) {
-        self.records.push_back(Record::at(Place::Line(line), boards));
-    }
-
-    pub(super) fn fault(&mut self, line: u64, error: GridError) {
-        self.push(line, Boards::lone(Err(error)));
-    }
-
-    pub(super) fn pass_over(&mut self, line: u64) {
-        self.ignored.lines += 1;
-        self.ignored.first.get_or_insert(Place::Line(line));
+    pub(crate) fn lone(start: Place, board: Reading) -> Self {
+        let boards = Boards { board, puzzle: None };
+        Self { boards, start, place: start, role: None, scope: Self::NO_SCOPE }
     }
 }
 
@@ -148,14 +122,10 @@ pub struct Ignored {
     pub first: Option<Place>,
 }
 
+#[inline]
 pub(super) fn blanks(reading: &Reading) -> usize {
-    reading.as_ref().map_or(0, |cells| cells.iter().filter(|&&cell| cell == 0).count())
-}
-
-/// Whether every clue of the first stands in the second too.
-pub(super) fn is_part_of(part: &Reading, whole: &Reading) -> bool {
-    let (Ok(part), Ok(whole)) = (part, whole) else { return false };
-    part.iter().zip(whole).all(|(&clue, &cell)| clue == 0 || clue == cell)
+    let count = |cells: &Cells| cells.iter().map(|&cell| u8::from(cell == 0)).sum::<u8>();
+    reading.as_ref().map_or(0, count).into()
 }
 
 /// Judges a reading as a solved board.
@@ -171,11 +141,17 @@ pub(crate) fn solved(reading: Reading) -> Result<Grid, GridError> {
 /// The usual spelling of a board: 81 digits and dots. The fast twin of any way to read those.
 #[inline]
 pub(super) fn plain_cells(text: &[u8]) -> Option<Cells> {
-    let mut cells: Cells = text.try_into().ok()?;
+    let mut cells = [0; 81];
+    decode_plain(text.try_into().ok()?, &mut cells).then_some(cells)
+}
+
+/// The same in place. Says whether the text is such a board.
+#[inline(always)]
+pub(super) fn decode_plain(text: &[u8; 81], cells: &mut Cells) -> bool {
     let mut largest = 0;
-    for cell in &mut cells {
-        *cell = if *cell == b'.' { 0 } else { cell.wrapping_sub(b'0') };
+    for (cell, &byte) in cells.iter_mut().zip(text) {
+        *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
         largest = largest.max(*cell);
     }
-    (largest <= 9).then_some(cells)
+    largest <= 9
 }

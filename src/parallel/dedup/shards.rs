@@ -33,6 +33,7 @@ pub(super) struct Shards<E> {
     /// Used shard by shard, as only the boards can tell whether two entries are equal.
     pub(super) map: DashMap<E, ()>,
     capacity: usize,
+    is_forced: bool,
 }
 
 impl<E: Stored> Shards<E> {
@@ -42,7 +43,11 @@ impl<E: Stored> Shards<E> {
     /// Each shard gets its memory from the first worker to use it, so that this cost is not serial.
     pub(super) fn new(size: Size) -> Self {
         let map = DashMap::with_shard_amount(size.shards.next_power_of_two());
-        Self { map, capacity: size.capacity.try_into().unwrap_or(usize::MAX) }
+        Self {
+            map,
+            capacity: size.capacity.try_into().unwrap_or(usize::MAX),
+            is_forced: size.is_forced,
+        }
     }
 
     /// Inserts each shard's entries, whose positions are below `end`. Takes each lock once.
@@ -65,7 +70,7 @@ impl<E: Stored> Shards<E> {
                 if table.capacity() < table.len() + waiting.len() {
                     let wanted = self.capacity.max(table.len() + waiting.len());
                     let (more, bytes) = (wanted - table.len(), wanted as u64 * Self::SLOT_BYTES);
-                    ensure_room(table.buckets() as u64 * Self::SLOT_BYTES, bytes)?;
+                    ensure_room(table.buckets() as u64 * Self::SLOT_BYTES, bytes, self.is_forced)?;
                     table.try_reserve(more, rehash).map_err(|_| Error::refused_memory(bytes))?;
                 }
                 let (middle, slots) = (table.data_end().as_ptr(), table.buckets());
@@ -110,10 +115,14 @@ impl<E: Stored> Shards<E> {
 
 /// Fails if a table is known not to fit in place of an old one. The first tables were in the run's
 /// estimate, so only a hard limit stops them.
-fn ensure_room(old_bytes: u64, bytes: u64) -> Result<(), Error> {
+fn ensure_room(old_bytes: u64, bytes: u64, is_forced: bool) -> Result<(), Error> {
     // A table may be twice the size asked for, and another worker may be growing one too.
     if 2 * old_bytes >= LARGE_TABLE_BYTES {
-        memory::ensure(4 * old_bytes)
+        if is_forced {
+            memory::ensure_mappable(4 * old_bytes)
+        } else {
+            memory::ensure(4 * old_bytes)
+        }
     } else if bytes >= LARGE_TABLE_BYTES {
         memory::ensure_mappable(bytes)
     } else {

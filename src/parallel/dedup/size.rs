@@ -27,6 +27,8 @@ pub(crate) struct Size {
     /// The boards that a shard has room for from the start.
     pub(super) capacity: u64,
     pub(super) has_short_entries: bool,
+    /// Whether it grows even if memory seems too small.
+    pub(super) is_forced: bool,
 }
 
 impl Size {
@@ -39,12 +41,21 @@ impl Size {
         // Room for a shard's share, and for six standard deviations more.
         let share = boards.div_ceil(shards);
         let has_short_entries = boards <= MOST_SHORT_ENTRIES;
-        Self { shards: shards as usize, capacity: share + 6 * share.isqrt(), has_short_entries }
+        Self {
+            shards: shards as usize,
+            capacity: share + 6 * share.isqrt(),
+            has_short_entries,
+            is_forced: false,
+        }
     }
 
     /// For any number of boards.
     pub(crate) fn growing(workers: usize) -> Self {
         Self { has_short_entries: false, ..Self::of(0, workers) }
+    }
+
+    pub(crate) fn force(self, is_forced: bool) -> Self {
+        Self { is_forced, ..self }
     }
 
     /// The memory that the set takes. A table is at most 7/8 full, and keeps a byte on each slot.

@@ -11,8 +11,8 @@ use serde_json::{Deserializer, Value};
 use crate::board::grid::Cells;
 use crate::error::Error;
 use crate::format::read::input::{Input, LONGEST_PIECE, too_long};
+use crate::format::read::name::Name;
 use crate::format::read::record::plain_cells;
-use crate::format::read::role::Role;
 
 const DEEPEST: usize = 128;
 
@@ -36,9 +36,10 @@ pub(super) enum Event {
 }
 
 /// What a key says.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Key {
-    pub(super) role: Option<Role>,
+    /// Empty for a number.
+    pub(super) name: Name,
     pub(super) is_number: bool,
     /// Under it, pandas lists the names of the columns.
     pub(super) is_columns: bool,
@@ -77,7 +78,8 @@ pub(super) struct Lexer {
 impl Lexer {
     /// Forgets a value that was broken.
     pub(super) fn reset(&mut self) {
-        (self.open, self.expected) = (Vec::new(), Expected::Value);
+        self.open.clear();
+        self.expected = Expected::Value;
     }
 
     /// Passes white space, and gives the byte after it.
@@ -146,7 +148,11 @@ impl Lexer {
         }
         let Event::Text(text) = scalar(input)? else { return Err(Stop::Malformed) };
         let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        let key = Key { role: Role::of(&text), is_number, is_columns: text == "columns" };
+        let key = Key {
+            name: if is_number { Name::default() } else { Name::of(&text) },
+            is_number,
+            is_columns: text == "columns",
+        };
         if self.known_keys.len() < KNOWN_KEYS && !is_number {
             self.known_keys.push((Value::from(text).to_string(), key));
         }
@@ -160,7 +166,7 @@ impl Lexer {
 
 /// The fast twin of [`scalar`], for the usual spelling of a board.
 fn plain_board(input: &mut Input<impl Read>) -> Option<Event> {
-    let [b'"', text @ .., b'"'] = input.peek(83).first_chunk::<83>()? else { return None };
+    let [b'"', text @ .., b'"'] = input.peek_in_line(83).first_chunk::<83>()? else { return None };
     let cells = plain_cells(text)?;
     input.take(83);
     Some(Event::Cells(cells))
@@ -172,7 +178,7 @@ fn scalar(input: &mut Input<impl Read>) -> Result<Event, Stop> {
 
     let (line, mut wanted) = (input.line, 16);
     let (event, length) = loop {
-        let bytes = input.peek(wanted);
+        let bytes = input.peek_in_line(wanted);
         let (is_all, bytes) = (bytes.len() < wanted, &bytes[..bytes.len().min(WINDOW)]);
         match bytes {
             [digit @ b'0'..=b'9', b',' | b']', ..] => break (Event::Digit(char::from(*digit)), 1),

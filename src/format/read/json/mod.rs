@@ -1,75 +1,37 @@
 //! Reads JSON and JSON lines as a stream, however they are laid out.
 //!
-//! The [`lexer`] gives events. Each finished [`value`] may be a cell, a row or a board, and so may a
-//! [`list`] of them. The [`tree`] of open containers groups boards into records, and [`columns`]
-//! joins those that a file keeps apart. A broken line of JSON lines is one fault, and reading goes
-//! on. Any other broken JSON ends the file.
+//! The [`lexer`] gives events. Each finished [`value`] may be a cell, a row or a board, and the
+//! [`tree`] of open containers groups the boards into records. A broken line of JSON lines is one
+//! fault, and reading goes on. Any other broken JSON ends the file.
 
-mod columns;
 mod lexer;
-mod list;
 mod tree;
 mod value;
 
-use std::collections::VecDeque;
 use std::io::Read;
 
 use self::lexer::{Event, Lexer, Stop};
 use self::tree::Tree;
-use self::value::Part;
+use super::found::Found;
 use super::input::Input;
-use super::record::{Boards, Found, Place, Record, Wanted};
 use super::text::line::{LONGEST_ROW, Line};
-use super::{NO_BOARDS, Step};
-use crate::board::rules::GridError;
-use crate::error::Error;
+use super::{Step, no_boards};
+use crate::error::{Error, GridError};
 
 /// The events that must be sound for text to be taken for JSON: more than a row has.
 const SNIFFED_EVENTS: usize = LONGEST_ROW + 3;
 
-/// The records that the tree has found.
-struct Output {
-    wanted: Wanted,
-    /// Each with its line, and how many times it stands there.
-    records: VecDeque<(Boards, u64, u64)>,
-    count: u64,
-}
-
-impl Output {
-    fn push(&mut self, puzzle_and_board: [Option<Part>; 2]) {
-        self.push_many(puzzle_and_board, 1);
-    }
-
-    fn push_many(&mut self, [puzzle, board]: [Option<Part>; 2], times: u64) {
-        let Some(line) =
-            (if self.wanted == Wanted::Boards { board.or(puzzle) } else { puzzle.or(board) })
-                .map(|part| part.line)
-        else {
-            return;
-        };
-        let boards =
-            Boards::of_parts(puzzle.map(|part| part.reading), board.map(|part| part.reading));
-        self.records.extend((times > 0).then_some((boards, line, times)));
-        self.count += times;
-    }
-}
-
 pub(super) struct Json {
     lexer: Lexer,
     tree: Tree,
-    output: Output,
-    /// Where the value at the top started, and the number of records before it.
+    /// Where the value at the top started, and the first value that is no container.
     top_line: u64,
-    records_before: u64,
-    has_scalars: bool,
-    /// The last record's line, and its index among those on that line.
-    last: (u64, u32),
-    ending: Option<Result<Step, Error>>,
+    first_scalar_line: Option<u64>,
 }
 
 impl Json {
     /// `None` unless text that starts like this is JSON. One row in brackets is plain text.
-    pub(super) fn recognise(start: &[u8], wanted: Wanted) -> Option<Self> {
+    pub(super) fn recognise(start: &[u8]) -> Option<Self> {
         let (mut input, mut lexer) = (Input::new(start), Lexer::default());
         let first = lexer.skip_space(&mut input).filter(|byte| b"[{\"".contains(byte))?;
         // So is a board on a line that is nested by its boxes.
@@ -79,7 +41,10 @@ impl Json {
         let (line, mut depth, mut is_flat, mut has_lines) = (input.line, 0, true, false);
         for events in 0.. {
             match lexer.next(&mut input) {
-                Ok(Event::Open { .. }) => (is_flat, depth) = (depth == 0, depth + 1),
+                Ok(Event::Open { .. }) => {
+                    is_flat = depth == 0;
+                    depth += 1;
+                }
                 Ok(Event::Close) => depth -= 1,
                 Ok(Event::Key(_)) => is_flat = false,
                 Ok(Event::Cells(_)) => is_flat = first == b'"',
@@ -100,84 +65,69 @@ impl Json {
                     return None;
                 }
                 has_lines = input.line == line
-                    && lexer.skip_space(&mut input).is_some()
+                    && (lexer.skip_space(&mut input).is_some() || first == b'{')
                     && input.line > line;
                 break;
             }
         }
         lexer.reset();
         lexer.has_lines = has_lines;
-        let output = Output { wanted, records: VecDeque::new(), count: 0 };
-        Some(Self {
-            lexer,
-            tree: Tree::new(has_lines),
-            output,
-            top_line: 0,
-            records_before: 0,
-            has_scalars: false,
-            last: (0, 0),
-            ending: None,
-        })
+        Some(Self { lexer, tree: Tree::new(has_lines), top_line: 0, first_scalar_line: None })
     }
 
-    /// Hands on one record. It reads on to the next first, to see whether the two share a line.
+    /// Reads to the end of a value at the top, or until there are records.
     pub(super) fn step(
         &mut self,
         input: &mut Input<impl Read>,
         found: &mut Found,
     ) -> Result<Step, Error> {
-        while self.output.records.len() < 2 && self.ending.is_none() {
-            self.ending =
-                Some(self.advance(input, found)).filter(|step| !matches!(step, Ok(Step::More)));
+        if self.tree.is_at_top() {
+            self.top_line = input.line;
+            match input.peek_in_line(4) {
+                [] => return self.finish(),
+                [b'\n' | b'\r', ..] => input.take_line_end(),
+                // A comma between records, or the mark of a second file.
+                [b' ' | b'\t' | b',', ..] => _ = input.take(1),
+                [0xEF, 0xBB, 0xBF, ..] => _ = input.take(3),
+                [b'[' | b'{' | b'"', ..] | [b'n', b'u', b'l', b'l', ..] => {
+                    self.read_on(input, found)?
+                }
+                _ => self.take_stray_line(input, found)?,
+            }
+        } else {
+            self.read_on(input, found)?;
         }
-        let Some((boards, line, times)) = self.output.records.pop_front() else {
-            let ending = self.ending.take().unwrap_or(Ok(Step::End))?;
-            return if self.output.count == 0 && self.has_scalars {
-                Err(Error::unreadable(NO_BOARDS))
-            } else {
-                Ok(ending)
-            };
-        };
-        if times > 1 {
-            self.output.records.push_front((boards, line, times - 1));
-        }
-        let index = if self.last.0 == line { self.last.1.saturating_add(1) } else { 0 };
-        let is_shared = index > 0 || self.output.records.front().is_some_and(|next| next.1 == line);
-        self.last = (line, index);
-        found.records.push_back(Record::at(
-            if is_shared { Place::SharedLine { line, index } } else { Place::Line(line) },
-            boards,
-        ));
         Ok(Step::More)
     }
 
-    fn advance(&mut self, input: &mut Input<impl Read>, found: &mut Found) -> Result<Step, Error> {
-        if self.tree.is_at_top() {
-            let Some(byte) = self.lexer.skip_space(input) else { return Ok(Step::End) };
-            (self.top_line, self.records_before) = (input.line, self.output.count);
-            let bytes = input.peek(4);
-            // A comma between records, or the mark of a second file.
-            if let Some(filler) =
-                [",", "\u{FEFF}"].iter().find(|filler| bytes.starts_with(filler.as_bytes()))
-            {
-                input.take(filler.len());
-                return Ok(Step::More);
+    fn read_on(&mut self, input: &mut Input<impl Read>, found: &mut Found) -> Result<(), Error> {
+        loop {
+            let event = match self.lexer.next(input) {
+                Ok(event) => event,
+                Err(Stop::Refused(error)) => return self.tree.break_off(found).and(Err(error)),
+                Err(Stop::Unfinished) => {
+                    return self.break_off(GridError::Unfinished, input, found);
+                }
+                Err(Stop::Malformed) => return self.break_off(GridError::Malformed, input, found),
+            };
+            if !matches!(event, Event::Open { .. } | Event::Close | Event::Key(_)) {
+                self.first_scalar_line.get_or_insert(input.line);
             }
-            if !b"[{\"".contains(&byte) && !bytes.starts_with(b"null") {
-                return self.take_stray_line(input, found);
+            self.tree.take(&event, input.line, found)?;
+            if self.tree.is_at_top() || found.has_records() {
+                return Ok(());
             }
         }
-        match self.lexer.next(input) {
-            Ok(event) => {
-                self.has_scalars |=
-                    !matches!(event, Event::Open { .. } | Event::Close | Event::Key(_));
-                self.tree.take(&event, input.line, &mut self.output);
-                Ok(Step::More)
-            }
-            Err(Stop::Refused(error)) => Err(error),
-            Err(Stop::Unfinished) => self.break_off(GridError::Unfinished, input),
-            Err(Stop::Malformed) => self.break_off(GridError::Malformed, input),
-        }
+    }
+
+    fn finish(&mut self) -> Result<Step, Error> {
+        let Some(line) = self.first_scalar_line.filter(|_| !self.tree.has_boards()) else {
+            return Ok(Step::End);
+        };
+        let seen = || {
+            format!("the JSON from line {line} on has no string or list of 81 cells, or of 9 x 9")
+        };
+        Err(no_boards(self.tree.near_miss.take().unwrap_or_else(seen)))
     }
 
     /// Text between values. Among JSON lines it stands where a record should.
@@ -185,30 +135,35 @@ impl Json {
         &mut self,
         input: &mut Input<impl Read>,
         found: &mut Found,
-    ) -> Result<Step, Error> {
-        let Some((line, bytes)) = input.take_line()? else { return Ok(Step::End) };
+    ) -> Result<(), Error> {
+        let Some((line, bytes)) = input.take_line()? else { return Ok(()) };
         let text = String::from_utf8_lossy(bytes);
-        let error = match Line::of(&text) {
-            Line::Ornament if !text.contains(['\0', ']', '}']) => return Ok(Step::More),
+        let boards = match Line::of(&text) {
+            Line::Empty | Line::Ornament if !text.contains(['\0', ']', '}', ';', '"']) => {
+                return Ok(());
+            }
             Line::Title if !self.lexer.has_lines || text.contains(' ') && !text.contains('"') => {
                 found.pass_over(line);
-                return Ok(Step::More);
+                return Ok(());
             }
-            Line::Board(Boards { board: Err(GridError::Encoding), .. }) => GridError::Encoding,
-            Line::Board(boards) if !text.contains('"') => {
-                let part = |reading| Part { reading, line };
-                self.output.push([boards.puzzle.map(part), Some(part(boards.board))]);
-                return Ok(Step::More);
+            Line::Boards(boards) if boards == [Err(GridError::Encoding)] || !text.contains('"') => {
+                boards
             }
-            _ => GridError::Malformed,
+            _ => vec![Err(GridError::Malformed)],
         };
-        self.tree.break_off(error, line, &mut self.output);
-        Ok(Step::More)
+        self.tree.add_boards(&boards, line, 0, found)
     }
 
-    fn break_off(&mut self, error: GridError, input: &mut Input<impl Read>) -> Result<Step, Error> {
+    fn break_off(
+        &mut self,
+        error: GridError,
+        input: &mut Input<impl Read>,
+        found: &mut Found,
+    ) -> Result<(), Error> {
         let line = input.line;
-        let is_one_record = line == self.top_line && self.output.count == self.records_before;
+        let is_one_record = line == self.top_line && !self.tree.has_series();
+        self.lexer.reset();
+        self.tree.break_off(found)?;
         if error == GridError::Unfinished || is_one_record {
             input.take_line()?;
         }
@@ -217,9 +172,7 @@ impl Json {
         if error == GridError::Malformed && !(is_one_record && has_lines) {
             return Err(Error::unreadable(format!("the JSON is not valid on line {line}")));
         }
-        self.lexer.reset();
-        self.tree.break_off(error, line, &mut self.output);
-        Ok(Step::More)
+        self.tree.add_boards(&[Err(error)], line, 0, found)
     }
 }
 

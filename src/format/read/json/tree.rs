@@ -1,277 +1,487 @@
-//! Finds the records in the lists and objects that are open.
+//! Finds the fields in the lists and objects that are open, and says which belong to one record.
 //!
-//! A container is one of two things. A *record* gathers the boards inside it, a puzzle and a
-//! solution at most, and hands them to its parent when it closes. A *collection* has a record in
-//! every member, so a member without a board, before or after, is a fault.
+//! In a *series*, each member is a record, so one without a board is a fault. A list under a key or
+//! at the top is a series, and so is an object whose keys are numbers. The boards that stand right
+//! in any other container are one record, if [`resolve`] says that they can be.
 //!
-//! A list under a key or at the top is a collection once it shows a board, and so is an object whose
-//! keys are numbers. Any other container becomes one when its boards cannot be a single record's.
+//! Fields are held until the value at the top is complete, so that the order of keys cannot matter.
+//! A container with very many is a *collection*, and hands on each member as it comes.
 
-use super::Output;
-use super::columns::{Columns, missing};
-use super::lexer::Event;
-use super::list::List;
-use super::value::{Doubt, Parts, Value};
-use crate::board::rules::GridError;
-use crate::format::read::role::Role;
+use super::lexer::{Event, Key};
+use super::value::{List, Value};
+use crate::error::{Error, GridError};
+use crate::format::read::found::Found;
+use crate::format::read::name::{self, Name, Role};
+use crate::format::read::record::{Place, Reading, Wanted};
+use crate::format::read::resolve::{Clash, Field, Roles, are_related, resolve};
+use crate::format::read::text::line;
 
-/// Of the members before a collection's first board, so many are placed on their own lines.
-const PLACED_GAPS: usize = 1024;
+/// More fields than this make a collection.
+const MOST_HELD: usize = 512;
 
-/// More than pandas' "split" form is likely to name.
+/// The most members that a series may have before its first board.
+const MOST_GAPS: usize = 100_000;
+
+/// More than a record is likely to have.
 const MOST_COLUMNS: usize = 256;
 
-/// What the keys on the way to a container make of its boards that have no names.
+/// What the keys on the way to a value say of it.
 #[derive(Clone, Copy, Default)]
-enum Context {
-    #[default]
-    Plain,
-    /// They are a column of the object at this depth.
-    Column(Role, usize),
-    /// They are extras of a record whose boards are named.
-    Extra,
+struct Context {
+    /// The nearest key that has a role, or else the nearest, and the object that has it.
+    name: Name,
+    scope: u64,
 }
+
+#[derive(Clone, Copy)]
+struct Held {
+    field: Field,
+    /// Fields with the same number are one record.
+    record: u64,
+    /// It names a board that stands alone.
+    context: Context,
+    /// The members of the list that it was made of.
+    members: usize,
+}
+
+/// A member with no board: where it would be held, its line, and its first key if that must match.
+struct Gap(usize, u64, Option<Name>);
 
 #[derive(Default)]
 struct Container {
+    number: u64,
     line: u64,
+    context: Context,
     /// `None` for an object.
     list: Option<List>,
-    context: Context,
     members: usize,
-    /// The role of the member being read.
-    key: Option<Role>,
-    is_collection: bool,
-    /// Whether one board is enough to make it a collection.
+    key: Key,
+    first_key: Name,
+    /// Where its fields start among those that are held.
+    first: usize,
+    has_boards: bool,
     is_series: bool,
-    has_placed: bool,
-    held: Parts,
-    /// For a puzzle's name and a solution's, what stood there instead of a board, and where.
-    stand_ins: [(Doubt, u64); 2],
-    /// Whether an earlier record had a puzzle, and a solution, by name.
-    shown: [bool; 2],
-    /// The members without a board so far: the lines of the first, and the number of the rest.
-    gaps: Vec<u64>,
-    more_gaps: u64,
-    columns: Columns,
+    is_collection: bool,
+    gaps: Vec<Gap>,
+    /// The first key of the last member that was a record, and the length of the last series in it.
+    record_key: Name,
+    series_members: usize,
+    /// For each role, whether a member of that name had a board.
+    is_filled: [bool; 2],
+    /// What stood there instead, and whether it is a fault even with no board beside it.
+    stand_ins: [Option<(Field, bool)>; 2],
+    /// The members that may be the cells of a board, as `r1c1` is.
+    cells: Vec<(Name, char)>,
 }
 
+#[derive(Default)]
 pub(super) struct Tree {
     /// The first stands for the file.
     open: Vec<Container>,
+    held: Vec<Held>,
+    last_number: u64,
+    /// Room for the fields of one record.
+    fields: Vec<Field>,
     /// Whether a list at the top is one line's record, and not the file's list of records.
     has_lines: bool,
-    /// The roles of the fields of rows, from a list of names under the key "columns".
-    names: Vec<Option<Role>>,
-    is_in_names: bool,
+    /// The names of the fields of rows, from a list under the key "columns".
+    columns: Vec<Name>,
+    /// For a refusal: the first thing that was nearly a board.
+    pub(super) near_miss: Option<String>,
+}
+
+impl Container {
+    fn member_context(&self) -> Context {
+        let is_nearer = self.key.name.role.is_some() || self.context.name.role.is_none();
+        let own = Context { name: self.key.name, scope: self.number };
+        if is_nearer && !own.name.is_empty() { own } else { self.context }
+    }
 }
 
 impl Tree {
     pub(super) fn new(has_lines: bool) -> Self {
-        let file = Container { is_series: true, ..Container::default() };
-        Self { open: vec![file], has_lines, names: Vec::new(), is_in_names: false }
+        let file = Container { is_series: true, is_collection: true, ..Container::default() };
+        Self { open: vec![file], has_lines, ..Self::default() }
     }
 
     pub(super) fn is_at_top(&self) -> bool {
         self.open.len() == 1
     }
 
-    /// Forgets a value that was broken, and puts a fault in its place.
-    pub(super) fn break_off(&mut self, error: GridError, line: u64, output: &mut Output) {
-        self.open.truncate(1);
-        self.add(Value::Boards(Parts::lone(Err(error), line)), line, output);
+    pub(super) fn has_boards(&self) -> bool {
+        self.open[0].has_boards
+    }
+
+    /// Whether the value that is being read has shown a series of records.
+    pub(super) fn has_series(&self) -> bool {
+        self.open[1..].iter().any(|container| container.is_series && container.has_boards)
+    }
+
+    /// Gives up the value that is being read. The records that were complete in it are kept.
+    pub(super) fn break_off(&mut self, found: &mut Found) -> Result<(), Error> {
+        let open = Vec::from_iter(self.open.drain(1..).map(|container| container.number));
+        self.held.retain(|held| !open.contains(&held.record));
+        self.hand_on(found)
     }
 
     fn top(&mut self) -> &mut Container {
         self.open.last_mut().expect("the file stays open")
     }
 
-    pub(super) fn take(&mut self, event: &Event, line: u64, output: &mut Output) {
+    fn new_number(&mut self) -> u64 {
+        self.last_number += 1;
+        self.last_number
+    }
+
+    pub(super) fn take(
+        &mut self,
+        event: &Event,
+        line: u64,
+        found: &mut Found,
+    ) -> Result<(), Error> {
         match event {
             Event::Open { is_list } => self.open(*is_list, line),
-            Event::Close => self.close(output),
+            Event::Close => self.close(found)?,
             Event::Key(key) => {
-                self.is_in_names = key.is_columns;
                 let object = self.top();
-                object.key = key.role;
+                object.key = *key;
                 if object.members == 0 {
-                    object.is_series = key.is_number;
+                    object.first_key = key.name;
                 }
             }
-            Event::Cells(cells) => {
-                self.add(Value::Boards(Parts::lone(Ok(*cells), line)), line, output)
-            }
+            Event::Cells(cells) => self.add_boards(&[Ok(*cells)], line, 0, found)?,
             scalar => {
-                if let (Event::Text(name), true, ..MOST_COLUMNS) =
-                    (scalar, self.is_in_names, self.names.len())
+                if let (Event::Text(name), [.., parent, _]) = (scalar, &self.open[..])
+                    && parent.key.is_columns
+                    && self.columns.len() < MOST_COLUMNS
                 {
-                    self.names.push(Role::of(name));
+                    self.columns.push(Name::of(name));
                 }
-                self.add(Value::of_scalar(scalar, line), line, output);
+                self.add(Value::of(scalar), line, 0, found)?;
             }
         }
+        Ok(())
     }
 
     fn open(&mut self, is_list: bool, line: u64) {
-        if self.is_in_names {
-            self.names.clear();
+        if self.top().key.is_columns {
+            self.columns.clear();
         }
-        let (depth, is_on_a_line) = (self.open.len() - 1, self.has_lines && self.is_at_top());
-        let parent = self.top();
-        let context = match parent.key {
-            Some(role) => Context::Column(role, depth),
-            None if parent.columns.first() == Some(Role::Puzzle) => {
-                Context::Column(Role::Solution, depth)
-            }
-            None if parent.held.have_names() => Context::Extra,
-            None => parent.context,
-        };
-        let is_series = is_list && parent.list.is_none() && !is_on_a_line;
+        let is_on_a_line = self.has_lines && self.is_at_top();
+        let is_series = is_list && self.top().list.is_none() && !is_on_a_line;
+        let (number, context) = (self.new_number(), self.top().member_context());
+        let (list, first) = (is_list.then(List::default), self.held.len());
         self.open.push(Container {
+            number,
             line,
-            list: is_list.then(List::default),
             context,
+            list,
+            first,
             is_series,
             ..Container::default()
         });
     }
 
-    fn close(&mut self, output: &mut Output) {
-        self.is_in_names = false;
-        let container = self.top();
-        for (role, (doubt, line)) in
-            [Role::Puzzle, Role::Solution].into_iter().zip(container.stand_ins)
-        {
-            let has_boards = !container.held.are_empty() || container.columns.first().is_some();
-            if (doubt == Doubt::Strong || doubt == Doubt::Weak && has_boards)
-                && container.columns.first() != Some(role)
-            {
-                let slot = container.held.slot(role);
-                *slot = slot.or(missing(line));
-            }
-        }
-        if container.is_collection {
-            let rest = container.list.as_mut().and_then(List::take_rows).unwrap_or(container.held);
-            container.held = Parts::default();
-            self.place(rest, 1, output);
-        }
-        let Some(mut container) = self.open.pop() else { return };
-        if container.columns.first().is_some() {
-            for role in [Role::Puzzle, Role::Solution] {
-                container
-                    .held
-                    .slot(role)
-                    .take()
-                    .inspect(|&part| container.columns.add(role, part, output));
-            }
-            container.columns.finish(output);
-            container.has_placed = true;
-        }
-        let value = match container.list {
-            _ if !container.held.are_empty() => Value::Boards(container.held),
-            _ if container.has_placed => Value::Placed,
-            Some(list) => list.finish(container.line),
-            None => Value::Other(if container.members > 0 { Doubt::Strong } else { Doubt::Weak }),
-        };
-        self.add(value, container.line, output);
+    fn hold(&mut self, at: usize, name: Name, reading: Reading, line: u64, record: u64) {
+        let field = Field { name, place: Place::Line(line), reading };
+        let context = self.top().member_context();
+        self.held.insert(at, Held { field, record, context, members: 0 });
     }
 
-    /// Adds a finished value to the innermost container.
-    fn add(&mut self, value: Value, line: u64, output: &mut Output) {
-        if let Some(board) = self.top().list.as_mut().and_then(|list| list.add(&value, line)) {
-            self.become_collection(output);
-            self.place(board, 1, output);
+    /// Adds a member whose value is these boards.
+    pub(super) fn add_boards(
+        &mut self,
+        boards: &[Reading],
+        line: u64,
+        members: usize,
+        found: &mut Found,
+    ) -> Result<(), Error> {
+        let (first, record) = (self.held.len(), self.new_number());
+        for &board in boards {
+            self.hold(self.held.len(), Name::default(), board, line, record);
         }
-        let named_by_column = match &self.open[..] {
+        self.held[first].members = members;
+        self.add_fields(first, found)
+    }
+
+    /// The key of the member that is being read, or in a row the name of its column.
+    fn member_name(&self) -> Name {
+        match &self.open[..] {
             [.., rows, row] if rows.is_series && rows.list.is_some() && row.list.is_some() => {
-                self.names.get(row.members).copied().flatten()
+                self.columns.get(row.members).copied().unwrap_or_default()
             }
-            _ => None,
-        };
-        let container = self.top();
-        let role = container
-            .key
-            .or(named_by_column.filter(|_| !matches!(value, Value::Cell('1'..='9', _))));
-        container.members += 1;
-        let doubt = match value {
-            Value::Boards(parts) => return self.add_boards(parts, role, output),
-            Value::Placed => {
-                container.has_placed |= !matches!(container.context, Context::Extra);
-                if container.is_series || container.list.is_some() {
-                    self.become_collection(output);
-                }
-                return;
+            open => open[open.len() - 1].key.name,
+        }
+    }
+
+    /// Adds a member whose fields are held from `first` on. A single one joins the container's own.
+    fn add_fields(&mut self, first: usize, found: &mut Found) -> Result<(), Error> {
+        let (name, own_record) = (self.member_name(), self.new_number());
+        let container = self.open.last_mut().expect("the file stays open");
+        let is_plain = matches!(&self.held[first..], [only] if only.field.name.role.is_none());
+        container.is_series |= container.key.is_number || container.list.is_some() && !is_plain;
+        if let [only] = &mut self.held[first..] {
+            let is_listed = container.is_series && name.is_empty() || container.is_collection;
+            only.record = if is_listed { own_record } else { container.number };
+            if is_plain {
+                only.context = container.member_context();
             }
+            if is_plain && (name.role.is_some() || only.field.name.is_empty()) {
+                only.field.name = name;
+            }
+        }
+        name.role.inspect(|&role| container.is_filled[role as usize] = true);
+        container.has_boards = true;
+        container.list.as_mut().and_then(|list| list.add(&Value::Text, 0));
+        self.end_member(found)
+    }
+
+    /// Adds a member that held no field, though it may be one.
+    fn add(
+        &mut self,
+        value: Value,
+        line: u64,
+        members: usize,
+        found: &mut Found,
+    ) -> Result<(), Error> {
+        if let Value::Boards(boards) = &value {
+            return self.add_boards(boards, line, members, found);
+        }
+        if let Some((board, line)) =
+            self.top().list.as_mut().and_then(|list| list.add(&value, line))
+        {
+            self.add_rows(board, line);
+        }
+        let (name, at, container) = (self.member_name(), self.held.len(), self.top());
+        let is_listed = container.list.is_some()
+            || container.key.is_number
+            || container.is_series && name.is_empty();
+        if let (Some(cell), false, ..MOST_COLUMNS) =
+            (value.cell(), is_listed, container.cells.len())
+            && name.text().ends_with(|last: char| last.is_ascii_digit())
+        {
+            container.cells.push((name, cell));
+        }
+        let missing = Field { name, place: Place::Line(line), reading: Err(GridError::Missing) };
+        match (name.role, value) {
             // The list keeps its rows, and answers for them.
-            Value::Row(_) if container.list.is_some() => return,
-            Value::Row(_) => Doubt::Strong,
-            Value::Cell(_, doubt) | Value::Other(doubt) => doubt,
-        };
-        if let Some(role) = role {
-            let stand_in = &mut container.stand_ins[role as usize];
-            *stand_in = (doubt, line).max(*stand_in);
-        } else if doubt == Doubt::Strong || container.is_series || container.list.is_some() {
+            (_, Value::Row(_)) if container.list.is_some() => {}
+            // A flag such as `"solved": true` never stands in for a board, nor does a cell of a row.
+            (Some(_), Value::Bool) => {}
+            (Some(_), Value::Cell('1'..='9')) if container.list.is_some() => {}
+            (Some(role), value) => {
+                let is_empty = matches!(value, Value::Object(first_key) if first_key.is_empty());
+                let is_fault = !is_empty && !matches!(value, Value::Cell(_) | Value::List(0));
+                container.stand_ins[role as usize] = Some((missing, is_fault));
+            }
+            _ if container.gaps.len() > MOST_GAPS => {}
+            (_, Value::Object(first_key)) if !is_listed => {
+                container.gaps.push(Gap(at, line, Some(first_key)))
+            }
+            (_, value) if is_listed || matches!(value, Value::Null) => {
+                container.gaps.push(Gap(at, line, None))
+            }
+            _ => {}
+        }
+        self.end_member(found)
+    }
+
+    /// Adds a board of a list whose rows run on.
+    fn add_rows(&mut self, board: Reading, line: u64) {
+        let record = self.new_number();
+        self.hold(self.held.len(), Name::default(), board, line, record);
+        self.top().is_series = true;
+        self.top().has_boards = true;
+    }
+
+    fn end_member(&mut self, found: &mut Found) -> Result<(), Error> {
+        let (held, container) = (self.held.len(), self.top());
+        container.members += 1;
+        container.is_collection |=
+            held - container.first + container.gaps.len() > MOST_HELD && container.has_boards;
+        if container.is_collection && container.has_boards {
+            self.split();
+            self.fill_gaps(true)?;
+            self.hand_on(found)?;
+        }
+        Ok(())
+    }
+
+    /// Makes each of the innermost container's own fields a record.
+    fn split(&mut self) {
+        let (number, first) = (self.top().number, self.top().first);
+        for held in self.held[first..].iter_mut().filter(|held| held.record == number) {
+            self.last_number += 1;
+            held.record = self.last_number;
+        }
+    }
+
+    /// Gives the gaps their faults. An object that starts as a record does is one in any case.
+    fn fill_gaps(&mut self, has_records: bool) -> Result<(), Error> {
+        let container = self.top();
+        let (gaps, record_key) = (std::mem::take(&mut container.gaps), container.record_key);
+        if has_records && gaps.len() > MOST_GAPS {
+            let reason = format!(
+                "from line {} on, over {MOST_GAPS} records in a row have no board",
+                gaps[0].1
+            );
+            return Err(Error::unreadable(reason));
+        }
+        for Gap(at, line, first_key) in gaps.into_iter().rev() {
+            if first_key.map_or(has_records, |key| key == record_key && !key.is_empty()) {
+                let record = self.new_number();
+                self.hold(
+                    at.min(self.held.len()),
+                    Name::default(),
+                    Err(GridError::Missing),
+                    line,
+                    record,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, found: &mut Found) -> Result<(), Error> {
+        self.add_late_fields();
+        if self.top().has_boards {
+            let is_split = !self.gather_record();
+            if is_split {
+                self.split();
+            }
+            let is_series = self.top().is_series;
+            self.fill_gaps(is_split || is_series)?;
+        }
+        let Some(container) = self.open.pop() else { return Ok(()) };
+        let Container { first, line, members, first_key, .. } = container;
+        if container.has_boards {
+            if container.is_series {
+                self.top().series_members = members;
+            } else if self.held[first..].iter().all(|held| held.record == container.number) {
+                self.top().record_key = first_key;
+            }
             if container.is_collection {
-                self.place(Parts::lone(Err(GridError::Missing), line), 1, output);
-            } else if container.gaps.len() < PLACED_GAPS {
-                container.gaps.push(line);
-            } else {
-                container.more_gaps += 1;
+                self.hand_on(found)?;
+            }
+            return self.add_fields(first.min(self.held.len()), found);
+        }
+        self.near_miss = self.near_miss.take().or_else(|| container.list.as_ref()?.near_miss(line));
+        self.add(
+            container.list.map_or(Value::Object(first_key), List::finish),
+            line,
+            members,
+            found,
+        )
+    }
+
+    /// Adds the fields that only a whole container shows.
+    fn add_late_fields(&mut self) {
+        let container = self.top();
+        let (number, line, mut cells) =
+            (container.number, container.line, std::mem::take(&mut container.cells));
+        if container.has_boards
+            && container.is_series
+            && let Some((board, line)) = container.list.as_mut().and_then(List::take_rows)
+        {
+            self.add_rows(board, line);
+        }
+        if cells.len() >= 81 {
+            cells.sort_by_cached_key(|(name, _)| name::stem(name.text()));
+            let names = Vec::from_iter(cells.iter().map(|(name, _)| name.text()));
+            for group in name::group_columns(&names).into_iter().filter(|group| group.len() == 81) {
+                let (name, symbols) =
+                    (cells[group[0]].0, Vec::from_iter(group.iter().map(|&at| cells[at].1)));
+                self.hold(self.held.len(), name, line::board(&symbols), line, number);
+                name.role.inspect(|&role| self.top().is_filled[role as usize] = true);
+                self.top().has_boards = true;
+            }
+        }
+        for role in [Role::Puzzle, Role::Solution] {
+            let container = self.open.last_mut().expect("the file stays open");
+            let Some((field, is_fault)) = container.stand_ins[role as usize] else { continue };
+            let has_own = self.held[container.first..].iter().any(|held| held.record == number);
+            if !container.is_filled[role as usize]
+                && (is_fault || has_own || container.is_filled.contains(&true))
+            {
+                let context = Context { name: field.name, scope: number };
+                self.held.push(Held { field, record: number, context, members: 0 });
+                container.is_filled[role as usize] = true;
+                container.has_boards = true;
             }
         }
     }
 
-    fn add_boards(&mut self, mut parts: Parts, role: Option<Role>, output: &mut Output) {
-        role.inspect(|&role| parts.name(role));
-        let container = self.top();
-        let may_pair = !matches!(container.context, Context::Column(Role::Solution, _));
-        let is_own_record = container.is_series
-            || container.is_collection
-            || container.list.is_some() && role.is_none() && parts.have_names();
-        if is_own_record || !container.held.absorb(&parts, may_pair) {
-            self.become_collection(output);
-            self.place(parts, 1, output);
+    /// Says whether the innermost container's own fields are one record.
+    fn gather_record(&mut self) -> bool {
+        let Container { number, first, series_members, is_filled, .. } = *self.top();
+        let is_own = |held: &Held| held.record == number;
+        let is_unnamed = |held: &Held| held.field.name.role.is_none();
+        // A list of as many numbers as there are records is a column, such as their levels.
+        let is_column =
+            |held: &mut Held| is_own(held) && is_unnamed(held) && held.members == series_members;
+        if series_members > 9 {
+            self.held.extract_if(first.., is_column).for_each(drop);
         }
-    }
-
-    /// Places all that the innermost container has kept back, in the order of its lines.
-    fn become_collection(&mut self, output: &mut Output) {
-        let container = self.top();
-        if std::mem::replace(&mut container.is_collection, true) {
-            return;
-        }
-        let (held, gaps, more_gaps) = (
-            std::mem::take(&mut container.held),
-            std::mem::take(&mut container.gaps),
-            container.more_gaps,
-        );
-        let gap = |line| Parts::lone(Err(GridError::Missing), line);
-        gaps.iter().for_each(|&line| self.place(gap(line), 1, output));
-        gaps.last().inspect(|&&line| self.place(gap(line), more_gaps, output));
-        self.place(held, 1, output);
-    }
-
-    /// Hands on so many records of the innermost container.
-    fn place(&mut self, parts: Parts, times: u64, output: &mut Output) {
-        let container = self.top();
-        let mut record = parts.resolve();
-        let Some(part) = record[1].or(record[0]) else { return };
-        container.has_placed |= parts.have_names() || !matches!(container.context, Context::Extra);
-        match container.context {
-            Context::Extra if !parts.have_names() => {}
-            Context::Column(role, depth) if !parts.have_names() => {
-                (0..times).for_each(|_| self.open[depth].columns.add(role, part, output));
-            }
-            _ => {
-                let named = [parts.puzzle, parts.solution];
-                for side in 0..2 {
-                    container.shown[side] |= named[side].is_some();
-                    if container.shown[side] && named[side].is_none() && part.reading.is_ok() {
-                        record[side] = missing(part.line);
-                    }
+        let (held, has_names) = (&mut self.held[first..], is_filled.contains(&true));
+        let named = held.iter().filter(|held| is_own(held) && !is_unnamed(held));
+        if has_names
+            && !held.iter().all(is_own)
+            && let Some(&Held { field, .. }) = named.clone().next()
+        {
+            // Lists of other stages of the same game are extras.
+            let is_stage = |held: &Held| {
+                !is_own(held)
+                    && is_unnamed(held)
+                    && held.context.name.role.is_none_or(|_| held.context.scope != number)
+            };
+            if held
+                .iter()
+                .filter(|held| is_stage(held))
+                .all(|held| are_related(&held.field.reading, &field.reading))
+            {
+                for stage in held.iter_mut().filter(|held| is_stage(held)) {
+                    stage.record = number;
+                    stage.field.name = stage.context.name;
+                    stage.field.name.role = None;
                 }
-                output.push_many(record, times);
             }
+            held.sort_by_key(|held| !is_own(held));
         }
+        self.fields.clear();
+        self.fields.extend(held.iter().filter(|held| is_own(held)).map(|held| held.field));
+        let chosen = match resolve(&self.fields, Wanted::Both) {
+            Ok(Roles::Lone(_)) => 1,
+            Ok(Roles::Pair(..)) => 2,
+            Err(Clash::Rivals(..) | Clash::Strangers(GridError::TwoBoards)) => return false,
+            Err(Clash::Strangers(_)) => 2,
+        };
+        // Only names make extras.
+        has_names || self.fields.len() <= chosen
+    }
+
+    fn hand_on(&mut self, found: &mut Found) -> Result<(), Error> {
+        let line = |held: &Held| held.field.place.line();
+        let mut records = self.held.chunk_by(|a, b| a.record == b.record).peekable();
+        while let Some(record) = records.next() {
+            self.fields.clear();
+            self.fields.extend(record.iter().map(|held| held.field));
+            if let [only] = &mut self.fields[..]
+                && only.name.role.is_none()
+                && record[0].context.name.role.is_some()
+            {
+                only.name = record[0].context.name;
+            }
+            if let Some(line) = line(&record[0])
+                .filter(|&own| records.peek().and_then(|next| line(&next[0])) == Some(own))
+            {
+                self.fields
+                    .iter_mut()
+                    .for_each(|field| field.place = Place::SharedLine { line, index: 0 });
+            }
+            found.add(&self.fields, record[0].context.scope)?;
+        }
+        self.held.clear();
+        self.open.iter_mut().for_each(|container| container.first = 0);
+        Ok(())
     }
 }

@@ -1,158 +1,144 @@
-//! What a finished JSON value is to the list or object around it.
+//! Tells what a finished value is: a cell, a row, a board, or none of those. For a list, that takes
+//! memory that does not grow with it.
 
 use super::lexer::Event;
-use crate::format::read::field::Field;
-use crate::format::read::record::{Boards, Reading, blanks, is_part_of};
-use crate::format::read::role::Role;
-use crate::format::read::text::line::LONGEST_ROW;
-use crate::format::read::text::tokens;
+use crate::board::rules::is_blank;
+use crate::error::GridError;
+use crate::format::read::content::{Content, look_like_a_board};
+use crate::format::read::name::Name;
+use crate::format::read::record::Reading;
+use crate::format::read::text::line::{self, HALF_A_BOARD, LONGEST_ROW};
+use crate::format::read::text::tokens::{self, LARGE_NUMBER, NO_VALUE};
+
+/// A list of about so many cells is a board, though it may be damaged.
+const BOARD_CELLS: std::ops::RangeInclusive<usize> = 72..=90;
 
 /// No shorter text can be a row or a board.
 const SHORTEST_ROW: usize = 5;
 
-/// So many blanks make a puzzle, and not a damaged solution.
-const MANY_BLANKS: usize = 17;
-
-#[expect(clippy::large_enum_variant, reason = "a value is passed on at once, and a box costs more")]
 pub(super) enum Value {
+    Boards(Vec<Reading>),
     /// A number, null, or one character.
-    Cell(char, Doubt),
+    Cell(char),
+    Null,
     Row(Vec<char>),
-    /// The boards of a record, or of part of one.
-    Boards(Parts),
-    /// It had records, which have been handed on.
-    Placed,
-    Other(Doubt),
-}
-
-/// Whether a value that is no board may stand in for one.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Doubt {
-    /// A flag such as `"solved": true` never does.
-    #[default]
-    Never,
-    /// A number or an empty list does only beside a board, or among records.
-    Weak,
-    Strong,
+    /// With its number of members.
+    List(usize),
+    /// With its first key.
+    Object(Name),
+    Text,
+    Bool,
 }
 
 impl Value {
-    pub(super) fn of_scalar(event: &Event, line: u64) -> Self {
-        let (text, doubt) = match event {
-            Event::Digit(digit) => return Self::Cell(*digit, Doubt::Weak),
-            Event::Null => return Self::Cell('0', Doubt::Strong),
-            Event::Text(text) => (text, Doubt::Strong),
-            Event::Number(text) => (text, Doubt::Weak),
-            _ => return Self::Other(Doubt::Never),
+    pub(super) fn of(event: &Event) -> Self {
+        let (text, is_number) = match event {
+            Event::Digit(digit) => return Self::Cell(*digit),
+            Event::Null => return Self::Null,
+            Event::Text(text) if text.is_empty() => return Self::Null,
+            Event::Text(text) => (text, false),
+            Event::Number(text) => (text, true),
+            _ => return Self::Bool,
         };
-        let is_number = doubt == Doubt::Weak;
-        let is_short_number = is_number && text.len() < 41 && !text.contains(['e', 'E']);
-        if text.len() <= 1 || is_short_number {
-            return Self::Cell(tokens::cell(text), doubt);
+        let is_short_number = is_number && text.len() < HALF_A_BOARD && !text.contains(['e', 'E']);
+        if text.len() == 1 || is_short_number || text == "-1" {
+            return Self::Cell(tokens::cell(text));
         }
-        if text.len() < SHORTEST_ROW {
-            return Self::Other(doubt);
-        }
-        match Field::of(text.as_bytes()) {
-            Field::Board(boards) => Self::Boards(Parts::of(boards, line)),
-            _ if is_number => Self::Cell(tokens::cell(text), doubt),
-            Field::Cells(cells) if cells.len() <= LONGEST_ROW => Self::Row(cells),
+        match if text.len() < SHORTEST_ROW { Content::Other } else { Content::of(text) } {
+            Content::Boards(boards) => Self::Boards(boards),
+            _ if is_number => Self::Cell(tokens::cell(text)),
+            Content::Cells(cells) if cells.len() <= LONGEST_ROW => Self::Row(cells),
             // A row of blanks looks like a border.
-            _ if text.len() == 9 && text.chars().all(crate::board::rules::is_blank) => {
-                Self::Row(text.chars().collect())
+            _ if text.len() == 9 && text.chars().all(is_blank) => Self::Row(text.chars().collect()),
+            _ => Self::Text,
+        }
+    }
+
+    pub(super) fn cell(&self) -> Option<char> {
+        match *self {
+            Self::Cell(cell) => Some(cell),
+            Self::Null => Some(NO_VALUE),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct List {
+    /// Those since the last board that was made of rows.
+    members: usize,
+    /// The first members, each as a cell.
+    cells: Vec<char>,
+    rows: Vec<Vec<char>>,
+    /// Where the first of those rows starts.
+    rows_line: u64,
+    /// The members of the last list in it, and the number of objects in it.
+    width: usize,
+    objects: usize,
+}
+
+impl List {
+    /// Gives a board and its line if this is a tenth row: the list runs on from board to board.
+    pub(super) fn add(&mut self, value: &Value, line: u64) -> Option<(Reading, u64)> {
+        let is_full =
+            self.members == 9 && self.rows.len() == 9 && self.rows.iter().all(|row| row.len() == 9);
+        let board = if is_full && matches!(value, Value::Row(_)) { self.take_rows() } else { None };
+        self.members += 1;
+        if self.cells.len() < *BOARD_CELLS.end() {
+            self.cells.push(value.cell().unwrap_or(LARGE_NUMBER));
+        }
+        match value {
+            Value::Row(row) if self.rows.len() <= LONGEST_ROW => {
+                self.rows_line = if self.rows.is_empty() { line } else { self.rows_line };
+                self.rows.push(row.clone());
+                self.width = row.len();
             }
-            _ => Self::Other(doubt),
+            Value::List(members) => self.width = *members,
+            Value::Object(_) => self.objects += 1,
+            _ => {}
         }
-    }
-}
-
-/// A board, and the line where it starts.
-#[derive(Clone, Copy)]
-pub(super) struct Part {
-    pub(super) reading: Reading,
-    pub(super) line: u64,
-}
-
-/// The boards of one record, by what their names make them.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Parts {
-    pub(super) puzzle: Option<Part>,
-    pub(super) solution: Option<Part>,
-    /// The last that has no name.
-    pub(super) unnamed: Option<Part>,
-}
-
-impl Parts {
-    pub(super) fn lone(reading: Reading, line: u64) -> Self {
-        Self { unnamed: Some(Part { reading, line }), ..Self::default() }
+        board
     }
 
-    fn of(Boards { board, puzzle }: Boards, line: u64) -> Self {
-        Self { puzzle: puzzle.map(|reading| Part { reading, line }), ..Self::lone(board, line) }
+    /// What is left of a board in rows.
+    pub(super) fn take_rows(&mut self) -> Option<(Reading, u64)> {
+        let (rows, members) = (std::mem::take(&mut self.rows), std::mem::take(&mut self.members));
+        let is_too_long = rows.len() >= 9 && members > 9;
+        let reading = if is_too_long {
+            Err(GridError::Length { cells: 9 * members })
+        } else {
+            line::board_of_rows(&rows)
+        };
+        (!rows.is_empty()).then_some((reading, self.rows_line))
     }
 
-    pub(super) fn have_names(&self) -> bool {
-        self.puzzle.is_some() || self.solution.is_some()
-    }
-
-    pub(super) fn are_empty(&self) -> bool {
-        !self.have_names() && self.unnamed.is_none()
-    }
-
-    pub(super) fn slot(&mut self, role: Role) -> &mut Option<Part> {
-        match role {
-            Role::Puzzle => &mut self.puzzle,
-            Role::Solution => &mut self.solution,
+    /// What it is, if someone may have meant it for a board, and it is none.
+    pub(super) fn near_miss(&self, line: u64) -> Option<String> {
+        match self.members {
+            side @ 2.. if side == self.width && side != 9 => {
+                Some(format!("a {side} x {side} list at line {line}; only 9 x 9 is read"))
+            }
+            9 | 81 if self.objects == self.members => {
+                Some(format!("the cells at line {line} are objects; only digits are read"))
+            }
+            _ => None,
         }
     }
 
-    /// Gives a board that has no name of its own the role of its key.
-    pub(super) fn name(&mut self, role: Role) {
-        if !self.have_names() {
-            *self.slot(role) = self.unnamed.take();
-        }
-    }
-
-    /// Takes in more of the same record, or says that these are another's.
-    pub(super) fn absorb(&mut self, more: &Self, may_pair: bool) -> bool {
-        if self.puzzle.is_some() && more.puzzle.is_some()
-            || self.solution.is_some() && more.solution.is_some()
+    /// For a list that held no board of its own.
+    pub(super) fn finish(mut self) -> Value {
+        let cells =
+            self.cells.iter().filter(|&&cell| cell.is_ascii_digit() || is_blank(cell)).count();
+        if look_like_a_board(&self.rows)
+            && let Some((board, _)) = self.take_rows()
         {
-            return false;
-        }
-        if let (Some(earlier), Some(later), None) = (&self.unnamed, &more.unnamed, &self.solution) {
-            if !may_pair
-                || self.puzzle.is_some()
-                || more.puzzle.is_some()
-                || !is_puzzle_of(&earlier.reading, &later.reading)
-            {
-                return false;
-            }
-            self.puzzle = self.unnamed;
-        }
-        for (own, more) in [
-            (&mut self.puzzle, &more.puzzle),
-            (&mut self.solution, &more.solution),
-            (&mut self.unnamed, &more.unnamed),
-        ] {
-            if more.is_some() {
-                *own = *more;
-            }
-        }
-        true
-    }
-
-    /// The puzzle and the board. One without a name takes the part that is left.
-    pub(super) fn resolve(self) -> [Option<Part>; 2] {
-        match self.solution {
-            Some(_) => [self.puzzle.or(self.unnamed), self.solution],
-            None => [self.puzzle, self.unnamed],
+            Value::Boards(vec![board])
+        } else if BOARD_CELLS.contains(&self.members) && cells >= *BOARD_CELLS.start() {
+            Value::Boards(vec![line::board(&self.cells)])
+        } else if self.members <= LONGEST_ROW && cells >= SHORTEST_ROW {
+            Value::Row(self.cells)
+        } else {
+            Value::List(self.members)
         }
     }
-}
-
-/// Whether two boards with no names are one record's, though the second may be wrong or damaged.
-fn is_puzzle_of(earlier: &Reading, later: &Reading) -> bool {
-    let is_related = is_part_of(earlier, later) || blanks(earlier) >= MANY_BLANKS;
-    blanks(earlier) > blanks(later) && blanks(later) <= 1 && is_related
 }

@@ -48,7 +48,7 @@ impl Planes {
                 header.element.convert(input.take(bytes), &mut cells);
                 cells.resize(cells.len().next_multiple_of(2), 0);
                 let pairs = cells.as_chunks().0.iter();
-                packed.splice(.., pairs.map(|[low, high]| low.min(&15) | high.min(&15) << 4));
+                packed.splice(.., pairs.map(|[low, high]| low | high << 4));
                 store.append(&packed)?;
             }
         }

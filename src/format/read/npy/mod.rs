@@ -9,15 +9,20 @@ mod header;
 
 use std::io::Read;
 
+use self::element::MINUS_ONE;
 use self::fortran::Planes;
 use self::header::{Header, Order};
 use super::Step;
+use super::found::{Found, Run};
 use super::input::Input;
-use super::record::{Boards, Found, Place, Reading, Record, Wanted};
-use crate::board::grid::Grid;
-use crate::board::rules::{self, GridError};
-use crate::error::Error;
+use super::record::{Boards, Place, Reading, Record, Wanted};
+use crate::board::grid::Cells;
+use crate::board::rules;
+use crate::error::{Error, GridError};
 use crate::format::layout::NPY_MAGIC;
+
+/// How many boards the fast path takes at a time.
+const GROUP: u64 = 64;
 
 pub(super) struct Arrays {
     /// Of the array being read.
@@ -27,14 +32,13 @@ pub(super) struct Arrays {
     earlier: u64,
     /// Only in Fortran order.
     planes: Option<Planes>,
-    wanted: Wanted,
 }
 
 impl Arrays {
     pub(super) fn open(input: &mut Input<impl Read>, wanted: Wanted) -> Result<Self, Error> {
         let header = Header::read(input)?;
         let planes = (header.order != Order::C).then(|| Planes::new(header, input, wanted));
-        Ok(Self { header, next_index: 0, earlier: 0, planes: planes.transpose()?, wanted })
+        Ok(Self { header, next_index: 0, earlier: 0, planes: planes.transpose()? })
     }
 
     /// Reads a board, with its puzzle if it has one, or the header of a further array.
@@ -45,41 +49,54 @@ impl Arrays {
         found: &mut Found,
     ) -> Result<Step, Error> {
         if self.next_index == self.header.boards {
-            return self.open_next(input);
+            return self.open_next(input, found.wanted);
+        }
+        if self.take_solved(input, &mut found.run) {
+            return Ok(Step::More);
         }
         let place = Place::Index(self.earlier + self.next_index);
         let puzzle = self.header.has_puzzles.then(|| self.read(input, 0)).transpose()?;
         let board = self.read(input, self.header.has_puzzles.into())?;
-        found.records.push_back(Record::at(place, Boards { board, puzzle }));
+        let boards = Boards {
+            board: board.and_then(with_blanks),
+            puzzle: puzzle.map(|cells| cells.and_then(with_blanks)),
+        };
+        found.push(Record { boards, ..Record::lone(place, board) });
         // A board that the file ends within is a fault of its own. The refusal comes after it.
         self.next_index += u64::from(board.is_ok());
         Ok(Step::More)
     }
 
-    /// The fast twin of [`Arrays::step`], for a solved board in the bytes that this crate writes.
+    /// The fast twin of [`Arrays::step`], for solved boards in the bytes that this crate writes.
     #[inline]
-    pub(super) fn next_solved(&mut self, input: &mut Input<impl Read>) -> Option<(Grid, Place)> {
+    fn take_solved(&mut self, input: &mut Input<impl Read>, run: &mut Run) -> bool {
         let Header { boards, has_puzzles, element, order } = self.header;
-        if order != Order::C || element.size != 1 || has_puzzles || self.next_index == boards {
-            return None;
+        if order != Order::C || element.size != 1 || has_puzzles {
+            return false;
         }
-        let cells = input.peek(81).first_chunk().filter(|cells| rules::is_solved(cells))?;
-        let (grid, place) =
-            (Grid::from_solved(*cells), Place::Index(self.earlier + self.next_index));
-        input.take(81);
-        self.next_index += 1;
-        Some((grid, place))
+        let at_hand =
+            input.peek(81).as_chunks().0.iter().take(GROUP.min(boards - self.next_index) as usize);
+        let count = at_hand.take_while(|cells| rules::is_solved(cells)).count();
+        let mut boards = std::mem::take(&mut run.boards);
+        input.take(81 * count).as_chunks().0.clone_into(&mut boards);
+        *run = Run {
+            boards,
+            unread: 0..count,
+            are_solved: true,
+            first: self.earlier + self.next_index,
+            lines_each: 0,
+        };
+        self.next_index += count as u64;
+        count > 0
     }
 
     #[cold]
-    fn open_next(&mut self, input: &mut Input<impl Read>) -> Result<Step, Error> {
+    fn open_next(&mut self, input: &mut Input<impl Read>, wanted: Wanted) -> Result<Step, Error> {
         match input.peek(NPY_MAGIC.len()) {
             [] => Ok(Step::End),
             bytes if bytes.starts_with(NPY_MAGIC) => {
-                *self = Self {
-                    earlier: self.earlier + self.next_index,
-                    ..Self::open(input, self.wanted)?
-                };
+                *self =
+                    Self { earlier: self.earlier + self.next_index, ..Self::open(input, wanted)? };
                 Ok(Step::More)
             }
             _ => Err(Error::unreadable("more bytes follow the end of the .npy array")),
@@ -104,5 +121,16 @@ impl Arrays {
                 Ok(Ok(cells))
             }
         }
+    }
+}
+
+/// Turns each -1 into a blank.
+#[inline]
+fn with_blanks(cells: Cells) -> Reading {
+    let has = |value| cells.iter().fold(false, |has, &cell| has | (cell == value));
+    match has(MINUS_ONE) {
+        false => Ok(cells),
+        true if has(0) && !has(9) => Err(GridError::DigitsFromZero),
+        true => Ok(cells.map(|cell| if cell == MINUS_ONE { 0 } else { cell })),
     }
 }

@@ -5,10 +5,9 @@
 //! as no board follows in another layout.
 
 use super::splitter::{Ending, Splitter};
-use crate::format::read::field::Field;
+use crate::format::read::content::Content;
 use crate::format::read::input::Input;
-use crate::format::read::record::Boards;
-use crate::format::read::role::Role;
+use crate::format::read::name::{Name, Role, group_columns};
 use crate::format::read::text::line::{self, Line};
 use crate::format::read::text::tokens;
 
@@ -16,24 +15,26 @@ const SEPARATORS: [u8; 4] = *b"|\t;,";
 
 /// How many lines may be the header, and how many rows below one are looked at.
 const CANDIDATES: usize = 20;
-const SAMPLED_ROWS: usize = 100;
+const SAMPLED_ROWS: u64 = 100;
 
-/// The one column, or the 81, that hold a board.
-#[derive(Clone)]
-pub(super) struct Columns(Vec<usize>);
+/// The one column, or the 81, that may hold a board.
+pub(super) struct Part {
+    pub(super) name: Name,
+    pub(super) columns: Vec<usize>,
+    has_boards: bool,
+}
 
-impl Columns {
-    #[inline]
-    pub(super) fn read(&self, row: &Splitter) -> Field {
-        if self.0.len() == 1 {
-            return Field::of(row.field(self.0[0]));
+impl Part {
+    pub(super) fn read(&self, row: &Splitter) -> Content {
+        let text = |&column: &usize| String::from_utf8_lossy(row.field(column));
+        let present = self.columns.iter().filter(|&&column| column < row.width()).map(text);
+        match &self.columns[..] {
+            [only] => Content::of(&text(only)),
+            _ if present.clone().all(|field| field.is_empty()) => Content::Other,
+            _ => Content::Boards(vec![line::board(&Vec::from_iter(
+                present.map(|field| tokens::cell(&field)),
+            ))]),
         }
-        let present = self.0.iter().copied().filter(|&column| column < row.width());
-        if present.clone().all(|column| row.field(column).is_empty()) {
-            return Field::Other;
-        }
-        let cell = |column| tokens::cell(&String::from_utf8_lossy(row.field(column)));
-        Field::Board(Boards::lone(line::board(&Vec::from_iter(present.map(cell)))))
     }
 }
 
@@ -45,9 +46,8 @@ pub(crate) struct Header {
     pub(super) names: Vec<String>,
     /// The fields that a whole row has.
     pub(super) width: usize,
-    /// More than one only if several have a solution's name.
-    pub(super) boards: Vec<Columns>,
-    pub(super) puzzle: Option<Columns>,
+    /// Those that are fields.
+    pub(super) parts: Vec<Part>,
     has_roles: bool,
 }
 
@@ -65,7 +65,7 @@ impl Header {
                 best = Self::at(number, &text, rest, false);
             }
             match Line::of(&text) {
-                Line::Board(_) => return best,
+                Line::Boards(_) => return best,
                 Line::Cells(cells) if cells.len() >= 9 => return best,
                 Line::Empty => {}
                 Line::Ornament if !text.contains([',', ';', '\t']) => {}
@@ -96,38 +96,52 @@ impl Header {
             names.fill(String::new());
             input = Input::new(rest.as_bytes());
         }
-        let mut parts = parts(&names);
+        let (mut parts, mut is_first, mut is_in_quotes) = (parts_of(&names), true, false);
+        let has_roles = parts.iter().any(|part| part.name.role.is_some());
         while let Ok(Some((text, _))) = input.peek_line() {
             if text.is_empty() {
                 input.take_line_end();
-            } else if input.line > SAMPLED_ROWS as u64
-                || row.read(&mut input).ok()? == Ending::InQuotes
-            {
-                break;
-            } else if row.width() >= names.len()
-                && row.fields().skip(names.len()).all(<[u8]>::is_empty)
-            {
+                continue;
+            }
+            is_in_quotes = row.read(&mut input).ok()? == Ending::InQuotes;
+            // R gives the first column, which has the names of the rows, no name of its own.
+            let is_wider = row.width() == names.len() + 1 && !row.field(names.len()).is_empty();
+            if std::mem::take(&mut is_first) && is_wider && has_roles && rest.starts_with('"') {
+                names.insert(0, String::new());
+                parts = parts_of(&names);
+            }
+            if row.width() >= names.len() && row.fields().skip(names.len()).all(<[u8]>::is_empty) {
                 parts.iter_mut().for_each(|part| {
-                    part.has_boards |= matches!(part.columns.read(&row), Field::Board(_))
+                    part.has_boards |= matches!(part.read(&row), Content::Boards(_))
                 });
             }
+            if input.line > SAMPLED_ROWS {
+                break;
+            }
         }
-        let has_roles = parts.iter().any(|part| part.role.is_some());
         let is_borne_out = match parts.iter().find(|part| part.has_boards) {
-            Some(part) => !names[part.columns.0[0]].eq_ignore_ascii_case("id"),
-            None => has_roles && !has_plain_boards(rest),
+            Some(part) => !part.name.text().eq_ignore_ascii_case("id"),
+            None => has_roles && (is_in_quotes || !has_plain_boards(rest)),
         };
-        let (boards, puzzle) = choose(&parts);
+        // A column that has shown no board is a field if its name promises one that no other holds.
+        let filled =
+            Vec::from_iter(parts.iter().filter(|part| part.has_boards).map(|part| part.name.role));
+        let is_promised =
+            |role| !filled.contains(&Some(role)) && (role == Role::Solution || filled.len() < 2);
+        parts.retain(|part| part.has_boards || part.name.role.is_some_and(is_promised));
         let (width, names) = (names.len(), if has_names { names } else { Vec::new() });
-        is_borne_out.then_some(Self { line, separator, names, width, boards, puzzle, has_roles })
+        is_borne_out.then_some(Self { line, separator, names, width, parts, has_roles })
     }
 }
 
-/// Columns that may hold a board.
-struct Part {
-    columns: Columns,
-    role: Option<Role>,
-    has_boards: bool,
+fn parts_of(names: &[String]) -> Vec<Part> {
+    let names = Vec::from_iter(names.iter().map(String::as_str));
+    let part = |columns: Vec<usize>| Part {
+        name: Name::of(names[columns[0]]),
+        columns,
+        has_boards: false,
+    };
+    group_columns(&names).into_iter().map(part).collect()
 }
 
 /// Words, or the numbers from 0 that pandas gives. The first may be empty, as an index's is.
@@ -145,65 +159,18 @@ fn are_names(names: &[String]) -> bool {
     };
     match names {
         [name] => {
-            Role::of(name).is_some()
+            Name::of(name).role.is_some()
                 && name.chars().all(|symbol| symbol.is_alphabetic() || symbol == '_')
         }
         _ => {
-            (names.len() != 81 || parts(names).len() == 1 && !reading_order(names).is_sorted())
+            (names.len() != 81
+                || matches!(&parts_of(names)[..], [only] if !only.columns.is_sorted()))
                 && (numbers.clone().next().is_none() || is_numbered())
         }
     }
 }
 
-/// Each column is a part, except that 81 whose names differ only in their numbers make one.
-fn parts(names: &[String]) -> Vec<Part> {
-    let stem =
-        |name: &str| (name.replace(|symbol: char| symbol.is_ascii_digit(), ""), name.is_empty());
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for run in names.chunk_by(|a, b| !a.is_empty() && stem(a) == stem(b)) {
-        for names in run.chunks(if run.len() % 81 == 0 { 81 } else { 1 }) {
-            parts.push(Part {
-                columns: Columns(
-                    reading_order(names).iter().map(|column| start + column).collect(),
-                ),
-                role: Role::of(&names[0]),
-                has_boards: false,
-            });
-            start += names.len();
-        }
-    }
-    parts
-}
-
-/// The columns by the numbers in their names, as in `r2c7` or `cell_15`.
-fn reading_order(names: &[String]) -> Vec<usize> {
-    let numbers = |name: &str| {
-        Vec::from_iter(
-            name.split(|symbol: char| !symbol.is_ascii_digit())
-                .filter_map(|number| number.parse::<u32>().ok()),
-        )
-    };
-    let mut columns = Vec::from_iter(0..names.len());
-    columns.sort_by_cached_key(|&column| numbers(&names[column]));
-    columns
-}
-
-/// Names decide. Without them, the last part with boards holds the board, and the first its puzzle.
-fn choose(parts: &[Part]) -> (Vec<Columns>, Option<Columns>) {
-    let with = |role, has_boards| {
-        let fits = |part: &&Part| part.role == role && part.has_boards == has_boards;
-        Vec::from_iter(parts.iter().filter(fits).map(|part| part.columns.clone()))
-    };
-    let (mut boards, mut unnamed) = (with(Some(Role::Solution), true), with(None, true));
-    let mut puzzles = with(Some(Role::Puzzle), true);
-    if boards.is_empty() {
-        boards.extend(with(Some(Role::Solution), false).pop().or_else(|| unnamed.pop()));
-    }
-    puzzles.extend(unnamed.into_iter().chain(with(Some(Role::Puzzle), false)));
-    (boards, puzzles.into_iter().next())
-}
-
 fn has_plain_boards(text: &str) -> bool {
     let mut lines = text.split(['\n', '\r']).map(Line::of);
-    lines.any(|line| line.is_row() || matches!(line, Line::Board(_)))
+    lines.any(|line| line.is_row() || matches!(line, Line::Boards(_)))
 }

@@ -1,7 +1,7 @@
 //! Reads a table: CSV with commas, semicolons, tabs or bars.
 //!
 //! The [`header`] says which columns hold boards, and the [`splitter`] cuts the rows. From then on
-//! every row is a record, and one without its board is a fault.
+//! every row is a record, but for rows of separators alone at the end.
 
 mod header;
 mod splitter;
@@ -11,21 +11,24 @@ use std::io::Read;
 pub(super) use self::header::Header;
 use self::splitter::{Ending, Splitter};
 use super::Step;
-use super::field::Field;
+use super::content::Content;
+use super::found::Found;
 use super::input::Input;
-use super::record::{Boards, Found};
+use super::record::{Place, Record, Wanted, plain_cells};
+use super::resolve::Field;
 use super::text::line::{self, Line};
-use crate::board::rules::GridError;
-use crate::error::Error;
+use crate::error::{Error, GridError};
 
 pub(super) struct Table {
     header: Header,
     row: Splitter,
+    /// Room for a row's.
+    fields: Vec<Field>,
 }
 
 impl Table {
     pub(super) fn new(header: Header) -> Self {
-        Self { row: Splitter::new(header.separator), header }
+        Self { row: Splitter::new(header.separator), header, fields: Vec::new() }
     }
 
     pub(super) fn step(
@@ -36,34 +39,45 @@ impl Table {
         let number = input.line;
         let Some((text, _)) = input.peek_line()? else { return Ok(Step::End) };
         let is_header = number == self.header.line && !self.header.names.is_empty();
-        if !is_header && self.is_decoration(text) {
+        if !is_header && is_decoration(text) {
             input.take_line()?;
             return Ok(Step::More);
         }
         let ending = self.row.read(input)?;
-        let is_short = self.row.width() < self.header.width;
-        if ending == Ending::InQuotes || ending == Ending::FileEnd && is_short && !is_header {
-            found.fault(number, GridError::Unfinished);
-        } else if !is_header && !self.repeats_header() {
-            found.push(number, self.boards());
+        let (is_short, has_breaks) =
+            (self.row.width() < self.header.width, input.line > number + 1);
+        let refuse = |what| Err(Error::unreadable(format!("a quote on line {number} {what}")));
+        match ending {
+            Ending::InQuotes if has_breaks || found.wanted != Wanted::Boards => {
+                return refuse("never closes");
+            }
+            _ if has_breaks && self.holds_several_rows() => {
+                return refuse("swallows the rows after it");
+            }
+            Ending::InQuotes => found.fault(number, GridError::Unfinished),
+            _ if is_header || self.repeats_header() => {}
+            _ if self.row.width() > 1 && self.row.fields().all(<[u8]>::is_empty) => {
+                found.empty_row(number)
+            }
+            Ending::FileEnd if is_short => found.fault(number, GridError::Unfinished),
+            _ => self.add_row(number, found)?,
         }
         Ok(Step::More)
     }
 
-    /// An empty line, a comment or a border.
-    fn is_decoration(&self, text: &[u8]) -> bool {
-        let kind = || Line::of(&String::from_utf8_lossy(text));
-        match text.iter().find(|&&byte| byte != b' ') {
-            None => true,
-            Some(b'#') => {
-                !line::starts_with_a_field(&String::from_utf8_lossy(text))
-                    && matches!(kind(), Line::Ornament)
-            }
-            Some(b'-' | b'=' | b'+' | b'|') => {
-                !text.contains(&b',') && matches!(kind(), Line::Ornament)
-            }
-            Some(_) => false,
-        }
+    /// The row as one text, with no quotes.
+    fn joined(&self) -> String {
+        String::from_utf8_lossy(&Vec::from_iter(self.row.fields()).join(&self.header.separator))
+            .into()
+    }
+
+    /// Whether two of the row's lines are each a whole row with a board.
+    fn holds_several_rows(&self) -> bool {
+        let is_a_row = |text: &&str| {
+            text.split(char::from(self.header.separator)).count() >= self.header.width
+                && matches!(Line::of(text), Line::Boards(_))
+        };
+        self.joined().lines().filter(is_a_row).nth(1).is_some()
     }
 
     /// As where files have been joined.
@@ -75,36 +89,43 @@ impl Table {
         !self.header.names.is_empty() && self.header.names.iter().enumerate().all(is_name)
     }
 
-    fn boards(&self) -> Boards {
-        let Self { header, row } = self;
-        if row.fields().all(<[u8]>::is_empty) {
-            return Boards::lone(Err(if row.width() > 1 {
-                GridError::EmptyRow
-            } else {
-                GridError::Missing
-            }));
+    fn add_row(&mut self, number: u64, found: &mut Found) -> Result<(), Error> {
+        let place = Place::Line(number);
+        // The columns mean nothing in a row that is too wide, as two rows may have run together.
+        // Nor do they where a plain list of boards has been added to the file.
+        let is_too_wide = self.row.fields().skip(self.header.width).any(|field| !field.is_empty());
+        if is_too_wide || self.row.width() == 1 && self.header.width > 1 {
+            found.add_unnamed(place, &Content::of(&self.joined()).boards());
+            return Ok(());
         }
-        // The columns mean nothing in a row that is too wide: two rows may have run together.
-        if row.fields().skip(header.width).any(|field| !field.is_empty()) {
-            return Field::of(&Vec::from_iter(row.fields()).join(&b',')).boards();
-        }
-        // A plain list of solved boards may have been added to the file.
-        if row.width() == 1
-            && header.width > 1
-            && let Field::Board(boards) = Field::of(row.field(0))
-            && !boards.have_puzzle()
-        {
-            return boards;
-        }
-        let read = |columns: &header::Columns| columns.read(row).boards();
-        let puzzle = header.puzzle.as_ref().map(read);
-        let mut boards = header.boards.iter().map(read);
-        match (boards.next(), puzzle) {
-            (Some(first), _) if boards.any(|other| other != first) => {
-                Boards::lone(Err(GridError::TwoBoards))
+        self.fields.clear();
+        for part in &self.header.parts {
+            let field = |reading| Field { name: part.name, place, reading };
+            match plain_cells(self.row.field(part.columns[0])) {
+                Some(cells) if part.columns.len() == 1 => self.fields.push(field(Ok(cells))),
+                _ => match part.read(&self.row).boards()[..] {
+                    [only] => self.fields.push(field(only)),
+                    ref several => self.fields.extend(several.iter().map(|&reading| Field {
+                        name: Default::default(),
+                        place,
+                        reading,
+                    })),
+                },
             }
-            (Some(board), Some(puzzle)) => Boards { puzzle: Some(puzzle.board), ..board },
-            (board, puzzle) => board.or(puzzle).unwrap_or(Boards::lone(Err(GridError::Missing))),
         }
+        found.add(&self.fields, Record::NO_SCOPE)
+    }
+}
+
+/// An empty line, a comment, a border, or the mark that DOS puts at a file's end.
+fn is_decoration(text: &[u8]) -> bool {
+    let whole = || String::from_utf8_lossy(text);
+    match text.iter().find(|&&byte| byte != b' ' && byte != 0x1A) {
+        None => true,
+        Some(b'#') => line::is_comment(whole().trim_start()),
+        Some(b'-' | b'=' | b'+' | b'|') => {
+            !text.contains(&b',') && matches!(Line::of(&whole()), Line::Ornament)
+        }
+        Some(_) => false,
     }
 }

@@ -1,37 +1,27 @@
-//! The fast twin of reading line by line, for solved boards exactly as this crate writes them.
+//! The fast twin of reading line by line, for boards and puzzles exactly as this crate writes them.
 //!
 //! It takes the bytes where the digits would be, and accepts the boards that are solved and encode
 //! back to the same text. Anything else is left for the slow way, which can say what is wrong.
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::fields::pair_up;
-use crate::board::grid::Grid;
+use crate::board::grid::Cells;
 use crate::board::rules;
 use crate::format::layout::{Format, Layout};
-use crate::format::read::input::line_end;
-use crate::format::read::record::{Boards, plain_cells};
+use crate::format::read::record::{Reading, decode_plain, plain_cells};
 
 /// Each step is done for a group of boards, so that none reads what was only just written.
-const GROUP: usize = 32;
+pub(super) const GROUP: usize = 32;
 
 /// The most bytes that a board takes in any layout.
 pub(super) const LONGEST_BOARD: usize = Layout { format: Format::Grid, crlf: true }.board_len();
 
-pub(super) struct FastPath {
-    grids: [Grid; GROUP],
-    encoded: [u8; GROUP * LONGEST_BOARD],
-}
-
-impl Default for FastPath {
-    fn default() -> Self {
-        Self { grids: [Grid::SMALLEST; GROUP], encoded: [0; _] }
-    }
-}
+/// Room for a group as text.
+pub(super) struct FastPath(pub(super) [u8; GROUP * LONGEST_BOARD]);
 
 impl FastPath {
-    /// Decodes boards from the start of `text`, and gives their layout and number if there are any.
-    pub(super) fn decode(&mut self, text: &[u8]) -> Option<(Layout, usize)> {
+    /// Decodes solved boards from the start of `text`. Gives their layout and number if there are any.
+    pub(super) fn decode(&mut self, text: &[u8], boards: &mut [Cells]) -> Option<(Layout, usize)> {
         let (format, first_line) = match text.get(1)? {
             b' ' => (Format::Grid, 17),
             b',' => (Format::Csv, 161),
@@ -43,37 +33,38 @@ impl FastPath {
             return None;
         }
         let ends_a_line = |board: &&[u8]| board.last() == Some(&b'\n');
-        let boards = text.chunks_exact(layout.board_len()).take(GROUP).take_while(ends_a_line);
-        let text = &text[..boards.count() * layout.board_len()];
-        let accepted = dispatch!(Level::new(), simd => self.decode_as(simd, layout, text));
+        let count =
+            text.chunks_exact(layout.board_len()).take(GROUP).take_while(ends_a_line).count();
+        let accepted = dispatch!(Level::new(), simd => self.decode_as(simd, layout, text, &mut boards[..count]));
         (accepted > 0).then_some((layout, accepted))
     }
 
-    /// The boards last decoded, and then others.
-    #[inline]
-    pub(super) fn grids(&self) -> &[Grid] {
-        &self.grids
-    }
-
     #[inline(always)]
-    fn decode_as<S: Simd>(&mut self, simd: S, layout: Layout, text: &[u8]) -> usize {
-        let boards = text.chunks_exact(layout.board_len());
-        let (grids, encoded) = (&mut self.grids[..boards.len()], &mut self.encoded[..text.len()]);
-        for (grid, board) in grids.iter_mut().zip(boards.clone()) {
+    fn decode_as<S: Simd>(
+        &mut self,
+        simd: S,
+        layout: Layout,
+        text: &[u8],
+        boards: &mut [Cells],
+    ) -> usize {
+        let texts = text.chunks_exact(layout.board_len());
+        for (cells, board) in boards.iter_mut().zip(texts.clone()) {
             match (layout.format, layout.crlf) {
                 (Format::Grid, true) => {
-                    for (row, line) in grid.cells_mut().chunks_exact_mut(9).zip(board.chunks(19)) {
+                    for (row, line) in cells.chunks_exact_mut(9).zip(board.chunks(19)) {
                         gather::<2>(line, row);
                     }
                 }
-                (Format::Grid | Format::Csv, _) => gather::<2>(board, grid.cells_mut()),
-                (Format::Line | Format::Npy, _) => gather::<1>(board, grid.cells_mut()),
+                (Format::Grid | Format::Csv, _) => gather::<2>(board, cells),
+                _ => gather::<1>(board, cells),
             }
         }
-        layout.encode_inlined(grids, encoded);
+        layout.encode_cells(boards.iter(), &mut self.0);
         let mut accepted = 0;
-        for (board, again) in boards.zip(encoded.chunks_exact(layout.board_len())) {
-            if board != again || !rules::is_solved_with(simd, grids[accepted].cells()) {
+        for ((cells, board), again) in
+            boards.iter().zip(texts).zip(self.0.chunks_exact(layout.board_len()))
+        {
+            if board != again || !rules::is_solved_with(simd, cells) {
                 break;
             }
             accepted += 1;
@@ -91,14 +82,26 @@ fn gather<const STRIDE: usize>(text: &[u8], cells: &mut [u8]) {
     }
 }
 
-/// The same for a line of just a puzzle, or a puzzle, a comma and a solution. Gives its length too.
+/// The same for lines of just a puzzle.
+pub(super) fn decode_puzzles(text: &[u8], boards: &mut [Cells]) -> Option<(Layout, usize)> {
+    let layout = Layout { format: Format::Line, crlf: text.get(81) == Some(&b'\r') };
+    let mut accepted = 0;
+    dispatch!(Level::new(), _simd => for (line, cells) in text.chunks_exact(layout.board_len()).zip(boards) {
+        match line.split_first_chunk() {
+            Some((text, [b'\n'] | [b'\r', b'\n'])) if decode_plain(text, cells) => accepted += 1,
+            _ => break,
+        }
+    });
+    (accepted > 0).then_some((layout, accepted))
+}
+
+/// The same for one line of two boards and a comma. Gives its length too.
 #[inline]
-pub(super) fn plain_line(text: &[u8]) -> Option<(Boards, usize)> {
-    let first = plain_cells(text.get(..81)?)?;
-    let (boards, length) = match text.get(81)? {
-        b',' => (pair_up(&[Ok(first), Ok(plain_cells(text.get(82..163)?)?)]), 163),
-        _ => (Boards::lone(Ok(first)), 81),
+pub(super) fn decode_pair(text: &[u8]) -> Option<([Reading; 2], usize)> {
+    let length = match (text.get(81)?, text.get(163..)?) {
+        (b',', [b'\n', ..]) => 164,
+        (b',', [b'\r', b'\n', ..]) => 165,
+        _ => return None,
     };
-    let end = line_end(&text[length..]);
-    (end > 0).then_some((boards, length + end))
+    Some(([Ok(plain_cells(&text[..81])?), Ok(plain_cells(&text[82..163])?)], length))
 }

@@ -1,9 +1,10 @@
-//! Finds every board among the tokens of one line, and says how they belong together.
+//! Finds every board among the tokens of one line.
 
 use super::line::{HALF_A_BOARD, board};
 use super::tokens::{Token, packed, totals};
-use crate::board::rules::{self, GridError};
-use crate::format::read::record::{Boards, Reading, blanks, is_part_of};
+use crate::board::rules;
+use crate::error::GridError;
+use crate::format::read::record::{Reading, blanks};
 
 /// More cells than a board's that are all ids and ratings, at most.
 const MOST_OTHER_CELLS: usize = 1_000;
@@ -48,31 +49,4 @@ pub(super) fn spread_boards(tokens: &[Token], single_cells: usize, boards: &mut 
     } else {
         window(best)
     });
-}
-
-/// Of a line's boards, the last is the board and the one before may be its puzzle. Anything else
-/// before it would go unchecked, and so is a fault.
-pub(super) fn pair_up(boards: &[Reading]) -> Boards {
-    let two_boards = Boards::lone(Err(GridError::TwoBoards));
-    let Some((&board, earlier)) = boards.split_last() else {
-        return Boards::lone(Err(GridError::Missing));
-    };
-    let is_stranger = |other: &Reading| match other {
-        Ok(_) => {
-            !is_part_of(other, &board)
-                && !is_part_of(&board, other)
-                && (blanks(other) == 0 || earlier.len() > 1)
-        }
-        Err(GridError::Length { cells }) => *cells > 81,
-        Err(_) => false,
-    };
-    match earlier.first() {
-        _ if board.is_ok() && earlier.iter().any(is_stranger) => two_boards,
-        None => Boards::lone(board),
-        Some(first) if blanks(&board) > 0 && is_part_of(&board, first) => Boards::lone(board),
-        Some(first) if blanks(&board) > 0 && !is_part_of(first, &board) => {
-            Boards { board, puzzle: Some(two_boards.board) }
-        }
-        Some(&first) => Boards { board, puzzle: Some(first) },
-    }
 }

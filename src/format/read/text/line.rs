@@ -3,10 +3,11 @@
 //! Cells come in two styles. *Packed* cells run together, in one field or in equal groups, as in
 //! `246831579` or `246|831|579`. *Spread* cells are a token each, as in `2,4,6`.
 
-use super::fields::{packed_boards, pair_up, spread_boards};
-use super::tokens::{self, LARGE_NUMBER, Token, is_padding, packed, totals};
-use crate::board::rules::{self, GridError};
-use crate::format::read::record::{Boards, Reading};
+use super::fields::{packed_boards, spread_boards};
+use super::tokens::{self, LARGE_NUMBER, NO_VALUE, Token, is_padding, packed, totals};
+use crate::board::rules;
+use crate::error::GridError;
+use crate::format::read::record::{Reading, blanks};
 
 /// More cells than this are closer to two rows than to one.
 pub(crate) const LONGEST_ROW: usize = 13;
@@ -22,15 +23,15 @@ pub(crate) enum Line {
     Empty,
     /// A border or a comment. It may stand anywhere.
     Ornament,
-    /// 9 or 81 of `_`, `-` or `*`: blanks or a border, as the rest of the file decides.
+    /// 9 or 81 of `_`, `-`, `*` or `x`: blanks or a border, as the rest of the file decides.
     Marks(Vec<char>),
     /// Other text.
     Title,
-    /// The names of a row's or a board's columns, and how many there are.
-    Header(usize),
+    /// The names of a board's columns.
+    Header,
     /// Less than half a board.
     Cells(Vec<char>),
-    Board(Boards),
+    Boards(Vec<Reading>),
 }
 
 impl Line {
@@ -44,25 +45,29 @@ impl Line {
         }
         let Some((before, _)) = text.split_once('#') else { return Self::of_fields(text) };
         if before.is_empty() && !starts_with_a_field(text) {
-            // A comment, unless the mark has taken the place of a first cell.
+            // A comment, unless the mark has taken the place of a first cell, or starts a field.
+            let is_damaged = |board: &Reading| {
+                *board == Err(GridError::Symbol { row: 1, column: 1, symbol: '#' })
+            };
             return match Self::of_fields(text) {
                 Self::Cells(cells) if cells.len() == 9 && starts_a_row(&cells[1..], 8) => {
                     if cells[0] == '#' { Self::Cells(cells) } else { Self::Ornament }
                 }
-                line @ Self::Board(Boards {
-                    board: Err(GridError::Symbol { row: 1, column: 1, symbol: '#' }),
-                    ..
-                }) => line,
+                Self::Boards(boards) if is_damaged(&boards[0]) || starts_with_a_title(text) => {
+                    Self::Boards(boards)
+                }
                 _ => Self::Ornament,
             };
         }
         // The mark starts a comment if the cells are complete without it. Else it may be in an id.
         let starts_a_comment = before.ends_with(char::is_whitespace);
         match Self::of_fields(before) {
-            Self::Board(boards)
-                if boards.board.is_ok() && (starts_a_comment || !boards.have_puzzle()) =>
+            Self::Boards(boards)
+                if boards
+                    .iter()
+                    .all(|board| board.is_ok() && (starts_a_comment || blanks(board) == 0)) =>
             {
-                Self::Board(boards)
+                Self::Boards(boards)
             }
             Self::Cells(cells) if cells.len() == 9 => Self::Cells(cells),
             _ => Self::of_fields(text),
@@ -75,7 +80,7 @@ impl Line {
     }
 
     fn fault(error: GridError) -> Self {
-        Self::Board(Boards::lone(Err(error)))
+        Self::Boards(vec![Err(error)])
     }
 
     fn of_fields(text: &str) -> Self {
@@ -89,7 +94,7 @@ impl Line {
             return Self::without_digits(&tokens);
         }
         if is_header(&tokens) {
-            return Self::Header(tokens.len());
+            return Self::Header;
         }
         let is_spread = single_cells >= 5 && 2 * single_cells > tokens.len();
         let mut boards = Vec::new();
@@ -108,7 +113,7 @@ impl Line {
             return Self::of_cells(cells.iter().map(Token::symbol).collect());
         }
         boards.extend(packed_boards(after));
-        if boards.is_empty() { Self::of_packed(&tokens) } else { Self::Board(pair_up(&boards)) }
+        if boards.is_empty() { Self::of_packed(&tokens) } else { Self::Boards(boards) }
     }
 
     /// Dots and question marks are never a border.
@@ -130,7 +135,7 @@ impl Line {
                 .iter()
                 .any(|token| token.width == 81 && token.text.bytes().all(|byte| byte == b'.')) =>
             {
-                Self::Board(pair_up(&Vec::from_iter(packed_boards(tokens))))
+                Self::Boards(packed_boards(tokens).collect())
             }
             _ if cells.iter().any(|cell| cell.is_alphabetic()) => Self::Title,
             _ => Self::Ornament,
@@ -142,7 +147,8 @@ impl Line {
         let (width, digits, strays) = totals(cells);
         let is_mostly_digits = digits >= (3 * strays).max(1);
         let has_words = tokens.iter().any(Token::is_word);
-        let is_commented_row = !tokens[0].is_word() && width == 9;
+        let is_even = cells.iter().all(|token| token.width == cells[0].width);
+        let is_commented_row = !tokens[0].is_word() && width == 9 && is_even;
         if is_mostly_digits && (!has_words || is_commented_row) {
             return Self::of_cells(packed(cells));
         }
@@ -155,7 +161,7 @@ impl Line {
         if cells.len() < HALF_A_BOARD {
             Self::Cells(cells)
         } else {
-            Self::Board(Boards::lone(board(&cells)))
+            Self::Boards(vec![board(&cells)])
         }
     }
 }
@@ -164,6 +170,9 @@ impl Line {
 pub(crate) fn board(symbols: &[char]) -> Reading {
     if symbols.len() != 81 {
         return Err(GridError::Length { cells: symbols.len() });
+    }
+    if symbols.contains(&NO_VALUE) && symbols.contains(&'0') && !symbols.contains(&'9') {
+        return Err(GridError::DigitsFromZero);
     }
     rules::cells_from_symbols(symbols.iter().copied()).map_err(|error| match error {
         GridError::Symbol { row, column, symbol: LARGE_NUMBER } => {
@@ -186,10 +195,22 @@ pub(crate) fn board_of_rows(rows: &[impl AsRef<[char]>]) -> Reading {
 }
 
 /// Whether a line that starts with `#` starts with an id or a spreadsheet's error, not a comment.
-pub(crate) fn starts_with_a_field(text: &str) -> bool {
+fn starts_with_a_field(text: &str) -> bool {
     let (field, rest) = text.split_at(text.find([',', ';', '\t', ' ']).unwrap_or(text.len()));
     let is_id = (2..HALF_A_BOARD).contains(&field.len()) && rest.starts_with([',', ';', '\t']);
-    is_id || SPREADSHEET_ERRORS.contains(&field)
+    is_id
+        || SPREADSHEET_ERRORS.contains(&field)
+        || starts_with_a_title(text) && text[1..].starts_with(char::is_numeric)
+}
+
+/// Whether such a line starts with a short field, as in `#1 daily,`.
+fn starts_with_a_title(text: &str) -> bool {
+    text.find([',', ';', '\t']).is_some_and(|end| (2..HALF_A_BOARD).contains(&end))
+        && !text[1..].starts_with([' ', '#'])
+}
+
+pub(crate) fn is_comment(text: &str) -> bool {
+    text.starts_with('#') && !starts_with_a_field(text) && matches!(Line::of(text), Line::Ornament)
 }
 
 /// Digits in UTF-16, read as bytes, have zeros between them. Digits in bytes, read as UTF-16, pair
@@ -226,19 +247,16 @@ pub(super) fn lone_number(text: &str) -> Option<u64> {
     number(total).and(number(first))
 }
 
-/// Column names: 81 words, or numbers that count up further than the digits do, or from 0 to 8.
+/// Column names: 81 words, or numbers that count up further than the digits do.
 fn is_header(tokens: &[Token]) -> bool {
     let numbers = || tokens.iter().filter_map(|token| token.text.parse::<u32>().ok());
-    let counts_up =
-        |at_least| numbers().is_sorted_by(|a, b| a < b) && numbers().count() >= at_least;
-    match tokens.len() {
-        9 => tokens[0].text == "0" && tokens[8].text == "8" && counts_up(9),
-        81.. => {
-            tokens.iter().all(|token| token.is_word() && token.width < HALF_A_BOARD)
-                || counts_up(81)
-        }
-        _ => false,
-    }
+    let is_name = |token: &Token| {
+        (2..HALF_A_BOARD).contains(&token.width)
+            && (token.is_word() || token.text.starts_with(['x', 'X']))
+    };
+    tokens.len() >= 81
+        && (tokens.iter().all(is_name)
+            || numbers().is_sorted_by(|a, b| a < b) && numbers().count() >= 81)
 }
 
 /// What is left between the words at either end.

@@ -1,21 +1,19 @@
 use super::*;
+use crate::board::grid::Grid;
 use crate::format::layout::Layout;
 use crate::format::read::record::Record;
 use crate::testing::TestRng;
 
 /// Every record, the lines passed over, and how the text ended.
 fn read_all(has_fast_path: bool, bytes: &[u8]) -> (Vec<Record>, u64, Result<Step, String>) {
-    let (mut input, mut found) = (Input::new(bytes), Found::default());
+    let (mut input, mut found, mut records) = (Input::new(bytes), Found::default(), Vec::new());
     let mut text = Text::new(&String::from_utf8_lossy(bytes));
     text.fast_path.take_if(|_| !has_fast_path);
     loop {
         let step = text.step(&mut input, &mut found).map_err(|error| error.to_string());
-        let decoded = std::iter::from_fn(|| text.next_decoded());
-        found
-            .records
-            .extend(decoded.map(|(grid, at)| Record::at(at, Boards::lone(Ok(grid.into())))));
+        records.extend(std::iter::from_fn(|| found.peek().copied().and_then(|_| found.take())));
         if step != Ok(Step::More) {
-            return (found.records.into(), found.ignored.lines, step);
+            return (records, found.ignored.lines, step);
         }
     }
 }
@@ -57,7 +55,7 @@ fn the_fast_path_takes_every_text_layout() {
         for layout in [false, true].map(|crlf| Layout { format, crlf }) {
             let mut text = vec![0; 3 * layout.board_len()];
             layout.encode(&[Grid::SMALLEST; 3], &mut text);
-            assert_eq!(FastPath::default().decode(&text), Some((layout, 3)));
+            assert_eq!(FastPath([0; _]).decode(&text, &mut [[0; 81]; GROUP]), Some((layout, 3)));
         }
     }
 }

@@ -6,6 +6,9 @@ use crate::board::rules::is_blank;
 /// The cell for a token that is a number, but not a digit.
 pub(crate) const LARGE_NUMBER: char = '\u{E000}';
 
+/// The cell for null, an empty field, or -1.
+pub(crate) const NO_VALUE: char = '-';
+
 /// What stands between two separators.
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
@@ -20,14 +23,22 @@ pub(super) struct Token<'a> {
 /// The cell that a whole field stands for. An empty field is a blank.
 pub(crate) fn cell(field: &str) -> char {
     match field.trim() {
-        "" => '0',
+        "" => NO_VALUE,
         field => Token::new(field).symbol(),
     }
 }
 
-/// What a spreadsheet or an editor leaves on a line that looks empty.
-pub(super) fn is_padding(symbol: char) -> bool {
-    symbol.is_whitespace() || matches!(symbol, ',' | ';' | '"' | '\u{FEFF}' | '\u{200B}')
+/// What a spreadsheet, an editor or DOS leaves on a line that looks empty.
+pub(crate) fn is_padding(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, ',' | ';' | '"' | '\u{1A}' | '\u{FEFF}' | '\u{200B}')
+}
+
+/// The cells of a line of 9 or 81 fields, if each is a digit or empty.
+pub(super) fn spreadsheet_cells(line: &str) -> Option<Vec<char>> {
+    let fields = line.split([',', ';', '\t']).take(82);
+    let cells = Vec::from_iter(fields.map(|field| cell(field.trim_matches(is_padding))));
+    let is_cell = |cell: &char| matches!(*cell, '1'..='9' | NO_VALUE);
+    (matches!(cells.len(), 9 | 81) && cells.iter().all(is_cell)).then_some(cells)
 }
 
 fn is_separator(symbol: char) -> bool {
@@ -48,7 +59,9 @@ pub(super) fn split(line: &str) -> Vec<Token<'_>> {
 
 impl<'a> Token<'a> {
     fn new(text: &'a str) -> Self {
-        let mut token = Self { text: without_fraction(text), width: 0, digits: 0, strays: 0 };
+        let is_minus_one = text.strip_prefix('-').is_some_and(|rest| without_fraction(rest) == "1");
+        let text = if is_minus_one { "-" } else { without_fraction(text) };
+        let mut token = Self { text, width: 0, digits: 0, strays: 0 };
         for symbol in token.text.chars() {
             token.width += 1;
             token.digits += usize::from(symbol.is_ascii_digit());

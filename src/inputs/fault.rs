@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::Place;
-use super::inputs::Origin;
-use crate::board::rules::GridError;
-use crate::error::Error;
+use super::Origin;
+use crate::error::{Error, GridError};
+use crate::format::read::Place;
 
 /// A place in a named input.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +37,8 @@ pub enum Fault {
         at: Location,
         /// Where the earliest starts.
         first: Location,
+        /// Whether the two are different puzzles with the very same solution.
+        only_solution: bool,
     },
     /// An input could not be read to its end.
     #[non_exhaustive]
@@ -47,18 +48,6 @@ pub enum Fault {
         /// Why.
         error: Error,
     },
-}
-
-impl Origin {
-    pub(crate) fn locate(&self, place: Place) -> Location {
-        Location { name: self.name.to_string(), place }
-    }
-
-    /// Adds the lines that were passed over to a report's count, and notes the first.
-    pub(crate) fn add_ignored(&self, lines: &mut u64, first: &mut Option<Location>) {
-        *lines += self.ignored.lines;
-        *first = first.take().or(self.ignored.first.map(|place| self.locate(place)));
-    }
 }
 
 impl Fault {
@@ -91,7 +80,10 @@ impl fmt::Display for Fault {
             Self::Invalid { at, start, error } => {
                 write!(f, "{at}: {error}, in the board from {start}")
             }
-            Self::Repeat { at, first } => write!(f, "{at}: repeats {first}"),
+            Self::Repeat { at, first, only_solution: false } => write!(f, "{at}: repeats {first}"),
+            Self::Repeat { at, first, .. } => {
+                write!(f, "{at}: repeats {first}, but only the solution repeats")
+            }
             Self::Unreadable { name, error } => write!(f, "cannot read {name}: {error}"),
         }
     }

@@ -1,6 +1,10 @@
 //! Why a request to the library failed.
 
+mod grid;
+
 use std::{fmt, io};
+
+pub use self::grid::{GridError, Unit};
 
 /// Why a request could not be met.
 #[derive(Debug, thiserror::Error)]
