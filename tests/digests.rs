@@ -1,0 +1,70 @@
+//! Digests of runs large enough to catch a shortcut that is wrong once in 100,000 times.
+//!
+//! They are a promise to users. `.ci/run` checks them at each vector level that the machine has.
+
+use sha2::{Digest, Sha256};
+use sudoku_mill::{
+    Difficulty, Format, Generator, Method, PuzzleFormat, PuzzleGenerator, PuzzleLayout, Symmetry,
+};
+
+/// The first 64 bits of the SHA-256.
+fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn puzzles(count: u64) -> PuzzleGenerator {
+    PuzzleGenerator::new(Generator::new(19).count(count))
+        .layout(PuzzleLayout::new(PuzzleFormat::Line))
+}
+
+#[track_caller]
+fn assert_digests<const N: usize>(golden: [(PuzzleGenerator, &str); N]) {
+    let digest_of = |(generator, _): &(PuzzleGenerator, _)| {
+        let mut bytes = Vec::new();
+        generator.write(&mut bytes).unwrap();
+        digest(&bytes)
+    };
+    assert_eq!(golden.each_ref().map(digest_of), golden.map(|(_, digest)| digest));
+}
+
+#[test]
+fn a_million_boards_never_change() {
+    for (method, golden) in
+        [(Method::Backtrack, "aad0f6f454e48d33"), (Method::Uniform, "36650f36279f8c69")]
+    {
+        let mut bytes = Vec::new();
+        Generator::new(19)
+            .count(1_000_000)
+            .method(method)
+            .format(Format::Npy)
+            .write(&mut bytes)
+            .unwrap();
+        assert_eq!(digest(&bytes), golden);
+    }
+}
+
+#[test]
+fn a_million_minimal_puzzles_never_change() {
+    assert_digests([(puzzles(1_000_000), "2eaecc7a2fa68697")]);
+}
+
+#[test]
+fn puzzles_of_each_symmetry_level_and_some_counts_of_clues_never_change() {
+    assert_digests([
+        (puzzles(50_000).symmetry(Symmetry::Rotate180), "51b2038bb31d33fa"),
+        (puzzles(50_000).symmetry(Symmetry::Rotate90), "3cd31d2f8c76de8c"),
+        (puzzles(50_000).symmetry(Symmetry::Mirror), "6e9445c60ef714ef"),
+        (puzzles(50_000).symmetry(Symmetry::Flip), "ac401496472edd2f"),
+        (puzzles(1_000).difficulty(Difficulty::Easy), "638a692f3f840a6e"),
+        (puzzles(20_000).difficulty(Difficulty::Medium), "74c1b5b5019dfbc6"),
+        (puzzles(20_000).difficulty(Difficulty::Hard), "387b978b60ed06d5"),
+        (puzzles(20_000).difficulty(Difficulty::Expert), "cc5e043d111e3e8b"),
+        (puzzles(100).clues(21..=21), "5b17415e0f5976bd"),
+        (puzzles(1_000).clues(22..=22), "8cbd3c7333257ee3"),
+        (puzzles(20_000).clues(24..=24), "0f34994b500757b8"),
+        (puzzles(50_000).clues(30..=30), "bf59455c602829ec"),
+        (puzzles(50_000).clues(25..=80), "4660617f4d25ba2a"),
+        (puzzles(5_000).clues(26..=40).symmetry(Symmetry::Rotate180), "b9be7a45709da81b"),
+        (puzzles(2_000).clues(30..=30).difficulty(Difficulty::Expert), "af8df87e29cde74e"),
+    ]);
+}
