@@ -9,9 +9,28 @@ use crate::generate::backtrack::dice::{Seeder, Stream};
 use crate::platform::simd::unrolled;
 
 /// The most 32-bit words that any vector holds.
-const MOST_WORDS: usize = 16;
+pub(super) const MOST_WORDS: usize = 16;
+
+/// Two numbers for each lane.
+pub(super) type Pair<S> = [Lanes<S>; 2];
+
+/// The same as a word for each even lane, and for each odd.
+pub(super) type Halves<S> = [<S as Simd>::u32s; 2];
+
+#[inline(always)]
+pub(super) fn unzip<S: Simd>([even, odd]: Halves<S>) -> Pair<S> {
+    [(even & 0xFFFF | odd << 16).bitcast(), (even >> 16 | odd & 0xFFFF_0000).bitcast()]
+}
+
+/// Unzipping is its own inverse.
+#[inline(always)]
+pub(super) fn zip<S: Simd>([low, high]: Pair<S>) -> Halves<S> {
+    let [even, odd] = unzip::<S>([low.bitcast(), high.bitcast()]);
+    [even.bitcast(), odd.bitcast()]
+}
 
 /// The keys of the boards in the even lanes, and in the odd.
+#[derive(Clone, Default)]
 pub(super) struct BoardKeys([[u64; MOST_WORDS]; 2]);
 
 impl BoardKeys {
@@ -29,7 +48,8 @@ impl BoardKeys {
 
 /// Xoshiro128++ for every lane. Its words are twice as wide as a lane, so there is one state for
 /// the even lanes and one for the odd.
-pub(super) struct LaneRngs<S: Simd>([[S::u32s; 4]; 2]);
+#[derive(Clone)]
+pub(super) struct LaneRngs<S: Simd>(pub(super) [[S::u32s; 4]; 2]);
 
 impl<S: Simd> LaneRngs<S> {
     #[inline(always)]
@@ -54,9 +74,9 @@ impl<S: Simd> LaneRngs<S> {
     pub(super) fn dice<const N: usize>(&mut self) -> [Dice<S>; N] {
         let mut dice = [Dice(self.0[0][0].bitcast()); N];
         for pair in dice.as_chunks_mut().0 {
-            let (even, odd) = (next_word::<S>(&mut self.0[0]), next_word::<S>(&mut self.0[1]));
-            let (low, high) = (even & 0xFFFF | odd << 16, even >> 16 | odd & 0xFFFF_0000);
-            *pair = [Dice(low.bitcast()), Dice(high.bitcast())];
+            let [low, high] =
+                unzip::<S>([next_word::<S>(&mut self.0[0]), next_word::<S>(&mut self.0[1])]);
+            *pair = [Dice(low), Dice(high)];
         }
         dice
     }

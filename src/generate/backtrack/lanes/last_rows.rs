@@ -1,14 +1,17 @@
 //! Rows 8 and 9. Each column has a pair of digits left for them, and the pairs form cycles.
+//!
+//! Row 7 has each digit in one box, so it is left in the other two, and one bit says which of those
+//! has it in row 8: its *side*. The pairs are joined into cycles one at a time, with no branch. Where
+//! a pair would get both its digits in one row, the part of the cycle on one end changes sides.
 
 use fearless_simd::prelude::*;
 
 use super::dice::LaneRngs;
 use super::sets::{is_empty, lowest, splat};
-use super::{BandLanes, CELLS, Lanes, Row, Triple};
+use super::{BandLanes, CELLS, Lanes, Row};
 use crate::board::digits::ALL;
 use crate::platform::simd::unrolled;
 
-/// It works out just the minirows of row 8, as those settle its cells and the cells of row 9.
 #[inline(always)]
 pub(super) fn last_rows<S: Simd>(
     simd: S,
@@ -16,58 +19,52 @@ pub(super) fn last_rows<S: Simd>(
     rngs: &mut LaneRngs<S>,
     band: &mut BandLanes<S>,
 ) {
-    let [mut coins, _] = rngs.dice();
-    let (mut pairs, mut eighth) = (*free, [splat(simd, 0); 3]);
+    let ([coins, _], none) = (rngs.dice(), splat(simd, 0));
+    // A box has a digit in row 8 if it is in `sides`, or else among those that are turned for it.
+    let (mut pairs, mut turned) = ([none; 9], [none; 3]);
     for (stack, cell) in CELLS {
-        pairs[stack][cell] ^= band[0][stack][cell];
+        pairs[3 * stack + cell] = free[stack][cell] ^ band[0][stack][cell];
+        turned[(stack + 1) % 3] |= band[0][stack][cell];
     }
-    let mut used = splat(simd, 0);
-    while used.simd_ne(ALL).any_true() {
-        start_cycle(simd, &pairs, used, coins.heads(0), &mut eighth);
-        coins.0 >>= 1;
-        loop {
-            follow_cycle(simd, &pairs, &mut eighth);
-            let used_before = std::mem::replace(&mut used, eighth[0] | eighth[1] | eighth[2]);
-            if (used.simd_eq(used_before) | used.simd_eq(ALL)).all_true() {
-                break;
-            }
-        }
-    }
-    for (stack, cell) in CELLS {
-        band[1][stack][cell] = pairs[stack][cell] & eighth[stack];
-        band[2][stack][cell] = pairs[stack][cell] & !eighth[stack];
-    }
-}
 
-/// The first open cell takes the higher digit of its pair on heads, and otherwise the lower.
-#[inline(always)]
-fn start_cycle<S: Simd>(
-    simd: S,
-    pairs: &Row<S>,
-    used: Lanes<S>,
-    heads: Lanes<S>,
-    eighth: &mut Triple<S>,
-) {
-    let (none, mut not_started) = (splat(simd, 0), splat(simd, ALL));
-    for (pairs, minirow) in pairs.iter().zip(eighth) {
-        let mut first_open = none;
-        for &pair in pairs.iter().rev() {
-            first_open = is_empty::<S>(pair & used).select(pair, first_open);
-        }
-        *minirow |= (lowest::<S>(first_open) ^ (first_open & heads)) & not_started;
-        not_started = is_empty::<S>(first_open).select(not_started, none);
-    }
-}
-
-/// Box by box, a cell that has lost one digit of its pair to another box takes the other.
-#[inline(always)]
-fn follow_cycle<S: Simd>(simd: S, pairs: &Row<S>, eighth: &mut Triple<S>) {
-    unrolled!(for stack in [0, 1, 2] {
-        let lost = eighth[(stack + 1) % 3] | eighth[(stack + 2) % 3];
-        let mut forced = splat(simd, 0);
-        for pair in pairs[stack] {
-            forced |= is_empty::<S>(pair & lost).select(splat(simd, 0), pair);
-        }
-        eighth[stack] |= forced & !lost;
+    // The pairs of one box share no digit, and the last pair only closes a cycle.
+    let (mut sides, mut parts) = (none, pairs);
+    unrolled!(for column in [0, 1, 2, 3, 4, 5, 6, 7] {
+        let (pair, earlier) = (pairs[column], &parts[..if column < 3 { 0 } else { column }]);
+        let low_end = joined(simd, lowest::<S>(pair), earlier);
+        let high_end = joined(simd, pair ^ lowest::<S>(pair), earlier);
+        let in_eighth = (sides ^ turned[column / 3]) & pair;
+        let has_both_or_neither = is_empty::<S>(in_eighth.min(in_eighth ^ pair));
+        sides ^= has_both_or_neither.select(high_end, none);
+        parts[column] = low_end | high_end;
     });
+
+    // On heads, a cycle's first column takes its higher digit. Every cycle starts in the first box,
+    // except perhaps one that is all that is left.
+    let (mut open, mut coin) = (splat(simd, ALL), splat(simd, 1));
+    unrolled!(for column in [0, 1, 2, 3] {
+        let pair = if column < 3 { pairs[column] } else { open };
+        let cycle = if column < 3 { joined(simd, pair, &parts[3..8]) & open } else { open };
+        let has_higher = is_empty::<S>((sides ^ turned[column / 3]) & lowest::<S>(pair));
+        let is_tails = is_empty::<S>(coins.0 & coin);
+        sides ^= (has_higher ^ is_tails).select(none, cycle);
+        coin += is_empty::<S>(cycle).select(none, coin);
+        open ^= cycle;
+    });
+
+    for (stack, cell) in CELLS {
+        let pair = pairs[3 * stack + cell];
+        band[1][stack][cell] = pair & (sides ^ turned[stack]);
+        band[2][stack][cell] = pair ^ band[1][stack][cell];
+    }
+}
+
+/// Some digits, with every part that has one of them.
+#[inline(always)]
+fn joined<S: Simd>(simd: S, digits: Lanes<S>, parts: &[Lanes<S>]) -> Lanes<S> {
+    let mut whole = digits;
+    for &part in parts {
+        whole |= is_empty::<S>(part & digits).select(splat(simd, 0), part);
+    }
+    whole
 }

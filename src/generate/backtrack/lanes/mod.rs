@@ -1,7 +1,7 @@
 //! The vector twin of [`super::plain`]: one board in each 16-bit lane, step for step.
 //!
-//! Lanes move together. Where the plain search loops until an attempt works, this one loops until
-//! every lane has had an attempt that works, and each keeps its first.
+//! Lanes move together. Each step is done for a block of boards, so that where the plain search
+//! loops until an attempt works, the [`retries`] can pack the lanes that failed.
 //!
 //! Everything here is inlined into one function per instruction set. Closures may not be, and
 //! would then be compiled without those instructions, so the code uses plain loops.
@@ -10,13 +10,15 @@
 
 mod dice;
 mod last_rows;
+mod retries;
 mod sets;
 mod symmetry;
 
 use fearless_simd::prelude::*;
 
-use self::dice::{BoardKeys, Dice, LaneRngs, Shuffle};
+use self::dice::{BoardKeys, Dice, LaneRngs, Pair, Shuffle};
 use self::last_rows::last_rows;
+use self::retries::{Attempt, BLOCK, Retries};
 use self::sets::{highest_of_two, if_single, is_empty, lowest, singles, splat};
 use self::symmetry::Transposer;
 use super::PURE_BAND_ODDS;
@@ -40,38 +42,84 @@ type Minirows<S> = [Triple<S>; 3];
 const CELLS: [(usize, usize); 9] =
     [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2)];
 
+/// What is known of a vector of boards between the steps.
+#[derive(Clone)]
+struct Group<S: Simd> {
+    keys: BoardKeys,
+    main: LaneRngs<S>,
+    bands: [BandLanes<S>; 3],
+    /// XOR with these turns each minirow of the middle band from its first way to its second.
+    flips: BandLanes<S>,
+    /// For each column, the digits of the top band, and later those that are free below the middle.
+    columns: Row<S>,
+}
+
 #[inline(always)]
 pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Grid]) {
-    // These arrays are too large to pass around by value, so the steps fill them in.
-    let mut bands = [[[[splat(simd, 0); 3]; 3]; 3]; 3];
-    let mut flips = bands[0];
+    let (lanes, band, keys) =
+        (Lanes::<S>::LEN, [[[splat(simd, 0); 3]; 3]; 3], BoardKeys::default());
+    let main = LaneRngs::new(simd, seeder, &keys, Stream::Main);
+    let empty = Group { keys, main, bands: [band; 3], flips: band, columns: band[0] };
+    let mut groups = vec![empty; grids.len().min(BLOCK).div_ceil(lanes)];
+    let (mut middle_bands, mut seventh_rows) = (Retries::new(), Retries::new());
     let mut transposer = Transposer::new(simd);
 
-    let lanes = Lanes::<S>::LEN;
-    for (first, grids) in (first..).step_by(lanes).zip(grids.chunks_mut(lanes)) {
-        grids.iter().for_each(Grid::prefetch_to_write);
-        let [top, middle, bottom] = &mut bands;
-        let keys = &BoardKeys::new::<S>(seeder, first);
-        let main = &mut LaneRngs::new(simd, seeder, keys, Stream::Main);
-        top_band(simd, main, top);
-        let above = union::<S>(top);
-
-        let rngs = &mut LaneRngs::new(simd, seeder, keys, Stream::MiddleBand);
-        both_ways(simd, &middle_minirows(simd, rngs, &above), &above, middle, &mut flips);
-
-        let rngs = &mut LaneRngs::new(simd, seeder, keys, Stream::SeventhRow);
-        let mut free = union::<S>(middle);
-        for (stack, cell) in CELLS {
-            free[stack][cell] ^= above[stack][cell] ^ ALL;
+    for (first, grids) in (first..).step_by(BLOCK).zip(grids.chunks_mut(BLOCK)) {
+        let groups = &mut groups[..grids.len().div_ceil(lanes)];
+        for (at, Group { keys, main, bands, columns, .. }) in (0..).step_by(lanes).zip(&mut *groups)
+        {
+            *keys = BoardKeys::new::<S>(seeder, first + at as u64);
+            *main = LaneRngs::new(simd, seeder, keys, Stream::Main);
+            top_band(simd, main, &mut bands[0]);
+            *columns = union::<S>(&bands[0]);
+            let rngs = LaneRngs::new(simd, seeder, keys, Stream::MiddleBand);
+            let above = [without_third::<S>(columns[1]), without_third::<S>(columns[2])];
+            middle_bands.start::<S, MiddleBand>(simd, at, rngs, &above);
         }
-        let [coins, dice] = dice_that_work(simd, rngs, &free, &flips);
-        settle(middle, &flips, coins);
-        let free = flipped(&free, &flips, coins);
-        bottom[0] = try_row(&free, dice).0;
+        middle_bands.finish::<S, MiddleBand>(simd);
 
-        last_rows(simd, &free, main, bottom);
-        transposer.apply_symmetry(simd, &bands, main, grids);
+        for (at, Group { keys, bands, flips, columns, .. }) in
+            (0..).step_by(lanes).zip(&mut *groups)
+        {
+            let mut minirows = *columns;
+            for stack in 0..3 {
+                minirows[stack] = with_third::<S>(middle_bands.result(simd, stack, at));
+            }
+            both_ways(simd, &minirows, columns, &mut bands[1], flips);
+            let taken = union::<S>(&bands[1]);
+            for (stack, cell) in CELLS {
+                columns[stack][cell] ^= taken[stack][cell] ^ ALL;
+            }
+            let rngs = LaneRngs::new(simd, seeder, keys, Stream::SeventhRow);
+            seventh_rows.start::<S, SeventhRow>(simd, at, rngs, &choices::<S>(columns, flips));
+        }
+        seventh_rows.finish::<S, SeventhRow>(simd);
+
+        for (at, Group { main, bands, flips, columns, .. }) in
+            (0..).step_by(lanes).zip(&mut *groups)
+        {
+            let [coins, dice] = seventh_rows.result(simd, 0, at);
+            settle::<S>(&mut bands[1], flips, Dice(coins));
+            let free = flipped::<S>(&choices::<S>(columns, flips), Dice(coins));
+            bands[2][0] = try_row::<S>(&free, Dice(dice)).0;
+            last_rows(simd, &free, main, &mut bands[2]);
+        }
+        for (group, grids) in groups.iter_mut().zip(grids.chunks_mut(lanes)) {
+            grids.iter().for_each(Grid::prefetch_to_write);
+            transposer.apply_symmetry(simd, &group.bands, &mut group.main, grids);
+        }
     }
+}
+
+/// Of three sets that share out the nine digits, two are enough.
+#[inline(always)]
+fn without_third<S: Simd>([a, b, _]: Triple<S>) -> Pair<S> {
+    [a, b]
+}
+
+#[inline(always)]
+fn with_third<S: Simd>([a, b]: Pair<S>) -> Triple<S> {
+    [a, b, a ^ b ^ ALL]
 }
 
 #[inline(always)]
@@ -88,8 +136,8 @@ fn spread<S: Simd>(simd: S, first: Triple<S>, rngs: &mut LaneRngs<S>) -> Minirow
         let (next, last) = ((row + 1) % 3, (row + 2) % 3);
         let up = first[next] ^ strays[next] ^ strays[last];
         let down = first[last] ^ strays[last] ^ strays[next];
-        (minirows[1][row], minirows[2][row]) =
-            (up_first.select(up, down), up_first.select(down, up));
+        minirows[1][row] = up_first.select(up, down);
+        minirows[2][row] = up_first.select(down, up);
     }
     minirows
 }
@@ -108,23 +156,36 @@ fn top_band<S: Simd>(simd: S, rngs: &mut LaneRngs<S>, band: &mut BandLanes<S>) {
     }
 }
 
-/// Draws the middle band's minirows until none equals a column above it.
-#[inline(always)]
-fn middle_minirows<S: Simd>(simd: S, rngs: &mut LaneRngs<S>, above: &Row<S>) -> Minirows<S> {
-    let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), *above);
-    while waiting.any_true() {
+/// Draws the middle band's minirows, under the columns of the second and third stack. One that
+/// equals a column above it is a dead end.
+struct MiddleBand;
+
+impl Attempt<2, 3> for MiddleBand {
+    const TRIES: usize = 1;
+
+    #[inline(always)]
+    fn run<S: Simd>(
+        simd: S,
+        rngs: &mut LaneRngs<S>,
+        &[second, third]: &[Pair<S>; 2],
+    ) -> ([Pair<S>; 3], Mask<S>) {
+        // The top band's first box is always in standard order.
+        let first = [splat(simd, 0o111), splat(simd, 0o222)];
+        let above = [with_third::<S>(first), with_third::<S>(second), with_third::<S>(third)];
         let first_box = Shuffle::new(rngs.dice::<4>()).split_digits(simd);
         let minirows = spread(simd, first_box, rngs);
         let mut dead_end = Mask::<S>::splat(simd, false);
         for (stack, row) in CELLS {
-            kept[stack][row] = waiting.select(minirows[stack][row], kept[stack][row]);
             for column in above[stack] {
                 dead_end |= minirows[stack][row].simd_eq(column);
             }
         }
-        waiting &= dead_end;
+        let [left, centre, right] = minirows;
+        (
+            [without_third::<S>(left), without_third::<S>(centre), without_third::<S>(right)],
+            dead_end,
+        )
     }
-    kept
 }
 
 /// Fills `band` with every minirow its first way. XOR with `flips` gives the second way.
@@ -172,36 +233,47 @@ fn settle<S: Simd>(band: &mut BandLanes<S>, flips: &BandLanes<S>, coins: Dice<S>
     });
 }
 
+/// For the first two columns of each stack: the flips of the three minirows, and the free digits.
+type Choices<S> = [Pair<S>; 12];
+
+#[inline(always)]
+fn choices<S: Simd>(free: &Row<S>, flips: &BandLanes<S>) -> Choices<S> {
+    let mut choices = [without_third::<S>(free[0]); 12];
+    unrolled!(for stack in [0, 1, 2] {
+        for row in 0..3 {
+            choices[4 * stack + row] = without_third::<S>(flips[row][stack]);
+        }
+        choices[4 * stack + 3] = without_third::<S>(free[stack]);
+    });
+    choices
+}
+
 /// The digits that are free in each column once the coins have settled the middle band.
 #[inline(always)]
-fn flipped<S: Simd>(free: &Row<S>, flips: &BandLanes<S>, coins: Dice<S>) -> Row<S> {
-    let mut free = *free;
+fn flipped<S: Simd>(choices: &Choices<S>, coins: Dice<S>) -> Row<S> {
+    let mut free = [[coins.0; 3]; 3];
     unrolled!(for stack in [0, 1, 2] {
-        let [mut left, mut centre, _] = free[stack];
+        let [mut left, mut centre] = choices[4 * stack + 3];
         for row in 0..3 {
-            left ^= flips[row][stack][0] & coins.heads(3 * row + stack);
-            centre ^= flips[row][stack][1] & coins.heads(3 * row + stack);
+            left ^= choices[4 * stack + row][0] & coins.heads(3 * row + stack);
+            centre ^= choices[4 * stack + row][1] & coins.heads(3 * row + stack);
         }
-        free[stack] = [left, centre, left ^ centre ^ ALL];
+        free[stack] = with_third::<S>([left, centre]);
     });
     free
 }
 
-/// Tries coins for the middle band and dice for row 7, and gives each lane's first that work.
-#[inline(always)]
-fn dice_that_work<S: Simd>(
-    simd: S,
-    rngs: &mut LaneRngs<S>,
-    free: &Row<S>,
-    flips: &BandLanes<S>,
-) -> [Dice<S>; 2] {
-    let (mut waiting, mut kept) = (Mask::<S>::splat(simd, true), [splat(simd, 0); 2]);
-    while waiting.any_true() {
+/// Draws coins for the middle band, and dice for row 7.
+struct SeventhRow;
+
+impl Attempt<12, 1> for SeventhRow {
+    const TRIES: usize = 3;
+
+    #[inline(always)]
+    fn run<S: Simd>(_: S, rngs: &mut LaneRngs<S>, choices: &Choices<S>) -> ([Pair<S>; 1], Mask<S>) {
         let [coins, dice] = rngs.dice();
-        kept = [waiting.select(coins.0, kept[0]), waiting.select(dice.0, kept[1])];
-        waiting &= try_row(&flipped(free, flips, coins), dice).1;
+        ([[coins.0, dice.0]], try_row(&flipped(choices, coins), dice).1)
     }
-    [Dice(kept[0]), Dice(kept[1])]
 }
 
 /// Gives the row, and the lanes in which it met a dead end.

@@ -89,6 +89,7 @@ impl<S: Simd> Transposer<S> {
         let (mut rows, mut columns) = (rngs.dice::<4>(), rngs.dice::<4>());
         let upright = is_empty::<S>(rngs.dice::<2>()[0].0 & 1);
         for (Dice(row), Dice(column)) in rows.iter_mut().zip(&mut columns) {
+            // A swap, in the lanes that are mirrored.
             (*row, *column) = (upright.select(*row, *column), upright.select(*column, *row));
         }
         let (rows, columns) = (LineShuffle::new(rows), LineShuffle::new(columns));
@@ -170,7 +171,8 @@ fn transpose<S: Simd>(bytes: &[Lanes<S>; 16]) -> [S::u8s; 8] {
     let mut quads = [bytes[0].bitcast::<S::u32s>(); 8];
     for (quad, &[a, b, c, d]) in bytes.as_chunks().0.iter().enumerate() {
         let (first_boards, last_boards) = (a | b << 8).interleave(c | d << 8);
-        (quads[quad], quads[4 + quad]) = (first_boards.bitcast(), last_boards.bitcast());
+        quads[quad] = first_boards.bitcast();
+        quads[4 + quad] = last_boards.bitcast();
     }
     let mut blocks = [bytes[0].to_bytes(); 8];
     for (blocks, &[a, b, c, d]) in blocks.as_chunks_mut().0.iter_mut().zip(quads.as_chunks().0) {
