@@ -5,12 +5,13 @@
 //! founds a class, and every move of that representative marks the entry it lands on.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::divisor::ShortDivisor;
 use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
 use crate::board::digits::{Digits, STANDARD, singles};
-use crate::board::perm::{BandPerms, INVERSE_ORDER, MOVES, Perm, move_index, reorder};
+use crate::board::perm::{BandPerms, INVERSE_ORDER, Perm, move_index, reorder};
+use crate::platform::threads;
 
 /// How many classes of column contents there are.
 pub(crate) const CLASSES: usize = 44;
@@ -19,7 +20,7 @@ pub(crate) const CLASSES: usize = 44;
 pub(super) type Size = u8;
 pub(super) const SIZES: usize = 16;
 
-pub(super) static BAND_CLASSES: LazyLock<BandClasses> = LazyLock::new(BandClasses::new);
+pub(super) static BAND_CLASSES: LazyLock<&BandClasses> = LazyLock::new(|| BandClasses::get(1));
 
 pub(super) struct BandClasses {
     pub(super) splits: Splits,
@@ -49,9 +50,9 @@ pub(super) struct Link {
     /// The stack that comes first, counting through those of all classes. Its standardiser is the
     /// first relabelling to apply.
     pub(super) stack: u8,
-    /// The second relabelling, in [`MOVES`]: those are just the ones that keep a split standard.
+    /// The second relabelling, in [`MOVES`](crate::board::perm::MOVES): those are just the ones that keep a split standard.
     pub(super) labels: u16,
-    /// The move of columns, in [`MOVES`].
+    /// The move of columns, in [`MOVES`](crate::board::perm::MOVES).
     pub(super) columns: u16,
 }
 
@@ -64,9 +65,15 @@ impl Link {
 }
 
 impl BandClasses {
-    fn new() -> Self {
+    /// The one table. If this is its first use, so many threads build it.
+    pub(super) fn get(threads: usize) -> &'static Self {
+        static BUILT: OnceLock<BandClasses> = OnceLock::new();
+        BUILT.get_or_init(|| Self::new(threads))
+    }
+
+    fn new(threads: usize) -> Self {
         let splits = Splits::new();
-        let images: Vec<_> = MOVES.iter().map(|&labels| splits.images(labels)).collect();
+        let images = splits.images_of_moves();
         let links = vec![[Link::MISSING; SHAPES]; SHAPES];
         let mut band_classes = Self {
             splits,
@@ -83,6 +90,11 @@ impl BandClasses {
                     band_classes.add_class([STANDARD, shapes[second], shapes[third]], &images);
                 }
             }
+        }
+        let fillings =
+            threads::map(&band_classes.classes, threads, |class| fillings_of(class.contents));
+        for (class, fillings) in band_classes.classes.iter_mut().zip(fillings) {
+            class.fillings = fillings;
         }
         band_classes.list_sizes();
         band_classes
@@ -129,7 +141,7 @@ impl BandClasses {
                 }
             }
         }
-        self.classes.push(Class { contents, fillings: fillings_of(contents), standardisers });
+        self.classes.push(Class { contents, fillings: Vec::new(), standardisers });
     }
 
     /// The link to the contents with a standard first stack and these two others.
@@ -189,6 +201,7 @@ fn fillings_of(contents: Contents) -> Vec<BandPerms> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::perm::MOVES;
 
     #[test]
     fn the_classes_and_their_fillings_match_the_published_counts() {

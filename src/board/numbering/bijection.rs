@@ -6,7 +6,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::band_classes::{BAND_CLASSES, BandClasses, CLASSES, Class, Link};
+use super::band_classes::{BandClasses, CLASSES, Class, Link};
 use super::completions::{Completion, Completions, FirstStack, LaterSplits};
 use super::divisor::Divisor;
 use super::labels::{self, Labels};
@@ -110,7 +110,7 @@ impl Numbering {
     }
 
     fn new(threads: usize) -> Self {
-        let band_classes = &*BAND_CLASSES;
+        let band_classes = BandClasses::get(threads);
         let first_stack = FirstStack::new(band_classes);
         let places = Vec::from_iter(MOVES.iter().map(Places::of));
         let tables = threads::map(&band_classes.classes, threads, |class| {

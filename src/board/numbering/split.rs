@@ -1,7 +1,7 @@
 //! Numbers the 1,680 ways in which the three columns of a box can share the nine digits.
 
 use crate::board::digits::{ALL, Digits, Split, members};
-use crate::board::perm::{BandPerms, Perm, reorder};
+use crate::board::perm::{BandPerms, MOVES, Perm, reorder};
 
 /// How many sets of three digits there are.
 pub(super) const TRIPLES: usize = 84;
@@ -84,6 +84,18 @@ impl Splits {
     /// The split with these first two columns.
     pub(super) fn id(&self, first: TripleId, second: TripleId) -> SplitId {
         self.ids[usize::from(first) * TRIPLES + usize::from(second)]
+    }
+
+    /// [`Splits::images`] for each of [`MOVES`]. Any move is one that keeps the order within the last
+    /// two stacks, after one that changes nothing else.
+    pub(super) fn images_of_moves(&self) -> Vec<[TripleId; TRIPLES]> {
+        const HALF: usize = 36;
+        let outer = Vec::from_iter(MOVES.iter().step_by(HALF).map(|&labels| self.images(labels)));
+        let inner = Vec::from_iter(MOVES[..HALF].iter().map(|&labels| self.images(labels)));
+        let compose = |index: usize| {
+            inner[index % HALF].map(|triple| outer[index / HALF][usize::from(triple)])
+        };
+        (0..MOVES.len()).map(compose).collect()
     }
 
     /// What each triple becomes under a relabelling.
