@@ -94,12 +94,11 @@ impl Batch {
     pub(super) fn solve_puzzles(&mut self) -> Result<(), Error> {
         let (records, solutions) = (std::mem::take(&mut self.records), self.solutions.take());
         memory::reserve(&mut self.grids, records.len())?;
-        let puzzles = Vec::from_iter(
-            records.iter().filter_map(|record| record.boards.puzzle_and_solution().0.ok()),
-        );
+        let mut puzzles = Vec::with_capacity(records.len());
+        puzzles.extend(records.iter().filter_map(|record| record.boards.puzzle().ok()));
         let mut results = Puzzle::solve_picking(&puzzles, 2, Pick::Any).into_iter();
-        for (index, &Record { boards, start, .. }) in records.iter().enumerate() {
-            let (puzzle, claimed) = boards.puzzle_and_solution();
+        for (index, &Record { ref boards, start, .. }) in records.iter().enumerate() {
+            let (puzzle, claimed) = (boards.puzzle(), boards.solution());
             let mut board = puzzle.and_then(|puzzle| only_solution(&puzzle, results.next()));
             if let (Ok(solution), Some(claimed)) = (&board, claimed) {
                 board = compare(solution, record::solved(claimed));

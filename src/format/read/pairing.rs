@@ -117,12 +117,12 @@ impl Pairing {
     fn hold(&mut self, record: &Record) -> Result<(), Error> {
         self.budget.spend(size_of::<Waiting>() as u64)?;
         if self.waiting.back().is_none_or(|block| block.len() == BLOCK) {
-            self.waiting.push_back(VecDeque::new());
+            self.waiting.push_back(VecDeque::with_capacity(BLOCK));
         }
         let packed = record
             .boards
             .board
-            .map(|cells| std::array::from_fn(|at| cells[at].min(15) | cells[40 + at].min(15) << 4));
+            .map(|cells| std::array::from_fn(|at| cells[at] | cells[40 + at] << 4));
         let block = self.waiting.back_mut().expect("there is a block");
         block.push_back(Waiting { packed, start: record.start, is_named: record.role.is_some() });
         Ok(())
@@ -134,7 +134,10 @@ impl Pairing {
             self.waiting.pop_front();
         }
         let board = packed.map(|packed| {
-            std::array::from_fn(|at| if at < 40 { packed[at] & 15 } else { packed[at - 40] >> 4 })
+            let mut cells = [0; 81];
+            cells[..41].copy_from_slice(&packed.map(|pair| pair & 15));
+            cells[40..].copy_from_slice(&packed.map(|pair| pair >> 4));
+            cells
         });
         Some(Record { role: self.leader.filter(|_| is_named), ..Record::lone(start, board) })
     }

@@ -74,13 +74,15 @@ pub(crate) struct Boards {
 }
 
 impl Boards {
-    /// The puzzle, and the solution that the record claims for it.
     #[inline]
-    pub(crate) fn puzzle_and_solution(&self) -> (Result<Puzzle, GridError>, Option<Reading>) {
-        (
-            self.puzzle.unwrap_or(self.board).and_then(Puzzle::try_from),
-            self.puzzle.map(|_| self.board),
-        )
+    pub(crate) fn puzzle(&self) -> Result<Puzzle, GridError> {
+        self.puzzle.as_ref().unwrap_or(&self.board).and_then(Puzzle::try_from)
+    }
+
+    /// The one that the record claims for its puzzle.
+    #[inline]
+    pub(crate) fn solution(&self) -> Option<Reading> {
+        self.puzzle.map(|_| self.board)
     }
 
     /// Whether there is a puzzle, beside the board or in its place.

@@ -11,7 +11,7 @@ use super::lexer::{Event, Key};
 use super::value::{List, Value};
 use crate::error::{Error, GridError};
 use crate::format::read::found::Found;
-use crate::format::read::name::{self, Name, Role};
+use crate::format::read::name::{self, Name};
 use crate::format::read::record::{Place, Reading, Wanted};
 use crate::format::read::resolve::{Clash, Field, Roles, are_related, resolve};
 use crate::format::read::text::line;
@@ -69,7 +69,7 @@ struct Container {
     /// For each role, whether a member of that name had a board.
     is_filled: [bool; 2],
     /// What stood there instead, and whether it is a fault even with no board beside it.
-    stand_ins: [Option<(Field, bool)>; 2],
+    stand_ins: Vec<(Field, bool)>,
     /// The members that may be the cells of a board, as `r1c1` is.
     cells: Vec<(Name, char)>,
 }
@@ -272,7 +272,8 @@ impl Tree {
             (Some(role), value) => {
                 let is_empty = matches!(value, Value::Object(first_key) if first_key.is_empty());
                 let is_fault = !is_empty && !matches!(value, Value::Cell(_) | Value::List(0));
-                container.stand_ins[role as usize] = Some((missing, is_fault));
+                container.stand_ins.retain(|(other, _)| other.name.role != Some(role));
+                container.stand_ins.push((missing, is_fault));
             }
             _ if container.gaps.len() > MOST_GAPS => {}
             (_, Value::Object(first_key)) if !is_listed => {
@@ -396,9 +397,9 @@ impl Tree {
                 self.top().has_boards = true;
             }
         }
-        for role in [Role::Puzzle, Role::Solution] {
+        for (field, is_fault) in std::mem::take(&mut self.top().stand_ins) {
             let container = self.open.last_mut().expect("the file stays open");
-            let Some((field, is_fault)) = container.stand_ins[role as usize] else { continue };
+            let Some(role) = field.name.role else { continue };
             let has_own = self.held[container.first..].iter().any(|held| held.record == number);
             if !container.is_filled[role as usize]
                 && (is_fault || has_own || container.is_filled.contains(&true))
@@ -414,6 +415,10 @@ impl Tree {
     /// Says whether the innermost container's own fields are one record.
     fn gather_record(&mut self) -> bool {
         let Container { number, first, series_members, is_filled, .. } = *self.top();
+        // The usual record.
+        if is_filled == [true; 2] && self.held.len() == first + 2 {
+            return true;
+        }
         let is_own = |held: &Held| held.record == number;
         let is_unnamed = |held: &Held| held.field.name.role.is_none();
         // A list of as many numbers as there are records is a column, such as their levels.
