@@ -65,7 +65,7 @@ pub fn attempts(
 ) -> Vec<u32> {
     let mut digger = Digger::unchecked(
         0,
-        &Recipe { clues: None, symmetry, difficulty },
+        &Recipe { clues: None, symmetry, difficulty, min_hardness: None },
         clues.into_iter().collect(),
     );
     digger.most_attempts = most;

@@ -85,6 +85,7 @@ impl Choice for Column {
         (Self::SolutionCount, Self::SolutionCount.name(), "Its number of solutions"),
         (Self::Rating, Self::Rating.name(), "On Sudoku Explainer's scale; 4.5 means 4.5 or more"),
         (Self::Difficulty, Self::Difficulty.name(), "easy, medium, hard or expert"),
+        (Self::Hardness, Self::Hardness.name(), "0 below a rating of 4.5, to about 180"),
     ];
 }
 

@@ -6,7 +6,7 @@ use super::layout::{Format, Layout, npy_header};
 use crate::board::grid::{Cells, Grid};
 use crate::error::Error;
 use crate::puzzle::Puzzle;
-use crate::puzzle::rate::Rating;
+use crate::puzzle::rate::{Measures, Meter};
 
 /// How puzzles and their solutions are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +43,8 @@ pub enum Column {
     Rating,
     /// That rating's [`Difficulty`](crate::Difficulty).
     Difficulty,
+    /// Its [`Puzzle::hardness`], if it has exactly one solution.
+    Hardness,
 }
 
 /// The columns of dug puzzles, unless others are chosen.
@@ -91,6 +93,7 @@ impl Column {
             Self::SolutionCount => "solution_count",
             Self::Rating => "rating",
             Self::Difficulty => "difficulty",
+            Self::Hardness => "hardness",
         }
     }
 }
@@ -167,7 +170,7 @@ pub(crate) struct Row<'a> {
     pub(crate) puzzle: Option<&'a Puzzle>,
     pub(crate) solution: Option<&'a Grid>,
     pub(crate) solution_count: Option<u64>,
-    pub(crate) rating: Option<Rating>,
+    pub(crate) measures: Measures,
 }
 
 pub(crate) struct Encoder {
@@ -194,8 +197,13 @@ impl Encoder {
         self.columns.contains(&Column::Solution)
     }
 
-    pub(crate) fn writes_ratings(&self) -> bool {
-        self.columns.iter().any(|column| matches!(column, Column::Rating | Column::Difficulty))
+    /// Measures just what is written.
+    pub(crate) fn meter(&self) -> Meter {
+        let has = |column| self.columns.contains(&column);
+        Meter {
+            rating: has(Column::Rating) || has(Column::Difficulty),
+            hardness: has(Column::Hardness),
+        }
     }
 
     /// What comes before the first of `count` rows.
@@ -255,9 +263,10 @@ impl Encoder {
             Column::Id => row.id,
             Column::Clues => row.puzzle?.clues() as u64,
             Column::SolutionCount => row.solution_count?,
-            Column::Rating => return write!(bytes, "{}", row.rating?).ok(),
+            Column::Hardness => row.measures.hardness?.into(),
+            Column::Rating => return write!(bytes, "{}", row.measures.rating?).ok(),
             Column::Difficulty => {
-                let level = row.rating?.difficulty().as_str().as_bytes();
+                let level = row.measures.rating?.difficulty().as_str().as_bytes();
                 [quote, level, quote].iter().for_each(|text| bytes.extend_from_slice(text));
                 return Some(());
             }

@@ -7,35 +7,39 @@ use crate::board::grid::Grid;
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 use crate::puzzle::dig::Digger;
-use crate::puzzle::rate::{self, Rating};
+use crate::puzzle::rate::{Measures, Meter};
 
 /// Enough that lanes seldom idle, and few enough that a batch takes some hundredths of a second.
 const ATTEMPTS_PER_BATCH: u64 = 1024;
+
+/// The digs of one climb follow each other, so it takes several climbs to fill the lanes.
+const DIGS_PER_BATCH: u64 = 8192;
 
 /// The boards in a batch until it is known how many attempts they take.
 const FIRST_BATCH: u64 = 8;
 
 pub(super) struct Digging {
     pub(super) digger: Digger,
-    is_rating: bool,
+    meter: Meter,
     boards: AtomicU64,
     attempts: AtomicU64,
 }
 
 impl Digging {
-    pub(super) fn new(digger: Digger, is_rating: bool) -> Self {
-        Self { digger, is_rating, boards: 0.into(), attempts: 0.into() }
+    pub(super) fn new(digger: Digger, meter: Meter) -> Self {
+        Self { digger, meter, boards: 0.into(), attempts: 0.into() }
     }
 }
 
 impl Stage for Digging {
     /// `None` if every attempt failed.
-    type Product = Option<(Puzzle, Option<Rating>)>;
+    type Product = Option<(Puzzle, Measures)>;
 
     fn batch_boards(&self) -> u64 {
         let (boards, attempts) = (self.boards.load(Relaxed), self.attempts.load(Relaxed));
+        let per_batch = if self.digger.climbs() { DIGS_PER_BATCH } else { ATTEMPTS_PER_BATCH };
         match attempts.checked_div(boards) {
-            Some(each) => (ATTEMPTS_PER_BATCH / each.max(1)).clamp(1, 4 * boards),
+            Some(each) => (per_batch / each.max(1)).clamp(1, ATTEMPTS_PER_BATCH.min(4 * boards)),
             None => FIRST_BATCH,
         }
     }
@@ -44,8 +48,9 @@ impl Stage for Digging {
         let dug = self.digger.dig(grids);
         self.attempts.fetch_add(dug.iter().map(|dug| u64::from(dug.attempts)).sum(), Relaxed);
         self.boards.fetch_add(dug.len() as u64, Relaxed);
-        let rated = |puzzle| (puzzle, self.is_rating.then(|| rate::rate(&puzzle)));
-        products.extend(dug.iter().map(|dug| dug.puzzle.map(rated)));
+        for (dug, grid) in dug.iter().zip(grids) {
+            products.push(dug.puzzle.map(|puzzle| (puzzle, self.meter.measure(&puzzle, grid))));
+        }
         Ok(())
     }
 }

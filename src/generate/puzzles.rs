@@ -14,7 +14,7 @@ use crate::parallel::stream::Stream;
 use crate::puzzle::Puzzle;
 use crate::puzzle::dig::symmetry::Symmetry;
 use crate::puzzle::dig::{Digger, Recipe};
-use crate::puzzle::rate::{Difficulty, Rating};
+use crate::puzzle::rate::{Difficulty, Measures, Meter, Rating};
 
 /// About the memory that a worker needs for digging, beside its batches.
 const DIGGING_BYTES: u64 = 1 << 19;
@@ -31,7 +31,7 @@ pub struct SolvedPuzzle {
 
 /// Digs a puzzle with exactly one solution out of each of a [`Generator`]'s boards.
 ///
-/// A puzzle depends only on the seed, its board, and the clues, symmetry and difficulty. So all
+/// A puzzle depends only on the seed, its board, and what is asked of it. So all
 /// that the generator promises of its boards holds for the puzzles too. Its threads and line ends
 /// apply, and its format does not.
 ///
@@ -80,6 +80,15 @@ impl PuzzleGenerator {
         Self { recipe: Recipe { difficulty: difficulty.into(), ..self.recipe }, ..self }
     }
 
+    /// Each board gives a minimal puzzle with at least this [`Puzzle::hardness`], from 1 to 120. It is
+    /// the board's usual one if that is hard enough, and else the end of a climb from it. After
+    /// 1,000,000 digs on one board the run ends with [`Error::NoPuzzle`].
+    ///
+    /// It does not go with clues, a symmetry, or a level below expert.
+    pub fn min_hardness(self, hardness: impl Into<Option<u32>>) -> Self {
+        Self { recipe: Recipe { min_hardness: hardness.into(), ..self.recipe }, ..self }
+    }
+
     /// How [`PuzzleGenerator::write`] writes. It never changes which puzzles are made.
     pub fn layout(self, layout: PuzzleLayout) -> Self {
         Self { layout, ..self }
@@ -92,7 +101,16 @@ impl PuzzleGenerator {
     /// Those of [`Generator::check`].
     pub fn check(&self) -> Result<(), Error> {
         self.encoder()?;
-        self.plan(false).map(drop)
+        self.plan(Meter::default()).map(drop)
+    }
+
+    /// How many workers a run starts, as for [`Generator::workers`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`PuzzleGenerator::check`].
+    pub fn workers(&self) -> Result<usize, Error> {
+        Ok(self.plan(Meter::default())?.0.workers())
     }
 
     /// The fewest bytes that [`PuzzleGenerator::write`] can write. It is exact unless a column, such
@@ -103,8 +121,9 @@ impl PuzzleGenerator {
     /// [`Error::InvalidSetting`].
     pub fn least_output_len(&self) -> Result<u128, Error> {
         let (encoder, grid, mut shortest) = (self.encoder()?, Grid::SMALLEST, Vec::new());
-        let (puzzle, rating) = (Puzzle::from(grid), Some(Rating::NO_BLANKS));
-        encoder.encode(&row(self.boards.skip, &puzzle, &grid, rating), &mut shortest);
+        let (puzzle, measures) =
+            (Puzzle::from(grid), Measures { rating: Some(Rating::NO_BLANKS), hardness: Some(0) });
+        encoder.encode(&row(self.boards.skip, &puzzle, &grid, measures), &mut shortest);
         let count = self.boards.count;
         Ok(encoder.header(count).len() as u128 + u128::from(count) * shortest.len() as u128)
     }
@@ -116,7 +135,7 @@ impl PuzzleGenerator {
     /// Those of [`PuzzleGenerator::check`], and [`Error::NoPuzzle`], which is a last guard against
     /// a run that would never end.
     pub fn puzzles(&self) -> Result<Vec<SolvedPuzzle>, Error> {
-        let (plan, digging) = self.plan(false)?;
+        let (plan, digging) = self.plan(Meter::default())?;
         let mut all = self.boards.room_for_all(&plan)?;
         self.run(&plan, &digging, |rows, _| {
             all.extend(rows.iter().filter_map(pair));
@@ -129,7 +148,7 @@ impl PuzzleGenerator {
     pub fn iter(&self) -> Stream<SolvedPuzzle> {
         let generator = self.clone();
         Stream::spawn(move |send| {
-            let (plan, digging) = generator.plan(false)?;
+            let (plan, digging) = generator.plan(Meter::default())?;
             generator
                 .run(&plan, &digging, |rows, _| send(rows.iter().filter_map(pair).collect()))
                 .map(drop)
@@ -156,7 +175,7 @@ impl PuzzleGenerator {
         mut progress: impl FnMut(Progress),
     ) -> Result<Summary, Error> {
         let encoder = self.encoder()?;
-        let (plan, digging) = self.plan(encoder.writes_ratings())?;
+        let (plan, digging) = self.plan(encoder.meter())?;
         let mut bytes = encoder.header(self.boards.count);
         writer.write_all(&bytes)?;
         let mut written = bytes.len() as u64;
@@ -175,11 +194,11 @@ impl PuzzleGenerator {
         self.layout.encoder(Job::Digging, self.boards.layout.crlf)
     }
 
-    fn plan(&self, is_rating: bool) -> Result<(Plan, Digging), Error> {
+    fn plan(&self, meter: Meter) -> Result<(Plan, Digging), Error> {
         let digger = Digger::new(self.boards.seed, &self.recipe)?;
         let plan = Plan { pace: Pace::Slow, ..self.boards.plan()? };
         self.boards.ensure_memory(&plan, plan.workers() as u64 * DIGGING_BYTES)?;
-        Ok((plan, Digging::new(digger, is_rating)))
+        Ok((plan, Digging::new(digger, meter)))
     }
 
     /// Tells `listen` of the next rows, or of progress.
@@ -195,7 +214,7 @@ impl PuzzleGenerator {
                 let rows =
                     (first..).zip(grids).zip(products).map(
                         |((board, grid), product)| match product {
-                            Some((puzzle, rating)) => Ok(row(board, puzzle, grid, *rating)),
+                            Some((puzzle, measures)) => Ok(row(board, puzzle, grid, *measures)),
                             None => Err(Error::NoPuzzle {
                                 board,
                                 attempts: digging.digger.most_attempts,
@@ -208,8 +227,8 @@ impl PuzzleGenerator {
     }
 }
 
-fn row<'a>(id: u64, puzzle: &'a Puzzle, solution: &'a Grid, rating: Option<Rating>) -> Row<'a> {
-    Row { id, puzzle: Some(puzzle), solution: Some(solution), solution_count: Some(1), rating }
+fn row<'a>(id: u64, puzzle: &'a Puzzle, solution: &'a Grid, measures: Measures) -> Row<'a> {
+    Row { id, puzzle: Some(puzzle), solution: Some(solution), solution_count: Some(1), measures }
 }
 
 fn pair(row: &Row) -> Option<SolvedPuzzle> {
@@ -225,7 +244,8 @@ mod tests {
         let generator = PuzzleGenerator::new(Generator::new(1).skip(70).count(5));
         let mut digger = Digger::unchecked(1, &Recipe::default(), vec![17]);
         digger.most_attempts = 100;
-        let (plan, digging) = (generator.plan(false).unwrap().0, Digging::new(digger, false));
+        let (plan, digging) =
+            (generator.plan(Meter::default()).unwrap().0, Digging::new(digger, Meter::default()));
         let error = generator.run(&plan, &digging, |_, _| Ok(())).unwrap_err();
         assert_eq!(
             error.to_string(),

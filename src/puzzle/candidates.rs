@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, mask8x32, prelude::*, u8x32};
 
-use super::cell_set::{CellSet, from_bands};
+use super::cell_set::{CellSet, from_bands, to_bands};
 use crate::board::grid::Cells;
 
 /// The 27 cells of a band, row by row.
@@ -35,6 +35,15 @@ impl Candidates {
             words[SETTLED] = (!blanks >> early) as u32 & WHOLE_BAND;
         }
         candidates
+    }
+
+    /// For a solved grid: the start of the puzzle that has these cells of it.
+    pub(super) fn with_clues(mut self, clues: CellSet) -> Self {
+        for (words, clues) in self.0.iter_mut().zip(to_bands(clues)) {
+            words.iter_mut().for_each(|word| *word |= WHOLE_BAND ^ clues);
+            words[SETTLED] = clues;
+        }
+        self
     }
 
     /// The digits of a state in which every cell has just one.

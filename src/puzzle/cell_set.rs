@@ -4,6 +4,9 @@ use crate::platform::bits::ones;
 
 pub(super) type CellSet = u128;
 
+/// The same as a word for the 27 cells of each band.
+pub(super) type Bands = [u32; 3];
+
 pub(super) const ALL_CELLS: CellSet = (1 << 81) - 1;
 
 /// Each cell's three houses, and its place in its box.
@@ -70,8 +73,12 @@ pub(super) fn cells_in(set: CellSet) -> impl Iterator<Item = usize> {
     ones(set)
 }
 
-/// From a word for the 27 cells of each band.
 #[inline(always)]
-pub(super) fn from_bands([top, middle, bottom]: [u32; 3]) -> CellSet {
+pub(super) fn from_bands([top, middle, bottom]: Bands) -> CellSet {
     CellSet::from(top) | CellSet::from(middle) << 27 | CellSet::from(bottom) << 54
+}
+
+#[inline(always)]
+pub(super) fn to_bands(set: CellSet) -> Bands {
+    [0, 27, 54].map(|first| (set >> first) as u32 & ((1 << 27) - 1))
 }

@@ -98,6 +98,24 @@ impl Puzzle {
         (self.count_solutions(2) == 1).then(|| rate::rate(self))
     }
 
+    /// How far it is beyond the rules of the [`Rating`], unless it has no solution or several.
+    ///
+    /// It is 0 for a puzzle rated below 4.5. For any other it counts the wrong candidates that are
+    /// left once those rules run out, and that singles, pointing and claiming cannot refute if they
+    /// are tried. It is this crate's own measure. The hardest known puzzles have about 170.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, PuzzleGenerator};
+    ///
+    /// let dug = PuzzleGenerator::new(Generator::new(42)).min_hardness(80).puzzles()?[0];
+    /// assert!(dug.puzzle.hardness() >= Some(80));
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    pub fn hardness(&self) -> Option<u32> {
+        let Solutions { count, smallest } = Self::solve_picking(&[*self], 2, Pick::Any)[0];
+        smallest.filter(|_| count == 1).map(|solution| rate::hardness::of(self, &solution))
+    }
+
     /// Why a puzzle with so many solutions is not a proper one.
     pub(crate) fn flaw(&self, solutions: u64) -> Option<GridError> {
         match solutions {

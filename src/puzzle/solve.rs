@@ -3,7 +3,7 @@
 //! A search in reading order finds the smallest first, but may get lost. Then it is worked out from
 //! a known solution instead: cell by cell, any solution with a lower digit there replaces it.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use super::Puzzle;
 use super::candidates::Candidates;
@@ -36,9 +36,19 @@ pub(crate) fn solve_all(
     pick: Pick,
 ) -> Vec<Solutions> {
     let results = vec![Solutions { count: 0, smallest: None }; puzzles.len()];
+    // Cells become candidates, and come back, in loops of their own: there the CPU overlaps them.
+    let mut states = Vec::with_capacity(puzzles.len());
+    dispatch!(level, simd => for puzzle in puzzles {
+        states.push(Candidates::of_with(simd, puzzle.cells()));
+    });
     let mut solving =
-        Solving { puzzles, limit, pick, results, started: 0, tasks: [None; MOST_LANES] };
+        Solving { puzzles, states, limit, pick, results, started: 0, tasks: [None; MOST_LANES] };
     search::run(level, &mut solving);
+    dispatch!(level, simd => for (state, result) in solving.states.iter().zip(&mut solving.results) {
+        if result.count == 1 {
+            result.smallest = Some(Grid::from_solved(state.cells_with(simd)));
+        }
+    });
     solving.results
 }
 
@@ -53,6 +63,8 @@ enum Task {
 
 struct Solving<'a> {
     puzzles: &'a [Puzzle],
+    /// Each puzzle's start, and then its solution if it has just one.
+    states: Vec<Candidates>,
     limit: u64,
     pick: Pick,
     results: Vec<Solutions>,
@@ -62,16 +74,28 @@ struct Solving<'a> {
 }
 
 impl Driver for Solving<'_> {
+    #[inline(always)]
     fn next(&mut self, lane: usize, search: &mut Search) -> bool {
-        let sequel = self.tasks[lane]
-            .and_then(|(index, task)| Some((index, self.go_on(index, task, search)?)));
-        self.tasks[lane] = sequel.or_else(|| {
-            search.start = Candidates::of(self.puzzles.get(self.started)?.cells());
-            (search.limit, search.is_ordered) = (self.limit, false);
-            self.started += 1;
-            Some((self.started - 1, Task::Count))
-        });
-        self.tasks[lane].is_some()
+        match self.tasks[lane] {
+            Some((index, Task::Count)) if search.count == 1 => {
+                self.states[index] = search.solution;
+                self.results[index].count = 1;
+            }
+            Some((index, task)) => {
+                if let Some(sequel) = self.go_on(index, task, search) {
+                    self.tasks[lane] = Some((index, sequel));
+                    return true;
+                }
+            }
+            None => {}
+        }
+        let Some(start) = self.states.get(self.started) else { return false };
+        search.start = *start;
+        search.limit = self.limit;
+        search.is_ordered = false;
+        self.tasks[lane] = Some((self.started, Task::Count));
+        self.started += 1;
+        true
     }
 }
 
@@ -84,7 +108,9 @@ impl Solving<'_> {
         }
         let first_cell = match task {
             Task::Count => {
-                (result.count, search.limit, search.is_ordered) = (search.count, 1, true);
+                result.count = search.count;
+                search.limit = 1;
+                search.is_ordered = true;
                 return (result.count > 1 && self.pick == Pick::Smallest)
                     .then_some(Task::FindSmallest);
             }
@@ -94,7 +120,8 @@ impl Solving<'_> {
         };
         let (cell, start) =
             next_to_lower(self.puzzles[index].cells(), result.smallest?.cells(), first_cell)?;
-        (search.start, search.is_ordered) = (start, false);
+        search.start = start;
+        search.is_ordered = false;
         Some(Task::Lower(cell))
     }
 }

@@ -15,8 +15,8 @@ use crate::format::read::{Place, Reader};
 use crate::inputs::{Inputs, Origin};
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
+use crate::puzzle::Puzzle;
 use crate::puzzle::solve::Pick;
-use crate::puzzle::{Puzzle, rate};
 
 /// Batches start small, so that a short file uses every core, and grow so that lanes seldom idle.
 const SMALLEST_BATCH: usize = 128;
@@ -165,7 +165,7 @@ impl Solver {
         let Batch { origin, first_id, records, puzzles, bytes, report } = batch;
         let pick = if encoder.writes_solutions() { Pick::Smallest } else { Pick::Any };
         let results = Puzzle::solve_picking(puzzles, self.limit, pick);
-        let (mut solved, writes_ratings) = (puzzles.iter().zip(&results), encoder.writes_ratings());
+        let (mut solved, meter) = (puzzles.iter().zip(&results), encoder.meter());
         bytes.clear();
         for (id, &(place, unreadable)) in (*first_id..).zip(&*records) {
             let mut row = Row { id, ..Row::default() };
@@ -173,13 +173,15 @@ impl Solver {
                 report.note_unreadable(origin, place, error);
             } else if let Some((puzzle, result)) = solved.next() {
                 report.note_solved(origin, place, puzzle, result.count);
-                let rating = (writes_ratings && result.count == 1).then(|| rate::rate(puzzle));
+                let only_solution = result.smallest.as_ref().filter(|_| result.count == 1);
                 row = Row {
                     id,
                     puzzle: Some(puzzle),
                     solution: result.smallest.as_ref(),
                     solution_count: Some(result.count),
-                    rating,
+                    measures: only_solution
+                        .map(|grid| meter.measure(puzzle, grid))
+                        .unwrap_or_default(),
                 };
             }
             encoder.encode(&row, bytes);
@@ -195,7 +197,7 @@ impl Batch {
             let Some(record) = reader.next_record(self.records.is_empty())? else {
                 return Ok(!reader.has_ended());
             };
-            let (puzzle, _) = record.boards.puzzle_and_solution();
+            let puzzle = record.boards.puzzle();
             self.records.push((record.start, puzzle.err()));
             self.puzzles.extend(puzzle);
 

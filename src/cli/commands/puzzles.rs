@@ -43,6 +43,8 @@ pub struct Args {
     /// Take each board's first puzzle at this level
     #[arg(long, value_name = "L", value_parser = Difficulty::parser())]
     difficulty: Option<Difficulty>,
+    #[arg(long)]
+    min_hardness: Option<u32>,
     /// How they are written; line and grid have the puzzles alone
     #[arg(long, value_name = "F", default_value = "csv", value_parser = PuzzleFormat::parser())]
     format: PuzzleFormat,
@@ -71,7 +73,10 @@ impl Args {
             let puzzles = PuzzleGenerator::new(boards)
                 .clues(clues)
                 .symmetry(self.symmetry.unwrap_or_default());
-            puzzles.difficulty(self.difficulty).layout(self.details.layout(self.format))
+            puzzles
+                .difficulty(self.difficulty)
+                .min_hardness(self.min_hardness)
+                .layout(self.details.layout(self.format))
         })
     }
 

@@ -1,47 +1,60 @@
 //! The clues that are left of a grid, kept so that most tests of digging need no search.
 
+use super::cycles::Cycles;
 use crate::board::digits::{ALL, Digits};
 use crate::board::grid::Cells;
-use crate::puzzle::candidates::{Candidates, SETTLED, WHOLE_BAND};
-use crate::puzzle::cell_set::{HOUSE_CELLS, houses_of, place_in_box};
+use crate::puzzle::candidates::WHOLE_BAND;
+use crate::puzzle::cell_set::{ALL_CELLS, Bands, CellSet, cells_in, houses_of, place_in_box};
 
 /// For some of the three thirds of a house, all their places.
 const THIRDS: [u16; 8] = [0, 0o007, 0o070, 0o077, 0o700, 0o707, 0o770, 0o777];
 const EVERY_THIRD: u16 = 0o111;
 
-#[derive(Clone)]
 pub(super) struct Clues {
     /// With digits from 0.
     solution: Cells,
-    solved: Candidates,
-    /// For each row and column, where each digit stands in it.
-    place_of: [[u8; 9]; 18],
-    bands: [u32; 3],
+    cycles: Cycles,
+    has_cycles: bool,
+    bands: Bands,
     /// For each house, its blank places, and the digits of its clues.
-    blanks: [u16; 27],
+    blanks: [u16; 32],
     digits: [Digits; 27],
     /// For each digit, the houses in which it is a clue.
     houses: [u32; 9],
 }
 
 impl Clues {
-    /// Every cell is a clue.
-    pub(super) fn all(grid: &Cells) -> Self {
-        let (solution, mut place_of) = (grid.map(|digit| digit - 1), [[0; 9]; 18]);
-        for (place_of, cells) in place_of.iter_mut().zip(&HOUSE_CELLS) {
-            (0..).zip(cells).for_each(|(place, &cell)| {
-                place_of[usize::from(solution[usize::from(cell)])] = place
-            });
-        }
-        let (bands, houses) = ([WHOLE_BAND; 3], [(1 << 27) - 1; 9]);
+    /// They are of no grid yet.
+    pub(super) fn new() -> Self {
         Self {
-            solution,
-            solved: Candidates::of(grid),
-            place_of,
-            bands,
-            blanks: [0; 27],
-            digits: [ALL; 27],
-            houses,
+            solution: [0; 81],
+            cycles: Cycles::default(),
+            has_cycles: false,
+            bands: [0; 3],
+            blanks: [0; 32],
+            digits: [0; 27],
+            houses: [0; 9],
+        }
+    }
+
+    /// Follow it with [`Clues::reset`].
+    pub(super) fn set_grid(&mut self, grid: &Cells, has_cycles: bool) {
+        self.solution = grid.map(|digit| digit - 1);
+        self.has_cycles = has_cycles;
+        if has_cycles {
+            self.cycles.find(&self.solution);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reset(&mut self, clues: CellSet) {
+        let is_full = clues == ALL_CELLS;
+        self.bands = [if is_full { WHOLE_BAND } else { 0 }; 3];
+        self.blanks = [if is_full { 0 } else { ALL }; 32];
+        self.digits = [if is_full { ALL } else { 0 }; 27];
+        self.houses = [if is_full { (1 << 27) - 1 } else { 0 }; 9];
+        if !is_full {
+            cells_in(clues).for_each(|cell| self.toggle(cell));
         }
     }
 
@@ -57,7 +70,11 @@ impl Clues {
         }
     }
 
-    pub(super) fn bands(&self) -> [u32; 3] {
+    pub(super) fn has(&self, cell: usize) -> bool {
+        self.bands[cell / 27] >> (cell % 27) & 1 == 1
+    }
+
+    pub(super) fn bands(&self) -> Bands {
         self.bands
     }
 
@@ -89,37 +106,15 @@ impl Clues {
         is_naked | has_one_place(barred[0]) | has_one_place(barred[1]) | has_one_place(barred[2])
     }
 
-    /// Whether a blank is on a cycle of blanks that two rows of a band, or two columns of a stack,
-    /// could exchange. That is a second solution.
+    /// Whether a blank is on a cycle of blanks, which makes a second solution.
     #[inline(always)]
     pub(super) fn allow_exchange(&self, cell: usize) -> bool {
-        /// Longer cycles are seldom all blank.
-        const LONGEST: usize = 3;
-        let ([row, column, _], mut allows) = (houses_of(cell), false);
-        for (line, start) in [(row, column - 9), (column, row)] {
-            for other in [1, 2].map(|turn| line / 3 * 3 + (line + turn) % 3) {
-                let (mut place, mut cycle, mut is_closed) = (start, 0, false);
-                for _ in 0..LONGEST {
-                    let digit = self.solution[usize::from(HOUSE_CELLS[other][place])];
-                    place = self.place_of[line][usize::from(digit)].into();
-                    cycle |= 1 << place;
-                    is_closed |= place == start;
-                }
-                allows |= is_closed & (cycle & !(self.blanks[line] & self.blanks[other]) == 0);
-            }
-        }
-        allows
-    }
-
-    /// The search for a solution that has another digit in this blank.
-    #[inline(always)]
-    pub(super) fn with_other_digit(&self, cell: usize) -> Candidates {
-        let mut candidates = self.solved;
-        for (words, clues) in candidates.0.iter_mut().zip(self.bands) {
-            words.iter_mut().for_each(|word| *word |= WHOLE_BAND ^ clues);
-            words[SETTLED] = clues;
-        }
-        candidates.forbid(cell, self.solution[cell].into());
-        candidates
+        self.has_cycles
+            && self.cycles.has_blank_one(
+                cell,
+                &self.blanks,
+                &self.houses,
+                self.solution[cell].into(),
+            )
     }
 }

@@ -43,4 +43,10 @@ impl Dice {
     pub(super) fn draw<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
         (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
     }
+
+    /// Puts the items in the order in which [`Dice::draw`] would take them, from the last place down.
+    #[inline]
+    pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
+        (0..items.len()).rev().for_each(|last| items.swap(self.below(last + 1), last));
+    }
 }

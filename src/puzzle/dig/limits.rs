@@ -15,6 +15,9 @@ const FEWEST_CLUES: u8 = 17;
 
 const MOST_CLUES: u8 = 80;
 
+/// Every climb to this was seen to end. Most to 160 did not.
+const MOST_HARDNESS: u32 = 120;
+
 const SETTINGS: &[&str] = &["clues", "difficulty", "symmetry"];
 
 impl Symmetry {
@@ -46,6 +49,22 @@ impl Symmetry {
 }
 
 impl Recipe {
+    pub(super) fn check_hardness(&self) -> Result<(), Error> {
+        let Some(hardness) = self.min_hardness else { return Ok(()) };
+        let reason = if !(1..=MOST_HARDNESS).contains(&hardness) {
+            &format!("min-hardness can be from 1 to {MOST_HARDNESS}")
+        } else if self.clues.is_some() {
+            "min-hardness gives minimal puzzles, so it does not go with clues"
+        } else if self.symmetry != Symmetry::None {
+            "min-hardness moves single clues, so it needs symmetry none"
+        } else if self.difficulty.is_some_and(|level| level < Difficulty::Expert) {
+            "min-hardness gives expert puzzles, so it does not go with a lower difficulty"
+        } else {
+            return Ok(());
+        };
+        Err(Error::setting(&["min-hardness", "clues", "symmetry", "difficulty"], reason))
+    }
+
     /// The numbers of clues to draw from, which are none for minimal puzzles.
     pub(super) fn targets(&self) -> Result<Vec<u8>, Error> {
         let Some(asked) = &self.clues else { return Ok(Vec::new()) };

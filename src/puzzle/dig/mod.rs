@@ -9,11 +9,15 @@
 //!
 //! A range's target is drawn once for each grid. That definition and the [`dice`] decide the bytes
 //! that a seed gives. Nothing in it depends on the solver, so the [`lanes`] can be tuned at will.
+//! A puzzle of a given hardness comes from a [`climb`] instead.
 
+mod climb;
 mod clues;
+mod cycles;
 mod dice;
 mod lanes;
 mod limits;
+mod rivals;
 pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -23,11 +27,14 @@ use std::ops::RangeInclusive;
 use fearless_simd::Level;
 
 use self::dice::Key;
-use self::lanes::Attempt;
+use self::lanes::{Attempt, Start};
+use self::rivals::Rivals;
 use self::symmetry::{Orbit, Symmetry};
 use super::Puzzle;
-use super::cell_set::{CellSet, cells_in};
+use super::candidates::{Candidates, SETTLED};
+use super::cell_set::{ALL_CELLS, CellSet, cells_in};
 use super::rate::{self, Difficulty};
+use super::search;
 use crate::board::grid::Grid;
 use crate::error::Error;
 
@@ -37,6 +44,10 @@ pub(crate) const MOST_ATTEMPTS: u32 = 10_000_000;
 /// Enough attempts at once to keep the lanes busy.
 const ROUND_ATTEMPTS: usize = 128;
 
+/// After so many attempts on a grid for so few clues, many more will come: rivals are worth keeping.
+const MANY_ATTEMPTS: u32 = 8;
+const FEW_CLUES: u8 = 23;
+
 /// What kind of puzzle is wanted.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recipe {
@@ -44,6 +55,7 @@ pub(crate) struct Recipe {
     pub(crate) clues: Option<RangeInclusive<u8>>,
     pub(crate) symmetry: Symmetry,
     pub(crate) difficulty: Option<Difficulty>,
+    pub(crate) min_hardness: Option<u32>,
 }
 
 pub(crate) struct Digger {
@@ -51,6 +63,8 @@ pub(crate) struct Digger {
     orbits: Vec<Orbit>,
     targets: Vec<u8>,
     difficulty: Option<Difficulty>,
+    min_hardness: Option<u32>,
+    /// On one grid. The digs of a climb count too.
     pub(crate) most_attempts: u32,
     level: Level,
 }
@@ -64,6 +78,7 @@ pub(crate) struct Dug {
 
 impl Digger {
     pub(crate) fn new(seed: u64, recipe: &Recipe) -> Result<Self, Error> {
+        recipe.check_hardness()?;
         Ok(Self::unchecked(seed, recipe, recipe.targets()?))
     }
 
@@ -75,43 +90,64 @@ impl Digger {
             orbits,
             targets,
             difficulty,
-            most_attempts: MOST_ATTEMPTS,
+            min_hardness: recipe.min_hardness,
+            most_attempts: if recipe.min_hardness.is_some() {
+                climb::MOST_DIGS
+            } else {
+                MOST_ATTEMPTS
+            },
             level: Level::new(),
+        }
+    }
+
+    pub(crate) fn climbs(&self) -> bool {
+        self.min_hardness.is_some()
+    }
+
+    pub(crate) fn dig(&self, grids: &[Grid]) -> Vec<Dug> {
+        match self.min_hardness {
+            Some(goal) => climb::run(self, grids, goal),
+            None => self.retry(grids),
         }
     }
 
     /// Works in rounds. When few grids are left, each gets several attempts at once, but never more
     /// than it has had before, so that at most half are wasted.
-    pub(crate) fn dig(&self, grids: &[Grid]) -> Vec<Dug> {
+    fn retry(&self, grids: &[Grid]) -> Vec<Dug> {
         let mut results = vec![Dug { puzzle: None, attempts: self.most_attempts }; grids.len()];
         let mut waiting =
             Vec::from_iter(grids.iter().map(|grid| Key::new(self.seed, grid)).enumerate());
-        let mut made = 0;
+        let (mut made, mut rivals) = (0, Vec::new());
         while !waiting.is_empty() && made < self.most_attempts {
             let each = ((ROUND_ATTEMPTS / waiting.len()) as u32)
                 .min(made)
                 .clamp(1, self.most_attempts - made);
-            let attempts_on = |&(index, key): &(usize, Key)| {
-                let (grid, target) = (&grids[index], self.target(key));
+            if made >= MANY_ATTEMPTS && self.targets.first().is_some_and(|&clues| clues < FEW_CLUES)
+            {
+                rivals.resize_with(grids.len(), Rivals::default);
+            }
+            let attempts_on = |&(grid, key): &(usize, Key)| {
+                let start = Start::Grid { target: self.target(key) };
                 (made..made + each).map(move |attempt| Attempt {
                     grid,
                     dice: key.attempt_dice(attempt),
-                    target,
+                    start,
                 })
             };
             let attempts = Vec::from_iter(waiting.iter().flat_map(attempts_on));
-            let clues = lanes::dig(self.level, &self.orbits, &attempts);
-            let mut rounds = attempts.chunks(each as usize).zip(clues.chunks(each as usize));
-            waiting.retain(|&(index, _)| {
-                let outcomes = rounds
-                    .next()
-                    .into_iter()
-                    .flat_map(|(attempts, clues)| attempts.iter().zip(clues));
-                let success = outcomes.zip(made + 1..).find_map(|((attempt, &clues), attempts)| {
-                    self.accept(attempt, clues).map(|puzzle| Dug { puzzle: Some(puzzle), attempts })
-                });
-                success.inspect(|&dug| results[index] = dug).is_none()
-            });
+            let clues = lanes::dig(self.level, grids, &self.orbits, &attempts, &mut rivals);
+            let rated = self.clues_to_rate(grids, &attempts, &clues);
+            for (number, &Attempt { grid, start, .. }) in attempts.iter().enumerate() {
+                let is_on_target = matches!(start, Start::Grid { target } if target == 0 || target == clues[number].count_ones());
+                if results[grid].puzzle.is_none()
+                    && is_on_target
+                    && self.has_level(&grids[grid], rated[number])
+                {
+                    let puzzle = Some(puzzle_of(&grids[grid], clues[number]));
+                    results[grid] = Dug { puzzle, attempts: made + number as u32 % each + 1 };
+                }
+            }
+            waiting.retain(|&(grid, _)| results[grid].puzzle.is_none());
             made += each;
         }
         results
@@ -123,13 +159,34 @@ impl Digger {
             .map_or(0, |&clues| clues.into())
     }
 
-    /// The puzzle, if it has the clues and the level asked for.
-    fn accept(&self, attempt: &Attempt, clues: CellSet) -> Option<Puzzle> {
-        if attempt.target != 0 && clues.count_ones() != attempt.target {
-            return None;
+    /// A puzzle stays expert, or not, when its easy cells are filled in, and the lanes do that fastest.
+    fn clues_to_rate(
+        &self,
+        grids: &[Grid],
+        attempts: &[Attempt],
+        clues: &[CellSet],
+    ) -> Vec<CellSet> {
+        if self.difficulty != Some(Difficulty::Expert) {
+            return clues.into();
         }
-        let mut puzzle = Puzzle([0; 81]);
-        cells_in(clues).for_each(|cell| puzzle.0[cell] = attempt.grid.cells()[cell]);
-        self.difficulty.is_none_or(|level| rate::is_at(&puzzle, level)).then_some(puzzle)
+        let start = |(attempt, &clues): (&Attempt, _)| {
+            Candidates::of(grids[attempt.grid].cells()).with_clues(clues)
+        };
+        let mut states = Vec::from_iter(attempts.iter().zip(clues).map(start));
+        search::deduce(self.level, &mut states);
+        states.iter().map(|state| state.places(SETTLED)).collect()
     }
+
+    fn has_level(&self, grid: &Grid, clues: CellSet) -> bool {
+        match self.difficulty {
+            Some(Difficulty::Expert) if clues == ALL_CELLS => false,
+            level => level.is_none_or(|level| rate::is_at(&puzzle_of(grid, clues), level)),
+        }
+    }
+}
+
+fn puzzle_of(grid: &Grid, clues: CellSet) -> Puzzle {
+    let mut puzzle = Puzzle([0; 81]);
+    cells_in(clues).for_each(|cell| puzzle.0[cell] = grid.cells()[cell]);
+    puzzle
 }

@@ -2,12 +2,18 @@
 
 /// Cells that come and go together.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Orbit {
     cells: [u8; 4],
     size: u8,
 }
 
 impl Orbit {
+    #[inline(always)]
+    pub(super) fn first(&self) -> usize {
+        self.cells[0].into()
+    }
+
     #[inline(always)]
     pub(super) fn cells(&self) -> &[u8] {
         &self.cells[..self.size.into()]
@@ -49,7 +55,8 @@ impl Symmetry {
             let (mut orbit, mut cell) = (Orbit::default(), first);
             while orbit.size == 0 || cell != first {
                 orbit.cells[usize::from(orbit.size)] = cell as u8;
-                (orbit.size, cell) = (orbit.size + 1, self.image(cell));
+                orbit.size += 1;
+                cell = self.image(cell);
             }
             orbit.cells().iter().all(|&cell| usize::from(cell) >= first).then_some(orbit)
         };

@@ -40,7 +40,9 @@ fn the_lanes_dig_what_the_plain_twin_digs() {
         (Some(28..=80), Symmetry::Flip, None),
         (Some(32..=80), Symmetry::Rotate90, None),
     ] {
-        let digger = Digger::new(rng.word(), &Recipe { clues, symmetry, difficulty }).unwrap();
+        let digger =
+            Digger::new(rng.word(), &Recipe { clues, symmetry, difficulty, min_hardness: None })
+                .unwrap();
         let grids = Vec::from_iter((0..20).map(|_| rng.grid()));
         let expected = Vec::from_iter(grids.iter().map(|grid| dig_plainly(&digger, grid)));
         let mut digger = digger;

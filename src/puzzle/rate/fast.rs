@@ -57,8 +57,18 @@ pub(super) fn rate(puzzle: &Puzzle, highest: Rating) -> Rating {
     rating
 }
 
+/// Whether all the rules together leave the puzzle unsolved.
+pub(super) fn is_expert(puzzle: &Puzzle) -> bool {
+    let mut marks = Marks::of(puzzle);
+    marks.apply_singles();
+    while marks.empty != 0 && marks.apply_a_pattern() {
+        marks.apply_singles();
+    }
+    marks.empty != 0
+}
+
 impl Marks {
-    fn of(puzzle: &Puzzle) -> Self {
+    pub(super) fn of(puzzle: &Puzzle) -> Self {
         let candidates = Candidates::of(puzzle.cells());
         let clues = candidates.places(SETTLED);
         let mut marks = Self { places: [ALL_CELLS ^ clues; 9], empty: ALL_CELLS ^ clues };
@@ -101,6 +111,28 @@ impl Marks {
         first_to_apply(self, &DIRECT)
             .or_else(|| self.fill(cells_in_just(1, self.places)).then_some(NAKED_SINGLE))
             .or_else(|| first_to_apply(self, &HIGHER))
+    }
+
+    /// Applies singles of every kind until there is none.
+    pub(super) fn apply_singles(&mut self) {
+        while self.fill(cells_in_just(1, self.places))
+            | self.hidden_singles(|places| alone_in_boxes(places) | alone_in_lines(places))
+        {
+        }
+    }
+
+    /// Says whether any applied. The direct rules add nothing to singles and the others.
+    pub(super) fn apply_a_pattern(&mut self) -> bool {
+        let stuck = Stuck::at(*self);
+        HIGHER[1..].iter().any(|(_, pattern)| {
+            pattern(&stuck, self);
+            *self != stuck.marks
+        })
+    }
+
+    /// How many candidates are not in the solution.
+    pub(super) fn wrong_candidates(&self) -> u32 {
+        self.places.iter().map(|places| places.count_ones()).sum::<u32>() - self.empty.count_ones()
     }
 
     #[inline(always)]

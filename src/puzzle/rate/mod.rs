@@ -23,10 +23,11 @@
 //! Direct claiming (1.9) is left out, as a lower step always places the same digit.
 
 mod fast;
+pub(crate) mod hardness;
 mod locked;
 mod patterns;
 #[cfg(test)]
-mod plain;
+pub(super) mod plain;
 mod subsets;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,7 @@ mod tests;
 use std::fmt;
 
 use super::Puzzle;
+use crate::board::grid::Grid;
 
 /// How hard a puzzle is, from 0.0 for a board with no blanks to 4.5, which means "4.5 or more".
 ///
@@ -54,6 +56,31 @@ pub enum Difficulty {
     Hard,
     /// 4.5 or more.
     Expert,
+}
+
+/// Which measures of a puzzle are wanted. Each costs time.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Meter {
+    pub(crate) rating: bool,
+    pub(crate) hardness: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Measures {
+    pub(crate) rating: Option<Rating>,
+    pub(crate) hardness: Option<u32>,
+}
+
+impl Meter {
+    /// `solution` must be the puzzle's only one.
+    #[inline]
+    pub(crate) fn measure(self, puzzle: &Puzzle, solution: &Grid) -> Measures {
+        let rating = self.rating.then(|| rate(puzzle));
+        let is_solved = rating.is_some_and(|rating| rating < Rating::HIGHEST);
+        let hardness =
+            self.hardness.then(|| if is_solved { 0 } else { hardness::of(puzzle, solution) });
+        Measures { rating, hardness }
+    }
 }
 
 impl Rating {
@@ -117,5 +144,8 @@ pub(crate) fn rate(puzzle: &Puzzle) -> Rating {
 
 /// The same as comparing its rating's level, but it tries no rule above that level.
 pub(super) fn is_at(puzzle: &Puzzle, level: Difficulty) -> bool {
-    fast::rate(puzzle, level.highest()).difficulty() == level
+    match level {
+        Difficulty::Expert => fast::is_expert(puzzle),
+        _ => fast::rate(puzzle, level.highest()).difficulty() == level,
+    }
 }

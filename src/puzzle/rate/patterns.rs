@@ -7,11 +7,9 @@ use std::cell::OnceCell;
 
 use super::fast::{Marks, cells_in_just};
 use super::locked::{OF_COLUMNS, OF_ROWS};
-use super::subsets::{Nine, Sets, Subset, each_subset};
+use super::subsets::{Nine, Sets, Subset, each_subset, transposed};
 use crate::board::digits::{ALL, Digits, members};
-use crate::puzzle::cell_set::{
-    CellSet, HOUSE_CELLS, HOUSES, PEERS, cells_in, houses_of, place_in_box,
-};
+use crate::puzzle::cell_set::{CellSet, HOUSE_CELLS, HOUSES, PEERS, cells_in, houses_of, to_bands};
 
 const ROWS: usize = 0;
 const COLUMNS: usize = 9;
@@ -19,40 +17,48 @@ const COLUMNS: usize = 9;
 /// Marks in which no hidden single is left. They are laid out in other ways as rules need it.
 pub(super) struct Stuck {
     pub(super) marks: Marks,
-    places: OnceCell<Sets>,
-    digits: OnceCell<[Digits; 81]>,
+    layouts: OnceCell<Layouts>,
+}
+
+struct Layouts {
+    /// For each cell.
+    digits: [Digits; 81],
+    /// For each place in a house, and each house.
+    digits_in_houses: Sets,
+    /// For each digit and house.
+    places: Sets,
+}
+
+impl Layouts {
+    fn of(marks: &Marks) -> Self {
+        let mut places_in_rows = Sets::default();
+        for (rows, &places) in places_in_rows.iter_mut().zip(&marks.places) {
+            for (band, places) in to_bands(places).into_iter().enumerate() {
+                (0..3).for_each(|row| rows[3 * band + row] = (places >> (9 * row)) as Nine & ALL);
+            }
+        }
+        let mut digits_in_houses = transposed(&places_in_rows);
+        let digits: [Digits; 81] = std::array::from_fn(|cell| digits_in_houses[cell % 9][cell / 9]);
+        for (house, cells) in HOUSE_CELLS.iter().enumerate().skip(COLUMNS) {
+            for (sets, &cell) in digits_in_houses.iter_mut().zip(cells) {
+                sets[house] = digits[usize::from(cell)];
+            }
+        }
+        Self { digits, places: transposed(&digits_in_houses), digits_in_houses }
+    }
 }
 
 impl Stuck {
     pub(super) fn at(marks: Marks) -> Self {
-        Self { marks, places: OnceCell::new(), digits: OnceCell::new() }
+        Self { marks, layouts: OnceCell::new() }
     }
 
-    /// For each digit and house.
+    fn layouts(&self) -> &Layouts {
+        self.layouts.get_or_init(|| Layouts::of(&self.marks))
+    }
+
     fn places(&self) -> &Sets {
-        self.places.get_or_init(|| {
-            let mut sets = Sets::default();
-            for (in_house, &places) in sets.iter_mut().zip(&self.marks.places) {
-                for cell in cells_in(places) {
-                    let [row, column, square] = houses_of(cell);
-                    in_house[row] |= 1 << (column - COLUMNS);
-                    in_house[column] |= 1 << row;
-                    in_house[square] |= 1 << place_in_box(cell);
-                }
-            }
-            sets
-        })
-    }
-
-    /// For each cell.
-    fn digits(&self) -> &[Digits; 81] {
-        self.digits.get_or_init(|| {
-            let mut digits = [0; 81];
-            for (digit, &places) in self.marks.places.iter().enumerate() {
-                cells_in(places).for_each(|cell| digits[cell] |= 1 << digit);
-            }
-            digits
-        })
+        &self.layouts().places
     }
 
     /// With no hidden single left, a box that gains one must have lost a place to the pointing.
@@ -99,15 +105,12 @@ impl Stuck {
     }
 
     pub(super) fn naked_set<const N: usize>(&self, marks: &mut Marks) {
-        let (digits, mut sets) = (self.digits(), Sets::default());
-        for (house, cells) in HOUSE_CELLS.iter().enumerate() {
-            sets.iter_mut()
-                .zip(cells)
-                .for_each(|(set, &cell)| set[house] = digits[usize::from(cell)]);
-        }
-        each_subset::<N>(&sets, |Subset { lane: house, chosen: own, union: digits }| {
-            remove(marks, digits, cells_of(house, ALL ^ own));
-        });
+        each_subset::<N>(
+            &self.layouts().digits_in_houses,
+            |Subset { lane: house, chosen: own, union: digits }| {
+                remove(marks, digits, cells_of(house, ALL ^ own));
+            },
+        );
     }
 
     /// An X-wing or a swordfish. Each digit has a lane for rows as its base, and one for columns.
@@ -115,8 +118,8 @@ impl Stuck {
         let mut sets = Sets::default();
         for (digit, places) in self.places().iter().enumerate() {
             for (line, set) in sets.iter_mut().enumerate() {
-                (set[ROWS + digit], set[COLUMNS + digit]) =
-                    (places[ROWS + line], places[COLUMNS + line]);
+                set[ROWS + digit] = places[ROWS + line];
+                set[COLUMNS + digit] = places[COLUMNS + line];
             }
         }
         let lines = |first: usize, which: Nine| {
@@ -130,7 +133,7 @@ impl Stuck {
 
     /// An XY-wing or an XYZ-wing, whose pivot has `N` digits.
     pub(super) fn wing<const N: usize>(&self, marks: &mut Marks) {
-        let (digits, pairs) = (self.digits(), cells_in_just(2, self.marks.places));
+        let (digits, pairs) = (&self.layouts().digits, cells_in_just(2, self.marks.places));
         for pivot in cells_in(cells_in_just(N, self.marks.places)) {
             // A pincer has all of the pivot's digits but one.
             let places = members(digits[pivot]).map(|digit| self.marks.places[digit]);

@@ -72,6 +72,21 @@ fn search<S: Simd, const N: usize>(simd: S, sets: &Sets, visit: &mut dyn FnMut(S
     }
 }
 
+/// In each lane, which of the nine sets has each member.
+pub(super) fn transposed(sets: &Sets) -> Sets {
+    dispatch!(Level::new(), simd => {
+        let mut owners = Sets::default();
+        for (member, owners) in (0..).zip(&mut owners) {
+            let mut found = u16x32::splat(simd, 0);
+            for &set in sets.iter().rev() {
+                found = found << 1 | u16x32::load_array(simd, set) >> member & 1;
+            }
+            *owners = found.to_array();
+        }
+        owners
+    })
+}
+
 /// The union of every choice of a few sets.
 #[inline(always)]
 fn unions<S: Simd, const CHOICES: usize>(simd: S, sets: &[[Nine; 32]]) -> [u16x32<S>; CHOICES] {

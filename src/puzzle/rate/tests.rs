@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::board::grid::Grid;
 use crate::puzzle::dig::{Digger, Recipe};
 use crate::testing::TestRng;
 

@@ -6,15 +6,18 @@
 //!
 //! The order of guesses is quick on most puzzles, and takes minutes on a few sparse ones. A search
 //! that guesses for too long is handed to the [`plain`] twin, which learns from its dead ends.
+//!
+//! Two narrower searches use the same pass: [`rival`] for digging, and [`trials`] for hardness.
 
 mod pass;
 pub(super) mod plain;
+pub(super) mod rival;
+pub(super) mod trials;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use self::pass::{State, Verdict, Words};
 use super::candidates::{Candidates, SETTLED, WHOLE_BAND};
-use crate::board::grid::Cells;
 use crate::platform::bits::ones;
 
 /// The most 32-bit lanes that any vector has.
@@ -35,8 +38,6 @@ pub(super) struct Search {
     /// Whether to guess in reading order, lowest digit first, so that the first solution is the
     /// smallest. Such a search gives up instead of asking the plain twin, and then finds none.
     pub(super) is_ordered: bool,
-    /// The digit to try first in each cell, or 0 for the lowest.
-    pub(super) guide: Cells,
     pub(super) count: u64,
     /// The first that was found, if any was.
     pub(super) solution: Candidates,
@@ -64,14 +65,7 @@ pub(super) fn run(level: Level, driver: &mut impl Driver) {
 #[inline(always)]
 fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
     let none = Candidates::default();
-    let search = Search {
-        start: none,
-        limit: 1,
-        is_ordered: false,
-        guide: [0; 81],
-        count: 0,
-        solution: none,
-    };
+    let search = Search { start: none, limit: 1, is_ordered: false, count: 0, solution: none };
     let mut lanes: [Lane; MOST_LANES] =
         std::array::from_fn(|_| Lane { search, alternatives: Vec::new(), guesses: 0 });
     let mut state: State<S> = [[Words::<S>::splat(simd, 0); 10]; 3];
@@ -82,7 +76,8 @@ fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
         for index in each_lane::<S>(std::mem::take(&mut done)) {
             let lane = &mut lanes[index];
             if driver.next(index, &mut lane.search) {
-                (lane.search.count, lane.guesses) = (0, 0);
+                lane.search.count = 0;
+                lane.guesses = 0;
                 lane.alternatives.clear();
                 load::<S>(&mut state, index, &lane.search.start);
             } else {
@@ -107,7 +102,8 @@ fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
                 if search.count == 0 {
                     search.solution = unload::<S>(&state, index);
                 }
-                (search.count, *guesses) = (search.count + 1, 0);
+                search.count += 1;
+                *guesses = 0;
             }
             match alternatives.last() {
                 Some(alternative) if search.count < search.limit => {
@@ -116,6 +112,26 @@ fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
                 _ => done |= 1 << index,
             }
             alternatives.pop();
+        }
+    }
+}
+
+/// Takes each state as far as passes settle cells, with no guess.
+pub(super) fn deduce(level: Level, states: &mut [Candidates]) {
+    dispatch!(level, simd => deduce_with(simd, states));
+}
+
+#[inline(always)]
+fn deduce_with<S: Simd>(simd: S, states: &mut [Candidates]) {
+    let mut state: State<S> = [[Words::<S>::splat(simd, 0); 10]; 3];
+    for states in states.chunks_mut(Words::<S>::LEN) {
+        for (lane, start) in states.iter().enumerate() {
+            load::<S>(&mut state, lane, start);
+        }
+        let busy = (1 << states.len()) - 1;
+        while pass::run(simd, &mut state).changes.simd_ne(0).to_bitmask() & busy != 0 {}
+        for (lane, end) in states.iter_mut().enumerate() {
+            *end = unload::<S>(&state, lane);
         }
     }
 }
@@ -131,7 +147,8 @@ impl Lane {
         }
         if self.guesses > MOST_GUESSES {
             let (count, solution) = plain::solve(&search.start, search.limit);
-            (search.count, search.solution) = (count, Candidates::of(&solution));
+            search.count = count;
+            search.solution = Candidates::of(&solution);
         }
         self.guesses <= MOST_GUESSES
     }
@@ -152,13 +169,12 @@ fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane
 
     lane.alternatives.push(unload::<S>(state, index));
     let Some(Candidates(alternative)) = lane.alternatives.last_mut() else { return };
-    let mut digits = 0;
+    let mut digits = 0_u32;
     for (digit, words) in state[band][..9].iter_mut().enumerate() {
         digits |= (words[index] >> place & 1) << digit;
         words[index] &= !cell;
     }
-    let guided = digits & (1 << lane.search.guide[27 * band + place as usize]) >> 1;
-    let digit = if guided == 0 { digits } else { guided }.trailing_zeros() as usize;
+    let digit = digits.trailing_zeros() as usize;
     state[band][digit][index] |= cell;
     state[band][SETTLED][index] |= cell;
     alternative[band][digit] ^= cell;

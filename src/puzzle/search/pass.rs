@@ -24,6 +24,8 @@ pub(super) struct Verdict<S: Simd> {
     pub(super) solved: u64,
     /// The pass settled no cell.
     pub(super) stuck: u64,
+    /// The cells that it did settle, with the three bands laid over each other.
+    pub(super) changes: Words<S>,
     /// For each band, the cells with just two digits.
     pub(super) pairs: [Words<S>; 3],
 }
@@ -68,14 +70,36 @@ pub(super) fn run<S: Simd>(simd: S, state: &mut State<S>) -> Verdict<S> {
         flaws |= clashes | one ^ WHOLE_BAND;
         settled_before &= words[SETTLED];
         changes |= words[SETTLED] ^ one ^ two;
-        (words[SETTLED], pairs[band]) = (one ^ two, two ^ three);
+        words[SETTLED] = one ^ two;
+        pairs[band] = two ^ three;
     }
 
     // Without the test for an empty word, a grid with every 2 turned into an 8 would pass.
     let dead = (flaws.simd_ne(0) | emptiest.simd_eq(0)).to_bitmask();
     // Only a pass that began with every cell settled has checked them all.
     let solved = settled_before.simd_eq(WHOLE_BAND).to_bitmask() & !dead;
-    Verdict { dead, solved, stuck: changes.simd_eq(0).to_bitmask() & !dead & !solved, pairs }
+    Verdict {
+        dead,
+        solved,
+        stuck: changes.simd_eq(0).to_bitmask() & !dead & !solved,
+        changes,
+        pairs,
+    }
+}
+
+/// The lanes in which two settled cells of a row hold the same digit. A pass is slow to see that.
+#[inline(always)]
+pub(super) fn rows_clash<S: Simd>(simd: S, state: &State<S>) -> u64 {
+    let mut seconds = Words::<S>::splat(simd, 0);
+    for words in state {
+        for digit in 0..9 {
+            let own = words[digit] & words[SETTLED];
+            // Only the rows that have a cell give one up, so none borrows from the next.
+            let starts = (((own & !ROW_ENDS) + (WHOLE_BAND ^ ROW_ENDS)) | own) >> 8 & ROW_STARTS;
+            seconds |= own & (own - starts);
+        }
+    }
+    seconds.simd_ne(0).to_bitmask()
 }
 
 /// Rule 1: a settled cell clears its digit from the rest of its row. Two in one row may spoil the

@@ -45,7 +45,8 @@ impl Partial {
         let mut next = self.clone();
         next.places.iter_mut().for_each(|places| *places &= !(1 << cell));
         next.places[digit] &= !PEERS[cell];
-        (next.cells[cell], next.is_met[cell]) = (digit as u8 + 1, true);
+        next.cells[cell] = digit as u8 + 1;
+        next.is_met[cell] = true;
         houses_of(cell).into_iter().for_each(|house| next.is_met[81 + 27 * digit + house] = true);
         next
     }
