@@ -1,8 +1,9 @@
 //! Measures how many attempts a puzzle takes, on the grids that are likeliest to be the worst. The
-//! bounds on `--clues` and `--difficulty` rest on this.
+//! bounds on `--clues`, `--difficulty` and `--min-hardness` rest on this.
 //!
 //! Usage: `cargo bench --bench limits [-- GRIDS [SYMMETRY:LEVEL:CLUES...]]`, as in `rotate90:hard:36`.
-//! A level may be `any`, and clues `minimal`. Without mixes it measures both ends of every bound.
+//! A level may be `any`, and clues `minimal`. A mix may also be a climb, as `climb:100` is.
+//! Without mixes it measures both ends of every bound, and some climbs.
 
 use sudoku_mill::{Difficulty, Generator, Grid, PuzzleGenerator, Symmetry, internals};
 
@@ -15,6 +16,8 @@ const LEVELS: [Option<Difficulty>; 5] = [
     Some(Difficulty::Hard),
     Some(Difficulty::Expert),
 ];
+
+const CLIMBS: [u32; 4] = [60, 80, 100, 120];
 
 /// A grid that needs more is shown with this many.
 const MOST_ATTEMPTS: u32 = 100_000;
@@ -29,6 +32,12 @@ fn main() -> Result<(), sudoku_mill::Error> {
     let extreme = [&all[..count / 4], &all[all.len() - count..]].concat();
 
     println!("| mix | mean attempts | most, of the extreme grids |\n|---|--:|--:|");
+    for hardness in 1..=160 {
+        let name = format!("climb:{hardness}");
+        if asked.contains(&name) || asked.is_empty() && CLIMBS.contains(&hardness) {
+            report(&name, |grids| internals::digs(grids, hardness), &usual, &extreme);
+        }
+    }
     for (symmetry, level) in
         SYMMETRIES.into_iter().flat_map(|symmetry| LEVELS.map(|level| (symmetry, level)))
     {
@@ -47,13 +56,14 @@ fn main() -> Result<(), sudoku_mill::Error> {
                 let attempts = |grids: &[Grid]| {
                     internals::attempts(grids, clues, symmetry, level, MOST_ATTEMPTS)
                 };
-                let mean = attempts(&usual).into_iter().map(f64::from).sum::<f64>() / count as f64;
-                println!(
-                    "| {name} | {mean:.1} | {} |",
-                    attempts(&extreme).into_iter().max().unwrap_or(0)
-                );
+                report(&name, attempts, &usual, &extreme);
             }
         }
     }
     Ok(())
+}
+
+fn report(name: &str, attempts: impl Fn(&[Grid]) -> Vec<u32>, usual: &[Grid], extreme: &[Grid]) {
+    let mean = attempts(usual).into_iter().map(f64::from).sum::<f64>() / usual.len() as f64;
+    println!("| {name} | {mean:.1} | {} |", attempts(extreme).into_iter().max().unwrap_or(0));
 }

@@ -70,6 +70,9 @@ fn main() -> Result<()> {
             dig("`--clues 21`", "200", "-j 1 --clues 21")?,
             dig("`--clues 21 -j 2`", "200", "-j 2 --clues 21")?,
             dig("minimal, with `rating`", "100000", "-j 1 --columns puzzle,solution,rating")?,
+            dig("minimal, with `hardness`", "100000", "-j 1 --columns puzzle,solution,hardness")?,
+            dig("`--min-hardness 100`", "2000", "-j 1 --min-hardness 100")?,
+            dig("`--min-hardness 100 -j 2`", "2000", "-j 2 --min-hardness 100")?,
             dig("`--difficulty expert`", "5000", "-j 1 --difficulty expert")?,
         ];
         let qqwing = vec!["qqwing", "--generate", "50", "--one-line"];

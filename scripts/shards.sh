@@ -11,9 +11,10 @@ a manifest, shard-000000.json. Run it again to make only the shards that are mis
 do not match their manifests.
 
 Options:
-  --format grid|line|csv|npy, --crlf, --first-digit D    as for sudoku-mill
+  --format grid|line|csv|npy|pretty, --crlf, --first-digit D    as for sudoku-mill
   --puzzles          make puzzles from those boards; it takes --format, --clues, --symmetry,
-                     --difficulty, --columns, --blank and --no-header as sudoku-mill puzzles does
+                     --difficulty, --min-hardness, --columns, --blank and --no-header as
+                     sudoku-mill puzzles does
   -j, --threads T    workers for each shard (default 1, as parallel runs a job on each core)
 
 Everything after -- goes to parallel, such as --jobs 4 or --sshlogin host1,host2. Each host needs
@@ -47,7 +48,8 @@ while (($#)); do
         --shards) shards=$2 ;;
         --shard-size) size=$2 ;;
         --format) format=$2 ;;
-        --first-digit | --clues | --symmetry | --difficulty | --columns | --blank) extras+=("$1" "$2") ;;
+        --first-digit | --clues | --symmetry | --difficulty | --min-hardness | --columns | --blank)
+            extras+=("$1" "$2") ;;
         -j | --threads) threads=$2 ;;
         *) fail 2 "unknown option $1; try --help" ;;
     esac
@@ -86,6 +88,8 @@ positive() {
 }
 
 empty_run=$(describe)
+# Only a manifest that was made with it has this key.
+[[ -z $(field min_hardness <<<"$empty_run") ]] || chosen+=(min_hardness)
 count=$(positive --count "$count")
 # Shard n starts at board n * size + min(n, larger): the first few may have one board more.
 if [[ -n $size ]]; then
@@ -101,7 +105,7 @@ format=$(field format <<<"$empty_run")
 case $format in csv | jsonl | npy) extension=$format ;; *) extension=txt ;; esac
 
 settings="count=$count shards=$shards size=$size $(fields "${chosen[@]}" <<<"$empty_run")"
-recipe=(command method distinct "${chosen[@]}")
+recipe=(command method distinct min_hardness "${chosen[@]}")
 wanted=$(fields "${recipe[@]}" <<<"$empty_run")
 mkdir -p -- "$dir"
 dir=$(CDPATH='' cd -- "$dir" && pwd)

@@ -7,12 +7,22 @@ use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
-pub use crate::platform::allocator::{fit_address_cap, use_huge_pages};
+pub use crate::platform::memory::note_one_arena;
+pub use crate::puzzle::dig::limits::MOST_HARDNESS;
 use crate::puzzle::dig::{Digger, Recipe};
-use crate::{Difficulty, Distinct, Format, Grid, Method, Puzzle, Rating, Symmetry};
+pub use crate::spelling::Spelled;
+use crate::{
+    Difficulty, Distinct, Error, Format, Generator, Grid, Method, Puzzle, Rating, Symmetry,
+};
 
 /// How many boards a worker takes at a time.
 pub const BATCH_BOARDS: usize = crate::generate::plan::BATCH_BOARDS as usize;
+
+/// Fails if a run is known not to fit beside a file of so many bytes that is kept in memory.
+pub fn check_room_beside(generator: &Generator, bytes: u128) -> Result<(), Error> {
+    let needed = generator.plan()?.memory().saturating_add(bytes.try_into().unwrap_or(u64::MAX));
+    crate::platform::memory::ensure_unused(needed)
+}
 
 /// A method's candidates, with no set behind them.
 pub struct Candidates(Box<dyn Source>);
@@ -69,6 +79,16 @@ pub fn attempts(
         clues.into_iter().collect(),
     );
     digger.most_attempts = most;
+    digger.dig(grids).iter().map(|dug| dug.attempts).collect()
+}
+
+/// How many digs each grid takes to climb to this hardness.
+pub fn digs(grids: &[Grid], hardness: u32) -> Vec<u32> {
+    let digger = Digger::unchecked(
+        0,
+        &Recipe { min_hardness: Some(hardness), ..Recipe::default() },
+        Vec::new(),
+    );
     digger.dig(grids).iter().map(|dug| dug.attempts).collect()
 }
 

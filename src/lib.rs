@@ -5,11 +5,12 @@
 //! |---|---|
 //! | make boards, in memory, lazily or into any writer | [`Generator`] |
 //! | look at one, number it, or find its smallest equivalent | [`Grid`] |
-//! | make puzzles from those boards, to a number of clues or a level | [`PuzzleGenerator`] |
-//! | solve, count or rate puzzles in memory | [`Puzzle`] |
+//! | make puzzles from those boards, to a number of clues, a level or a hardness | [`PuzzleGenerator`] |
+//! | dig, solve, count or rate puzzles in memory | [`Puzzle`] |
 //! | solve files of puzzles | [`Solver`] |
-//! | read boards in most common layouts | [`Reader`] |
-//! | check a collection for faults, repeats and bias | [`Verifier`] |
+//! | make seeded copies of them | [`Augmenter`] |
+//! | read boards, or puzzles, in most common layouts | [`Reader`], [`PuzzleReader`] |
+//! | check files, or boards in memory, for faults, repeats and bias | [`Verifier`] |
 //!
 //! ```
 //! use sudoku_mill::{Generator, Verifier};
@@ -43,6 +44,7 @@ mod platform;
 mod puzzle;
 mod rng;
 mod solve;
+mod spelling;
 #[cfg(test)]
 mod testing;
 mod verify;
@@ -56,7 +58,7 @@ pub use format::read::{Entry, Ignored, Place, Reader};
 pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use generate::plan::Progress;
 pub use generate::puzzles::{PuzzleGenerator, SolvedPuzzle};
-pub use inputs::{Fault, InputSummary, Location};
+pub use inputs::{Fault, InputSummary, Location, PuzzleEntry, PuzzleReader};
 pub use parallel::pipeline::MAX_THREADS;
 pub use parallel::stream::Stream;
 pub use platform::simd::vector_kernel;
@@ -64,5 +66,5 @@ pub use puzzle::Puzzle;
 pub use puzzle::dig::symmetry::Symmetry;
 pub use puzzle::rate::{Difficulty, Rating};
 pub use puzzle::solve::Solutions;
-pub use solve::{SolveReport, Solver};
+pub use solve::{AugmentReport, Augmenter, SolveReport, Solver};
 pub use verify::{Report, Stats, Verifier};

@@ -9,9 +9,9 @@ use crate::cli::{Cli, Failure};
 fn main() -> ExitCode {
     let cli = Cli::from_arguments();
     // Before the first thread starts.
-    sudoku_mill::internals::fit_address_cap();
+    cli::allocator::fit_address_cap();
     cli::signals::install();
-    match cli.run() {
+    match cli.and_then(Cli::run) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::FaultsFound) => ExitCode::FAILURE,
         Err(Failure::SomeUnsolved) => ExitCode::from(3),

@@ -4,7 +4,8 @@
 
 use sha2::{Digest, Sha256};
 use sudoku_mill::{
-    Difficulty, Format, Generator, Method, PuzzleFormat, PuzzleGenerator, PuzzleLayout, Symmetry,
+    Augmenter, Column, Difficulty, Format, Generator, Method, PuzzleFormat, PuzzleGenerator,
+    PuzzleLayout, Symmetry,
 };
 
 /// The first 64 bits of the SHA-256.
@@ -67,4 +68,38 @@ fn puzzles_of_each_symmetry_level_and_some_counts_of_clues_never_change() {
         (puzzles(5_000).clues(26..=40).symmetry(Symmetry::Rotate180), "b9be7a45709da81b"),
         (puzzles(2_000).clues(30..=30).difficulty(Difficulty::Expert), "af8df87e29cde74e"),
     ]);
+}
+
+#[test]
+fn hardness_and_hard_puzzles_never_change() {
+    let hardness = PuzzleLayout::new(PuzzleFormat::Csv).columns([Column::Hardness]);
+    assert_digests([
+        (puzzles(100_000).layout(hardness), "756524d91ae9b92d"),
+        (puzzles(5_000).min_hardness(1), "51c9775d0cb90e59"),
+        (puzzles(1_000).min_hardness(60), "e93f6267c73786d7"),
+        (puzzles(200).min_hardness(100), "7ed464c5b4a07c8c"),
+        (puzzles(30).min_hardness(120), "24c20299aaf3c15e"),
+    ]);
+}
+
+#[test]
+fn copies_never_change() {
+    let mut sources = Vec::new();
+    puzzles(1_000).write(&mut sources).unwrap();
+    let columns = [Column::Id, Column::Source, Column::Puzzle, Column::Solution, Column::Clues];
+    let augmenter = Augmenter::new(21).copies(100);
+    for (augmenter, golden) in [
+        (augmenter.clone(), "82a3f8cd0aa24089"),
+        (augmenter.clone().clues(17..=34), "8337047426d02163"),
+        (
+            augmenter
+                .clues(30..=81)
+                .layout(PuzzleLayout::new(PuzzleFormat::Jsonl).columns(columns)),
+            "c29350be1ff0f099",
+        ),
+    ] {
+        let mut bytes = Vec::new();
+        augmenter.augment([("sources", Ok(&sources[..]))], &mut bytes).unwrap();
+        assert_eq!(digest(&bytes), golden);
+    }
 }

@@ -226,3 +226,25 @@ fn no_cell_digit_or_count_in_a_range_is_favoured() {
         assert_eq!(counts.iter().sum::<usize>(), 3_000);
     }
 }
+
+#[test]
+fn hard_puzzles_are_minimal_and_their_solutions_are_the_boards_at_any_thread_count() {
+    let usual = puzzles(11, 60).puzzles().unwrap();
+    for goal in [1, 30, 100] {
+        let hard =
+            |boards: Generator| PuzzleGenerator::new(boards).min_hardness(goal).puzzles().unwrap();
+        let boards = Generator::new(11).count(60);
+        let all = hard(boards.threads(1));
+        assert!(hard(boards.threads(7)) == all && hard(boards.skip(50).count(10)) == all[50..]);
+        for (dug, usual) in all.iter().zip(&usual) {
+            assert_proper(dug, SYMMETRIES[0].2);
+            assert!(dug.solution == usual.solution && dug.puzzle.hardness() >= Some(goal));
+            assert_eq!(dug == usual, usual.puzzle.hardness() >= Some(goal));
+            for clue in (0..81).filter(|&cell| dug.puzzle.cells()[cell] != 0) {
+                let mut smaller = *dug.puzzle.cells();
+                smaller[clue] = 0;
+                assert_eq!(only_solution(smaller), None, "{}", dug.puzzle);
+            }
+        }
+    }
+}

@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use crate::board::rules;
 use crate::error::GridError;
-use crate::platform::prefetch::prefetch_to_write;
 
 /// 81 cells, row by row. A digit is its own value, 1 to 9.
 pub(crate) type Cells = [u8; 81];
@@ -60,13 +59,6 @@ impl Grid {
     /// Lets a kernel build a grid in place. It must leave the cells solved.
     pub(crate) fn cells_mut(&mut self) -> &mut Cells {
         &mut self.0
-    }
-
-    /// For a kernel that will soon overwrite it. The writer had it last, on another core.
-    #[inline(always)]
-    pub(crate) fn prefetch_to_write(&self) {
-        prefetch_to_write(&self.0[0]);
-        prefetch_to_write(&self.0[40]);
     }
 
     /// The mirror image in the main diagonal: rows become columns, and bands stacks.

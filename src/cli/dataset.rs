@@ -7,12 +7,12 @@ use std::time::Instant;
 use sudoku_mill::{Distinct, Error, Generator, Progress, Summary, internals};
 
 use super::digest::Hashing;
-use super::manifest::{Content, Recipe};
+use super::manifest::{AnyFormat, PuzzleOptions, Recipe, Text};
 use super::numbers::{counted, rough};
 use super::options::Dataset;
 use super::output::{self, Care, Output, Target};
 use super::progress::Bar;
-use super::{Failure, say};
+use super::{Failure, allocator, say};
 
 /// A run of so many is long enough to gain from huge pages.
 const HUGE_PAGE_RECORDS: u64 = 100_000;
@@ -37,20 +37,28 @@ impl Dataset {
     pub fn write<J: Job>(
         &self,
         path: &Path,
-        content: Content,
+        format: AnyFormat,
+        puzzles: Option<PuzzleOptions>,
         job: impl FnOnce(Generator) -> J,
     ) -> Result<(), Failure> {
         let started = Instant::now();
-        let recipe = self.recipe(content)?;
+        let recipe = self.recipe(format, puzzles)?;
         if recipe.count >= HUGE_PAGE_RECORDS {
-            internals::use_huge_pages();
+            allocator::use_huge_pages();
         }
-        let job = job(recipe.generator().threads(self.running.threads).force(self.force));
+        let boards = recipe.generator().threads(self.running.threads).force(self.force);
+        let job = job(boards);
         let bytes = job
             .checked_len()
             .map_err(|cause| self.search.explain(cause, &path.display()).forcible())?;
         let (mut output, mut manifest) = self.open(path, bytes)?;
-        if recipe.content.is_binary() && output.is_terminal() {
+        if output.is_in_memory() && !self.force {
+            let advice =
+                "its folder is in memory (tmpfs), so the file counts too: choose one on a disk";
+            internals::check_room_beside(&boards, bytes)
+                .map_err(|cause| Failure::running(cause, advice).forcible())?;
+        }
+        if format.is_binary() && output.is_terminal() {
             let problem = "--format npy is binary, not for a terminal: use -o FILE or a pipe";
             return Err(Failure::Usage(problem.into()));
         }
@@ -80,11 +88,18 @@ impl Dataset {
         Ok(())
     }
 
-    fn recipe(&self, content: Content) -> Result<Recipe, Failure> {
-        let (count, skip) = (self.count.expect("clap requires a count"), self.skip.unwrap_or(0));
-        let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(Failure::NoSeed)?;
-        let &Self { search, first_digit, crlf, .. } = self;
-        Ok(Recipe { seed, count, skip, search, first_digit, crlf, content })
+    fn recipe(&self, format: AnyFormat, puzzles: Option<PuzzleOptions>) -> Result<Recipe, Failure> {
+        Ok(Recipe {
+            count: self.count.expect("clap requires a count"),
+            seed: Text(self.seed.get()?),
+            skip: self.skip.unwrap_or(0),
+            method: Text(self.search.method),
+            distinct: Text(self.search.distinct),
+            format,
+            first_digit: self.first_digit,
+            crlf: self.crlf,
+            puzzles,
+        })
     }
 
     /// Opens the output and the manifest, so that neither fails once the work is done.
@@ -117,7 +132,7 @@ fn summary_line(
 ) -> String {
     let (boards, rate) = (counted(summary.boards, noun), rough(summary.boards as f64 / seconds));
     let mut line = format!("Wrote {boards} to {output} in {seconds:.3} s ({rate} {noun}s/s)");
-    if recipe.search.distinct == Distinct::Symmetry || summary.dropped > 0 {
+    if recipe.distinct.0 == Distinct::Symmetry || summary.dropped > 0 {
         line += &format!(", dropped {}", counted(summary.dropped, "repeat"));
     }
     if summary.dropped_among_skipped > 0 {

@@ -10,8 +10,9 @@ use sudoku_mill::{Fault, InputSummary};
 use super::failure::is_a_folder;
 use super::numbers::{counted, grouped};
 use super::output::Output;
+use super::patient::Patient;
 use super::progress::Bar;
-use super::{Failure, say};
+use super::{Failure, say, tips};
 
 /// The bar is wiped when it is dropped.
 pub struct Inputs<'a> {
@@ -50,6 +51,16 @@ impl<'a> Inputs<'a> {
              tip: to replace a file with its results, use -o FILE",
             name(path)
         )))
+    }
+
+    /// How much has been read, from 0 to 1. It is 1 if the sizes are not known.
+    pub fn share_read(&self) -> f64 {
+        self.bar.share_done()
+    }
+
+    /// For an input that could not be read, what may have been meant.
+    pub fn tip(&self, command: &str) -> Option<String> {
+        self.paths.iter().find_map(|path| tips::on_file(path, command))
     }
 
     /// Each one's name, and the result of opening it.
@@ -113,6 +124,17 @@ fn name(path: &Path) -> Cow<'_, str> {
     if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() }
 }
 
+/// Whether something was piped or redirected to this process.
+pub fn has_piped_stdin() -> bool {
+    #[cfg(unix)]
+    return fs::metadata("/dev/stdin").is_ok_and(|stdin| {
+        use std::os::unix::fs::FileTypeExt;
+        stdin.is_file() || stdin.file_type().is_fifo() || stdin.file_type().is_socket()
+    });
+    #[cfg(not(unix))]
+    return !io::stdin().is_terminal();
+}
+
 fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -123,7 +145,7 @@ fn size(path: &Path) -> Option<u64> {
 
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     match path {
-        _ if is_stdin(path) => Ok(Box::new(io::stdin())),
+        _ if is_stdin(path) => Ok(Box::new(Patient(io::stdin()))),
         _ if path.is_dir() => Err(is_a_folder()),
         _ => Ok(Box::new(File::open(path)?)),
     }

@@ -1,7 +1,9 @@
 //! The command line: the [`commands`], and the parts that they share.
 
+pub mod allocator;
 mod choice;
 mod commands;
+mod conversion;
 mod dataset;
 mod digest;
 mod failure;
@@ -11,16 +13,19 @@ mod manifest;
 mod numbers;
 mod options;
 mod output;
+mod patient;
 mod progress;
 pub mod signals;
+mod tips;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::commands::{bench, generate, puzzles, solve, verify};
+use self::commands::{augment, bench, generate, puzzles, solve, verify};
 pub use self::failure::Failure;
+use self::patient::Patient;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -32,10 +37,11 @@ Examples:
   sudoku-mill verify --stats boards.npy    check a file and measure its bias
   sudoku-mill puzzles -c 10k               puzzles and solutions in puzzles.csv
   sudoku-mill solve puzzles.csv            a solution on each line
+  sudoku-mill augment my.csv --copies 100  each puzzle in 100 disguises
   sudoku-mill bench                        compare thread counts
 
-Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage, 3 solve left some \
-puzzles without a solution.";
+Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage, 3 solve or augment \
+has written all it could, but some records have no solution or could not be read.";
 
 /// Writes random, distinct, solved Sudoku boards.
 #[derive(Parser)]
@@ -55,6 +61,8 @@ enum Command {
     Puzzles(puzzles::Args),
     /// Solve, count and rate the puzzles in files
     Solve(solve::Args),
+    /// Write seeded copies of the puzzles in files
+    Augment(augment::Args),
     /// Check files of boards or puzzles for faults, repeats and bias
     Verify(verify::Args),
     /// Measure the speed at several thread counts
@@ -67,10 +75,16 @@ enum Command {
 }
 
 impl Cli {
-    /// Exits after printing help, or on bad usage.
-    pub fn from_arguments() -> Self {
-        let matches = help::shorten(Self::command()).get_matches();
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    /// Exits after printing help, and on bad usage for which there is no tip.
+    pub fn from_arguments() -> Result<Self, Failure> {
+        let matches = help::shorten(Self::command()).try_get_matches();
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
+            let arguments = Vec::from_iter(
+                std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()),
+            );
+            tips::on_usage(&Self::command(), &error, &arguments)
+                .map_or_else(|| error.exit(), Failure::Usage)
+        })
     }
 
     pub fn run(self) -> Result<(), Failure> {
@@ -78,6 +92,7 @@ impl Cli {
             None => self.generate.run(),
             Some(Command::Puzzles(args)) => args.run(),
             Some(Command::Solve(args)) => args.run(),
+            Some(Command::Augment(args)) => args.run(),
             Some(Command::Verify(args)) => args.run(),
             Some(Command::Bench(args)) => args.run(),
             Some(Command::Completions { shell }) => {
@@ -91,12 +106,20 @@ impl Cli {
 
 /// Writes a line of results to standard output. `println!` would panic on a closed pipe.
 fn print(text: impl Display) -> Result<(), Failure> {
-    writeln!(io::stdout(), "{text}").map_err(|cause| Failure::writing(output::STDOUT, cause))
+    let stdout = output::stdout().map(Patient);
+    stdout
+        .and_then(|mut stdout| stdout.write_all(format!("{text}\n").as_bytes()))
+        .map_err(|cause| Failure::writing(output::STDOUT, cause))
+}
+
+/// The same for a report in JSON.
+fn print_json(report: impl serde::Serialize) -> Result<(), Failure> {
+    print(serde_json::to_string(&report).expect("every key is a string"))
 }
 
 /// Writes a line for people to standard error. If that fails there is nobody to tell.
 pub fn say(text: impl Display) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = Patient(io::stderr()).write_all(format!("{text}\n").as_bytes());
 }
 
 #[cfg(test)]

@@ -78,6 +78,16 @@ where
 {
     let number = within(range);
     move |text| {
+        let is_other_mark =
+            |mark| matches!(mark, '.' | '=' | ':' | ',' | '–' | '—' | '~' | ' ' | 't' | 'o');
+        let ends = Vec::from_iter(text.split(is_other_mark).filter(|end| !end.is_empty()));
+        if let [first, last] = ends[..]
+            && is_digits(first)
+            && is_digits(last)
+            && !text.contains(&format!("{first}.{last}"))
+        {
+            return Err(format!("a range has a - between its ends: {first}-{last}"));
+        }
         let (first, last) = text.split_once('-').unwrap_or((text, text));
         let end =
             |text| number(text).map_err(|expected| expected + ", or two with a - between them");
@@ -88,6 +98,17 @@ where
             Ok(span)
         }
     }
+}
+
+/// A number of clues, or a range. The library says which are possible, however far off they are.
+pub fn clues(text: &str) -> Result<RangeInclusive<u8>, String> {
+    let clues =
+        span(0..=u64::MAX)(text).map_err(|problem| match problem.starts_with("expected") {
+            true => "expected a number of clues such as 30, or a range such as 25-35".into(),
+            false => problem,
+        })?;
+    let narrow = |&clues: &u64| u8::try_from(clues).unwrap_or(u8::MAX);
+    Ok(narrow(clues.start())..=narrow(clues.end()))
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {

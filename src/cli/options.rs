@@ -1,8 +1,12 @@
 //! The groups of flags that several commands take.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use sudoku_mill::{Blank, Column, Distinct, Error, Generator, Method, PuzzleFormat, PuzzleLayout};
+use sudoku_mill::{
+    Blank, Column, Difficulty, Distinct, Error, Generator, Method, PuzzleFormat, PuzzleGenerator,
+    PuzzleLayout, internals,
+};
 
 use super::choice::Choice;
 use super::{Failure, numbers};
@@ -25,11 +29,11 @@ pub struct Running {
 #[derive(clap::Args, Clone, Copy)]
 pub struct Search {
     /// How boards are found
-    #[arg(long, value_name = "M", default_value = Method::default().name(), value_parser = Method::parser())]
+    #[arg(long, value_name = "M", default_value_t, value_parser = Method::parser())]
     pub method: Method,
     /// Which boards count as repeats, and are dropped
     #[arg(long, value_name = "D", hide_short_help = true)]
-    #[arg(default_value = Distinct::default().name(), value_parser = Distinct::parser())]
+    #[arg(default_value_t, value_parser = Distinct::parser())]
     pub distinct: Distinct,
 }
 
@@ -54,6 +58,73 @@ impl Search {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Seed {
+    /// The same seed gives the same bytes [default: random]
+    ///
+    /// It is from 0 to 2^64 - 1. The summary shows the one that was used.
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::within(0..=u64::MAX))]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    /// The one that was given, or else one from the system.
+    pub fn get(&self) -> Result<u64, Failure> {
+        self.seed.map_or_else(getrandom::u64, Ok).map_err(Failure::NoSeed)
+    }
+}
+
+/// Which puzzles are dug.
+#[derive(clap::Args)]
+pub struct Digging {
+    /// So many clues, or A-B [default: minimal puzzles]
+    #[arg(long, value_name = "N", value_parser = numbers::clues, allow_hyphen_values = true)]
+    #[arg(long_help = CLUES)]
+    pub clues: Option<RangeInclusive<u8>>,
+    /// Take each board's first puzzle at this level
+    #[arg(long, value_name = "L", value_parser = Difficulty::parser())]
+    pub difficulty: Option<Difficulty>,
+    /// Climb to at least this hardness, from 1 to 120
+    ///
+    /// The puzzles are minimal and expert, with no symmetry. A board whose usual puzzle is hard enough
+    /// keeps it. As a last guard, 1,000,000 digs on one board end the run.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::within(1..=internals::MOST_HARDNESS))]
+    pub min_hardness: Option<u32>,
+}
+
+const CLUES: &str = "\
+So many clues, or A-B [default: minimal puzzles]
+
+From a range, each puzzle draws its own number. In a minimal puzzle no clue can go, with its images \
+under the symmetry; those come at every level. Any count but these is refused:
+
+level         none   rotate180  mirror, flip  rotate90 (4k, 4k+1)
+any           21-80  26-80      28-80         32-80
+easy          24-80  28-80      30-80         32-80
+medium        24-40  28-40      30-40
+hard, expert  24-36  28-36      30-36
+
+As a last guard, 10,000,000 failed attempts on one board end the run.";
+
+impl Digging {
+    pub fn generator(&self, boards: Generator) -> PuzzleGenerator {
+        PuzzleGenerator::new(boards)
+            .clues(self.clues.clone())
+            .difficulty(self.difficulty)
+            .min_hardness(self.min_hardness)
+    }
+
+    /// As the flag takes them.
+    pub fn spelled_clues(&self) -> Option<String> {
+        self.clues.clone().map(|clues| match clues.into_inner() {
+            (fewest, most) if fewest == most => fewest.to_string(),
+            (fewest, most) => format!("{fewest}-{most}"),
+        })
+    }
+}
+
 /// The flags of a command that writes a seeded dataset.
 #[derive(clap::Args)]
 pub struct Dataset {
@@ -61,12 +132,8 @@ pub struct Dataset {
     #[arg(short, long, value_name = "N", required = true, display_order = 0)]
     #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
     pub count: Option<u64>,
-    /// The same seed gives the same bytes [default: random]
-    ///
-    /// It is from 0 to 2^64 - 1. The summary shows the one that was used.
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::within(0..=u64::MAX))]
-    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub seed: Seed,
     /// Leave out the first K boards of the seed's sequence
     #[arg(long, value_name = "K", requires = "seed", hide_short_help = true)]
     #[arg(value_parser = numbers::count, allow_negative_numbers = true)]

@@ -47,10 +47,17 @@ impl Bar {
     }
 
     pub fn show(&self, done: u64, total: u64) {
-        if self.0.length().is_none() {
+        if self.0.length() != Some(total) {
             self.0.set_length(total);
         }
         self.0.set_position(done);
+    }
+
+    pub fn share_done(&self) -> f64 {
+        self.0
+            .length()
+            .filter(|&total| total > 0)
+            .map_or(1.0, |total| self.0.position() as f64 / total as f64)
     }
 
     pub fn step(&self) {

@@ -108,6 +108,14 @@ pub enum GridError {
     /// A board has no 9, and has both zeros and cells with no value.
     #[error("the board has both 0 and null, and no 9, so its digits may run from 0 to 8")]
     DigitsFromZero,
+    /// A puzzle has more clues than its copies may have.
+    #[error("the puzzle has {clues} clues, and at most {most} were asked for")]
+    TooManyClues {
+        /// How many it has.
+        clues: u8,
+        /// The most that were asked for.
+        most: u8,
+    },
 }
 
 /// Nine cells that must hold every digit once. Each kind is numbered from 1 to 9.

@@ -18,7 +18,14 @@ pub enum Format {
     Csv,
     /// A NumPy array of `uint8` with shape (N, 9, 9).
     Npy,
+    /// For people: the boxes drawn in `+`, `-` and `|`, then an empty line.
+    Pretty,
 }
+
+/// The lines of a pretty board, and where a row has its cells.
+const BORDER: &[u8; 25] = b"+-------+-------+-------+";
+const ROW: &[u8; 25] = b"| . . . | . . . | . . . |";
+const ROW_CELLS: [usize; 9] = [2, 4, 6, 10, 12, 14, 18, 20, 22];
 
 /// What every `.npy` file starts with.
 pub(crate) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
@@ -68,13 +75,14 @@ impl Layout {
             Format::Line => 81 + line_end,
             Format::Csv => 161 + line_end,
             Format::Npy => 81,
+            Format::Pretty => 13 * ROW.len() + 14 * line_end,
         }
     }
 
     /// What comes before the first of `count` boards.
     pub(crate) fn header(self, count: u64) -> Vec<u8> {
         match self.format {
-            Format::Grid | Format::Line => Vec::new(),
+            Format::Grid | Format::Line | Format::Pretty => Vec::new(),
             Format::Csv => {
                 let names = (0..81).map(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1));
                 (names.collect::<Vec<_>>().join(",") + self.line_end()).into_bytes()
@@ -132,7 +140,23 @@ impl Layout {
                 }
             }
             (Format::Npy, _) => boards.for_each(|(cells, bytes)| bytes.copy_from_slice(cells)),
+            (Format::Pretty, _) => boards.for_each(|(cells, text)| self.draw(cells, text)),
         }
+    }
+
+    fn draw(self, cells: &Cells, text: &mut [u8]) {
+        let (line_end, mut rows) = (self.line_end().as_bytes(), cells.chunks_exact(9));
+        let mut lines = text.chunks_exact_mut(ROW.len() + line_end.len());
+        for (number, line) in lines.by_ref().enumerate() {
+            let row = if number % 4 == 0 { None } else { rows.next() };
+            line[..ROW.len()].copy_from_slice(if row.is_some() { ROW } else { BORDER });
+            line[ROW.len()..].copy_from_slice(line_end);
+            row.into_iter()
+                .flatten()
+                .zip(ROW_CELLS)
+                .for_each(|(digit, at)| line[at] = b'0' + digit);
+        }
+        lines.into_remainder().copy_from_slice(line_end);
     }
 }
 
@@ -170,13 +194,24 @@ mod tests {
             Format::Line => line(grid.cells(), "").into(),
             Format::Csv => line(grid.cells(), ",").into(),
             Format::Npy => grid.cells().into(),
+            Format::Pretty => {
+                let border = "+-------".repeat(3) + "+" + layout.line_end();
+                let third = |digits: &[u8]| format!("| {} {} {} ", digits[0], digits[1], digits[2]);
+                let row = |row: &[u8; 9]| {
+                    String::from_iter(row.chunks(3).map(third)) + "|" + layout.line_end()
+                };
+                let band =
+                    |rows: &[[u8; 9]]| border.clone() + &String::from_iter(rows.iter().map(row));
+                (String::from_iter(grid.rows().chunks(3).map(band)) + &border + layout.line_end())
+                    .into()
+            }
         }
     }
 
     #[test]
     fn every_layout_equals_its_plain_twin() {
         let mut rng = TestRng::new(9);
-        for format in [Format::Grid, Format::Line, Format::Csv, Format::Npy] {
+        for format in [Format::Grid, Format::Line, Format::Csv, Format::Npy, Format::Pretty] {
             for (crlf, level) in runnable_levels().into_iter().flat_map(|l| [(false, l), (true, l)])
             {
                 let layout = Layout { format, crlf };

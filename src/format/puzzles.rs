@@ -7,6 +7,7 @@ use crate::board::grid::{Cells, Grid};
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 use crate::puzzle::rate::{Measures, Meter};
+use crate::spelling::Spelled;
 
 /// How puzzles and their solutions are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,20 +17,23 @@ pub enum PuzzleFormat {
     Csv,
     /// A JSON object of [`Column`]s on each line.
     Jsonl,
-    /// One board on a line: the puzzle if it was dug, or the solution if it was solved.
+    /// One board on a line: the puzzle if it was dug or copied, or the solution if it was solved.
     Line,
     /// The same in nine lines, as [`Format::Grid`] writes it.
     Grid,
     /// A NumPy array of `uint8` with shape (N, 2, 9, 9): the puzzle, with 0 for a blank, and then
-    /// its solution. It is for dug puzzles only.
+    /// its solution, which is all zeros if there is none. Where N is known only at the end, it needs
+    /// a writer that can seek.
     Npy,
+    /// One board with its boxes drawn, as [`Format::Pretty`] writes it. It is the one that a line has.
+    Pretty,
 }
 
 /// One thing that CSV and JSON lines can say about a puzzle. What is not known is empty or null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Column {
-    /// Its place, from 0, in the input or in the seed's sequence.
+    /// Its place, from 0, in the input, in the seed's sequence, or among the copies.
     Id,
     /// Its 81 cells.
     Puzzle,
@@ -45,6 +49,8 @@ pub enum Column {
     Difficulty,
     /// Its [`Puzzle::hardness`], if it has exactly one solution.
     Hardness,
+    /// For a copy, the place in the input of the record that it was made from, from 0.
+    Source,
 }
 
 /// The columns of dug puzzles, unless others are chosen.
@@ -94,6 +100,7 @@ impl Column {
             Self::Rating => "rating",
             Self::Difficulty => "difficulty",
             Self::Hardness => "hardness",
+            Self::Source => "source",
         }
     }
 }
@@ -126,26 +133,32 @@ impl PuzzleLayout {
         let board_format = match format {
             PuzzleFormat::Grid => Format::Grid,
             PuzzleFormat::Npy => Format::Npy,
+            PuzzleFormat::Pretty => Format::Pretty,
             _ => Format::Line,
         };
         let boards = Layout { format: board_format, crlf };
         boards.check()?;
         let refuse = |settings, reason: &str| Err(Error::setting(settings, reason));
         let columns = match (format, &self.columns, job) {
-            (PuzzleFormat::Npy, _, Job::Solving) => {
-                return refuse(&["format"], "format npy is only for dug puzzles");
-            }
             (PuzzleFormat::Csv | PuzzleFormat::Jsonl, Some(columns), _) => columns.clone(),
             (_, Some(_), _) => {
                 return refuse(&["columns", "format"], "columns needs format csv or jsonl");
             }
-            (PuzzleFormat::Line | PuzzleFormat::Grid, None, Job::Digging) => vec![Column::Puzzle],
-            (PuzzleFormat::Line | PuzzleFormat::Grid, None, Job::Solving) => vec![Column::Solution],
-            (_, None, Job::Digging) => DUG_COLUMNS.into(),
-            (_, None, Job::Solving) => {
+            (PuzzleFormat::Csv | PuzzleFormat::Jsonl, None, Job::Solving) => {
                 vec![Column::Puzzle, Column::Solution, Column::SolutionCount]
             }
+            (PuzzleFormat::Csv | PuzzleFormat::Jsonl | PuzzleFormat::Npy, None, _) => {
+                DUG_COLUMNS.into()
+            }
+            (_, None, Job::Solving) => vec![Column::Solution],
+            (_, None, _) => vec![Column::Puzzle],
         };
+        if columns.contains(&Column::Source) && job != Job::Copying {
+            return refuse(
+                &["columns"],
+                "columns can have source only for the copies that augment makes",
+            );
+        }
         if columns.is_empty() || (0..columns.len()).any(|at| columns[..at].contains(&columns[at])) {
             return refuse(&["columns"], "columns must name at least one column, and none twice");
         }
@@ -157,9 +170,10 @@ impl PuzzleLayout {
 }
 
 /// Where the puzzles come from, which decides what is usually written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Job {
     Digging,
+    Copying,
     Solving,
 }
 
@@ -167,6 +181,7 @@ pub(crate) enum Job {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Row<'a> {
     pub(crate) id: u64,
+    pub(crate) source: u64,
     pub(crate) puzzle: Option<&'a Puzzle>,
     pub(crate) solution: Option<&'a Grid>,
     pub(crate) solution_count: Option<u64>,
@@ -193,13 +208,18 @@ impl Row<'_> {
 }
 
 impl Encoder {
-    pub(crate) fn writes_solutions(&self) -> bool {
-        self.columns.contains(&Column::Solution)
+    pub(crate) fn writes(&self, column: Column) -> bool {
+        self.columns.contains(&column)
+    }
+
+    /// Whether the header holds the number of rows.
+    pub(crate) fn needs_count(&self) -> bool {
+        self.format == PuzzleFormat::Npy
     }
 
     /// Measures just what is written.
     pub(crate) fn meter(&self) -> Meter {
-        let has = |column| self.columns.contains(&column);
+        let has = |column| self.writes(column);
         Meter {
             rating: has(Column::Rating) || has(Column::Difficulty),
             hardness: has(Column::Hardness),
@@ -261,12 +281,13 @@ impl Encoder {
     ) -> Option<()> {
         let number = match column {
             Column::Id => row.id,
+            Column::Source => row.source,
             Column::Clues => row.puzzle?.clues() as u64,
             Column::SolutionCount => row.solution_count?,
             Column::Hardness => row.measures.hardness?.into(),
             Column::Rating => return write!(bytes, "{}", row.measures.rating?).ok(),
             Column::Difficulty => {
-                let level = row.measures.rating?.difficulty().as_str().as_bytes();
+                let level = row.measures.rating?.difficulty().spelling().as_bytes();
                 [quote, level, quote].iter().for_each(|text| bytes.extend_from_slice(text));
                 return Some(());
             }
@@ -278,7 +299,8 @@ impl Encoder {
                 return Some(());
             }
         };
-        write!(bytes, "{number}").ok()
+        bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        Some(())
     }
 
     fn add_board(&self, cells: &Cells, bytes: &mut Vec<u8>) {
@@ -294,8 +316,8 @@ impl Encoder {
 
     #[inline(always)]
     fn add_cells(&self, cells: &Cells, bytes: &mut Vec<u8>) {
-        let blank = self.blank;
-        bytes.extend(cells.iter().map(|cell| blank.instead_of_zero(b'0' + cell)));
+        let blank = self.blank.instead_of_zero(b'0');
+        bytes.extend(cells.iter().map(|&cell| if cell == 0 { blank } else { b'0' + cell }));
     }
 }
 

@@ -278,7 +278,7 @@ impl Generator {
     }
 
     /// Checks the settings of the sequence.
-    pub(super) fn plan(&self) -> Result<Plan, Error> {
+    pub(crate) fn plan(&self) -> Result<Plan, Error> {
         if let Some(digit) = self.first_digit.filter(|digit| !(1..=9).contains(digit)) {
             return Err(Error::setting(
                 &[],

@@ -13,7 +13,7 @@ use crate::parallel::pipeline::Pace;
 use crate::parallel::stream::Stream;
 use crate::puzzle::Puzzle;
 use crate::puzzle::dig::symmetry::Symmetry;
-use crate::puzzle::dig::{Digger, Recipe};
+use crate::puzzle::dig::{Digger, Dug, Recipe};
 use crate::puzzle::rate::{Difficulty, Measures, Meter, Rating};
 
 /// About the memory that a worker needs for digging, beside its batches.
@@ -144,6 +144,35 @@ impl PuzzleGenerator {
         Ok(all)
     }
 
+    /// Digs a puzzle of the kind asked for out of each of the caller's own grids, on the calling
+    /// thread. Of the [`Generator`], only the seed applies.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, PuzzleGenerator};
+    ///
+    /// let boards = Generator::new(7).count(3);
+    /// let generator = PuzzleGenerator::new(boards).clues(30..=30);
+    /// assert_eq!(generator.dig(&boards.grids()?)?, generator.puzzles()?);
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidSetting`], and [`Error::NoPuzzle`] with the grid's index.
+    pub fn dig(&self, grids: &[Grid]) -> Result<Vec<SolvedPuzzle>, Error> {
+        /// Enough to fill the lanes, and few enough to bound what is remembered of each.
+        const AT_A_TIME: usize = 64;
+        let digger = Digger::new(self.boards.seed, &self.recipe)?;
+        let dug = grids.chunks(AT_A_TIME).flat_map(|grids| digger.dig(grids));
+        let pair = |(board, (Dug { puzzle, attempts }, &solution))| {
+            Ok(SolvedPuzzle {
+                puzzle: puzzle.ok_or(Error::NoPuzzle { board, attempts })?,
+                solution,
+            })
+        };
+        (0..).zip(dug.zip(grids)).map(pair).collect()
+    }
+
     /// The same puzzles, as they are made.
     pub fn iter(&self) -> Stream<SolvedPuzzle> {
         let generator = self.clone();
@@ -228,7 +257,14 @@ impl PuzzleGenerator {
 }
 
 fn row<'a>(id: u64, puzzle: &'a Puzzle, solution: &'a Grid, measures: Measures) -> Row<'a> {
-    Row { id, puzzle: Some(puzzle), solution: Some(solution), solution_count: Some(1), measures }
+    Row {
+        id,
+        source: 0,
+        puzzle: Some(puzzle),
+        solution: Some(solution),
+        solution_count: Some(1),
+        measures,
+    }
 }
 
 fn pair(row: &Row) -> Option<SolvedPuzzle> {

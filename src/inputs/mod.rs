@@ -1,14 +1,17 @@
 //! What the jobs that read files share: a series of named inputs, and each [`fault`] in them.
+//! [`puzzles`] gives their records to a caller.
 //!
 //! Inputs are read in parts, such as a pipeline's batches. No part spans two inputs.
 
 mod fault;
+mod puzzles;
 
 use std::io::{self, Read};
 use std::iter::Fuse;
 use std::sync::Arc;
 
 pub use self::fault::{Fault, Location};
+pub use self::puzzles::{PuzzleEntry, PuzzleReader};
 use crate::error::Error;
 use crate::format::read::record::Wanted;
 use crate::format::read::{Ignored, Place, Reader};

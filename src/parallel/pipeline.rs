@@ -173,7 +173,8 @@ impl<Batch: Default> Exchange<Batch> {
 
     fn stop(&self, workers_leaving: usize) {
         let mut state = self.lock();
-        (state.is_stopped, state.workers) = (true, state.workers - workers_leaving);
+        state.is_stopped = true;
+        state.workers -= workers_leaving;
         self.wake_worker.notify_all();
         self.wake_consumer.notify_one();
     }

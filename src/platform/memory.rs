@@ -9,9 +9,9 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::allocator;
-use super::threads::STACK_BYTES;
+use super::threads::{self, STACK_BYTES};
 use crate::error::{Bytes, Error};
 
 /// Left unmapped, for the small allocations that cannot report a failure.
@@ -19,6 +19,29 @@ const HEADROOM: u64 = 4 << 20;
 
 /// A stack, its guard page, the stack for signals, and what the allocator keeps for a thread.
 const THREAD_BYTES: u64 = STACK_BYTES as u64 + (128 << 10);
+
+/// glibc maps so much for each thread, whenever it can, and twice that for a moment.
+const ARENA_BYTES: u64 = 64 << 20;
+const ARENAS_PER_CORE: usize = 8;
+
+static HAS_ONE_ARENA: AtomicBool = AtomicBool::new(false);
+
+/// For a program that has told glibc to keep all threads in one arena.
+#[cfg(feature = "internals")]
+pub fn note_one_arena() {
+    HAS_ONE_ARENA.store(true, Relaxed);
+}
+
+/// What the allocator will take of a cap on address space, for so many more threads.
+fn arena_bytes(root: &Path, threads: usize) -> u64 {
+    let has_one = HAS_ONE_ARENA.load(Relaxed)
+        || std::env::var_os("MALLOC_ARENA_MAX").is_some_and(|most| most == "1");
+    let is_capped = field(&read(root, "proc/self/limits"), "Max address space").is_some();
+    if threads == 0 || has_one || !is_capped || !cfg!(target_env = "gnu") {
+        return 0;
+    }
+    (threads.min(ARENAS_PER_CORE * threads::cores()) as u64 + 1) * ARENA_BYTES
+}
 
 /// Fails if `needed` more bytes are known not to be there.
 pub(crate) fn ensure(needed: u64) -> Result<(), Error> {
@@ -31,14 +54,24 @@ pub(crate) fn ensure_for_run(needed: u64, threads: usize) -> Result<(), Error> {
     let mappable = mappable(root);
     ensure_within(needed, unused(root).into_iter().chain(mappable).min())?;
     let (stacks, Some(mappable)) = (threads as u64 * THREAD_BYTES, mappable) else { return Ok(()) };
-    allocator::fit_address_cap();
-    if stacks > mappable - needed {
-        let (stacks, left) = (Bytes::from(stacks), Bytes::from(mappable - needed));
-        let cause =
-            format!("their stacks need {stacks}, and the memory limit (ulimit) leaves {left}");
-        return Err(Error::threads(threads, cause));
-    }
-    Ok(())
+    let (with_arenas, left) = (stacks + arena_bytes(root, threads), mappable - needed);
+    let need = match left {
+        _ if stacks > left => format!("their stacks need {}", Bytes::from(stacks)),
+        _ if with_arenas > left => {
+            format!("without MALLOC_ARENA_MAX=1 they need {}", Bytes::from(with_arenas))
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::threads(
+        threads,
+        format!("{need}, and the memory limit (ulimit) leaves {}", Bytes::from(left)),
+    ))
+}
+
+/// Like [`ensure`], but leaves out the `ulimit`s, as for a file in memory.
+#[cfg(feature = "internals")]
+pub(crate) fn ensure_unused(needed: u64) -> Result<(), Error> {
+    ensure_within(needed, unused(Path::new("/")))
 }
 
 /// Like [`ensure`], but heeds only the `ulimit`s, which are exact.
@@ -123,9 +156,14 @@ fn mappable(root: &Path) -> Option<u64> {
 fn under_cgroup(root: &Path, line: &str) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
     let (mount, limit, usage, cache) = match controllers {
-        "" => ("", "memory.max", "memory.current", ["active_file ", "inactive_file "]),
+        "" => (
+            "",
+            "memory.max",
+            "memory.current",
+            &["active_file ", "inactive_file ", "slab_reclaimable "][..],
+        ),
         _ if controllers.split(',').any(|controller| controller == "memory") => {
-            let cache = ["total_active_file ", "total_inactive_file "];
+            let cache = &["total_active_file ", "total_inactive_file "][..];
             ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", cache)
         }
         _ => return None,
@@ -135,7 +173,8 @@ fn under_cgroup(root: &Path, line: &str) -> Option<u64> {
         let read = |file| read(&folder, file);
         // Version 1 writes "no limit" as nearly 2^63.
         let limit = field(&read(limit), "").filter(|&limit| limit < 1 << 62)?;
-        // Usage counts cached files, which the kernel gives up on demand.
+        // Usage counts cached files and names, which the kernel gives up on demand. Version 1 does
+        // not tell how much the names take.
         let statistics = read("memory.stat");
         let cached = cache.iter().filter_map(|name| field(&statistics, name)).sum();
         Some(limit.saturating_sub(field(&read(usage), "")?.saturating_sub(cached)))
@@ -176,9 +215,12 @@ mod tests {
             ("sys/fs/cgroup/jobs/one/memory.max", "max\n"),
             ("sys/fs/cgroup/jobs/memory.max", "9000\n"),
             ("sys/fs/cgroup/jobs/memory.current", "8000\n"),
-            ("sys/fs/cgroup/jobs/memory.stat", "anon 3000\ninactive_file 4000\nactive_file 1000\n"),
+            (
+                "sys/fs/cgroup/jobs/memory.stat",
+                "anon 2500\ninactive_file 4000\nactive_file 1000\nslab_reclaimable 500\n",
+            ),
         ];
-        assert_eq!(available_with(&files), Some(6_000));
+        assert_eq!(available_with(&files), Some(6_500));
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! The machine: its vector instructions, caches, memory and threads. Nothing here knows Sudoku.
 
-pub(crate) mod allocator;
 pub(crate) mod bits;
 pub(crate) mod memory;
 pub(crate) mod prefetch;

@@ -1,10 +1,11 @@
 //! Puzzles: solving them, digging them out of grids, and rating them. No threads and no files.
 //!
 //! [`solve`] and [`dig`] both keep one [`search`] in work, which has a puzzle in every vector lane.
-//! [`rate`] solves as a person would.
+//! [`rate`] solves as a person would, and [`copies`] disguises a puzzle.
 
 mod candidates;
 mod cell_set;
+pub(crate) mod copies;
 pub(crate) mod dig;
 pub(crate) mod rate;
 mod search;
@@ -16,6 +17,7 @@ use std::str::FromStr;
 use fearless_simd::Level;
 
 use self::candidates::{Candidates, SETTLED};
+use self::dig::{Digger, Recipe};
 use self::rate::Rating;
 use self::solve::{Pick, Solutions};
 use crate::board::grid::{Cells, Grid};
@@ -43,6 +45,29 @@ impl Puzzle {
     /// The cells row by row: a clue's digit, or 0 for a blank.
     pub fn cells(&self) -> &[u8; 81] {
         &self.0
+    }
+
+    /// The nine rows, top to bottom.
+    pub fn rows(&self) -> &[[u8; 9]; 9] {
+        self.0.as_chunks().0.try_into().expect("81 cells are nine rows of nine")
+    }
+
+    /// The minimal puzzle that a [`PuzzleGenerator`](crate::PuzzleGenerator) with this seed digs out
+    /// of this grid. For other kinds, and for many grids, see
+    /// [`PuzzleGenerator::dig`](crate::PuzzleGenerator::dig).
+    ///
+    /// ```
+    /// use sudoku_mill::{Grid, Puzzle};
+    ///
+    /// let grid = Grid::from_rank(2026)?;
+    /// let puzzle = Puzzle::dig(&grid, 7);
+    /// assert_eq!((puzzle.count_solutions(2), puzzle.solve()), (1, Some(grid)));
+    /// assert!(puzzle.clues() < 30 && puzzle.rows().as_flattened() == puzzle.cells());
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    pub fn dig(grid: &Grid, seed: u64) -> Self {
+        let dug = Digger::unchecked(seed, &Recipe::default(), Vec::new()).dig(&[*grid]);
+        dug[0].puzzle.expect("every grid has a minimal puzzle")
     }
 
     /// Wraps cells that are known to be from 0 to 9.

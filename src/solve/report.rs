@@ -3,7 +3,6 @@
 use crate::error::GridError;
 use crate::format::read::Place;
 use crate::inputs::{Fault, InputSummary, Location, Origin};
-use crate::puzzle::Puzzle;
 
 /// What a [`Solver`](crate::Solver) found. Each record is in one of the four counts.
 #[derive(Debug, Default)]
@@ -25,6 +24,59 @@ pub struct SolveReport {
     pub first_ignored: Option<Location>,
     /// What was read from each input.
     pub inputs: Vec<InputSummary>,
+    /// The rows written.
+    pub(super) rows: u64,
+}
+
+/// What an [`Augmenter`](crate::Augmenter) did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct AugmentReport {
+    /// The records read.
+    pub records: u64,
+    /// Those that gave no copies.
+    pub skipped: u64,
+    /// The copies written.
+    pub copies: u64,
+    /// Why the first 20 were skipped.
+    pub faults: Vec<Fault>,
+    /// The lines of text that were passed over, such as titles.
+    pub ignored: u64,
+    /// Where the first of those is.
+    pub first_ignored: Option<Location>,
+    /// What was read from each input.
+    pub inputs: Vec<InputSummary>,
+}
+
+impl AugmentReport {
+    /// Whether every record gave its copies.
+    pub fn is_ok(&self) -> bool {
+        self.skipped == 0
+    }
+
+    pub(super) fn new(report: SolveReport, copies_each: u64) -> Self {
+        let SolveReport {
+            unique,
+            several,
+            none,
+            unreadable,
+            faults,
+            ignored,
+            first_ignored,
+            inputs,
+            rows,
+        } = report;
+        let records = unique + several + none + unreadable;
+        Self {
+            records,
+            skipped: records - rows / copies_each,
+            copies: rows,
+            faults,
+            ignored,
+            first_ignored,
+            inputs,
+        }
+    }
 }
 
 impl SolveReport {
@@ -33,47 +85,26 @@ impl SolveReport {
         self.faults.is_empty()
     }
 
-    pub(super) fn note_unreadable(&mut self, origin: &Origin, place: Place, error: GridError) {
-        self.unreadable += 1;
-        self.note_fault(origin, place, || Some(error));
-    }
-
+    /// Counts a record with so many solutions, or one that cannot be read.
     #[inline]
-    pub(super) fn note_solved(
-        &mut self,
-        origin: &Origin,
-        place: Place,
-        puzzle: &Puzzle,
-        solutions: u64,
-    ) {
+    pub(super) fn count(&mut self, solutions: Option<u64>) {
         match solutions {
-            0 => {
-                self.none += 1;
-                self.note_fault(origin, place, || puzzle.flaw(0));
-            }
-            1 => self.unique += 1,
-            _ => self.several += 1,
+            None => self.unreadable += 1,
+            Some(0) => self.none += 1,
+            Some(1) => self.unique += 1,
+            Some(_) => self.several += 1,
         }
     }
 
-    fn note_fault(
-        &mut self,
-        origin: &Origin,
-        place: Place,
-        error: impl FnOnce() -> Option<GridError>,
-    ) {
-        if self.faults.len() < Fault::KEPT {
-            self.faults.extend(error().map(|error| Fault::invalid(origin, place, place, error)));
-        }
-    }
-
-    /// Adds the report on the next batch.
-    pub(super) fn add(&mut self, more: Self, origin: &Origin) {
+    /// Adds the counts and the faults of the next group.
+    pub(super) fn add(&mut self, more: &Self, flaws: &[(Place, GridError)], origin: &Origin) {
+        self.rows += more.rows;
         self.unique += more.unique;
         self.several += more.several;
         self.none += more.none;
         self.unreadable += more.unreadable;
-        self.faults.extend(more.faults.into_iter().take(Fault::KEPT - self.faults.len()));
+        let fault = |&(start, error): &(Place, _)| Fault::invalid(origin, start, start, error);
+        self.faults.extend(flaws.iter().take(Fault::KEPT - self.faults.len()).map(fault));
         origin.add_ignored(&mut self.ignored, &mut self.first_ignored);
         self.inputs.extend(origin.summary.clone());
     }

@@ -158,11 +158,13 @@ fn chi_square_z(counts: &[u64; CLASSES], shares: &[f64]) -> f64 {
     let (mut chi_square, mut freedom) = (0.0, -1.0_f64);
     let (mut expected, mut observed) = (0.0, 0.0);
     for class in classes {
-        (expected, observed) = (expected + class.0, observed + class.1);
+        expected += class.0;
+        observed += class.1;
         if expected >= SMALLEST_EXPECTED {
             chi_square += (observed - expected).powi(2) / expected;
             freedom += 1.0;
-            (expected, observed) = (0.0, 0.0);
+            expected = 0.0;
+            observed = 0.0;
         }
     }
     let variance = 2.0 / (9.0 * freedom);
@@ -204,7 +206,8 @@ mod tests {
         // With 43 degrees of freedom, 77.42 is passed one time in a thousand, as is z = 3.09.
         let mut counts = [100_000; CLASSES];
         let gap = (77.42_f64 * 100_000.0 / 2.0).sqrt().round() as u64;
-        (counts[0], counts[1]) = (100_000 + gap, 100_000 - gap);
+        counts[0] = 100_000 + gap;
+        counts[1] = 100_000 - gap;
         let z = chi_square_z(&counts, &[1.0 / CLASSES as f64; CLASSES]);
         assert!((z - 3.09).abs() < 0.02, "{z}");
     }

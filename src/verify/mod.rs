@@ -22,7 +22,8 @@ pub use self::report::Report;
 use self::totals::{Seen, Totals};
 use crate::board::distinct::Distinct;
 use crate::error::Error;
-use crate::format::read::record::Wanted;
+use crate::format::read::Place;
+use crate::format::read::record::{Boards, Record, Wanted};
 use crate::inputs::{Inputs, Origin};
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
@@ -139,6 +140,75 @@ impl Verifier {
             Some(origin)
         })?;
         Ok(Report { without_puzzles: Vec::new(), ..report })
+    }
+
+    /// Checks boards that are in memory: grids, or any 81 cells. With [`Verifier::puzzles`] they are
+    /// checked as puzzles. A fault's place is its index, in the input `memory`.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, Verifier};
+    ///
+    /// let mut boards = Vec::from_iter(Generator::new(1).count(5_000).grids()?.iter().map(|grid| *grid.cells()));
+    /// boards.extend([boards[7], [0; 81]]);
+    /// let report = Verifier::new().verify_boards(boards)?;
+    /// assert_eq!((report.boards, report.invalid, report.duplicates), (5_002, 1, 1));
+    /// assert_eq!(report.faults[0].to_string(), "memory, index 5000: repeats memory, index 7");
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Verifier::verify`].
+    pub fn verify_boards(
+        &self,
+        boards: impl IntoIterator<Item: Into<[u8; 81]>, IntoIter: Send>,
+    ) -> Result<Report, Error> {
+        self.run_in_memory(
+            boards.into_iter().map(|board| Boards { board: Ok(board.into()), puzzle: None }),
+        )
+    }
+
+    /// Checks puzzles that are in memory, each with the solution that it claims.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, PuzzleGenerator, Verifier};
+    ///
+    /// let [a, b] = PuzzleGenerator::new(Generator::new(1).count(2)).puzzles()?[..] else { panic!() };
+    /// let report = Verifier::new().verify_pairs([(a.puzzle, a.solution), (b.puzzle, a.solution)])?;
+    /// assert!(report.faults[0].to_string().starts_with("memory, index 1: the solution is not"));
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Verifier::verify`].
+    pub fn verify_pairs<P: Into<[u8; 81]>, S: Into<[u8; 81]>>(
+        &self,
+        pairs: impl IntoIterator<Item = (P, S), IntoIter: Send>,
+    ) -> Result<Report, Error> {
+        let boards = |(puzzle, solution): (P, S)| Boards {
+            board: Ok(solution.into()),
+            puzzle: Some(Ok(puzzle.into())),
+        };
+        self.puzzles(true).run_in_memory(pairs.into_iter().map(boards))
+    }
+
+    fn run_in_memory(&self, all: impl Iterator<Item = Boards> + Send) -> Result<Report, Error> {
+        let mut all = all.zip((0..).map(Place::Index)).fuse();
+        self.run(|batch| {
+            let mut part = all.by_ref().take(BATCH_ENTRIES).peekable();
+            part.peek()?;
+            for (boards, start) in part {
+                let mut record = Record::lone(start, boards.board);
+                record.boards = boards;
+                if self.puzzles {
+                    batch.records.push(record)
+                } else {
+                    batch.add(record.into(), false)
+                }
+            }
+            Some(Origin { name: "memory".into(), ..Origin::default() })
+        })
     }
 
     /// `fill` reads the next part into an empty batch, or gives `None` after the last.

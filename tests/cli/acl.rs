@@ -6,7 +6,7 @@ use rustix::fs::{XattrFlags, getxattr, setxattr};
 use rustix::io::Errno;
 
 use crate::faulty_system::run_failing;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, skip};
 
 const ACCESS: &str = "system.posix_acl_access";
 
@@ -25,7 +25,10 @@ fn acl(group: u16) -> Vec<u8> {
 fn with_acl(name: &str, attribute: &str, group: u16) -> Option<Sandbox> {
     let sandbox = Sandbox::with_old_file();
     match setxattr(sandbox.path(name), attribute, &acl(group), XattrFlags::empty()) {
-        Err(Errno::OPNOTSUPP) => None,
+        Err(Errno::OPNOTSUPP) => {
+            skip("the file system has no ACLs");
+            None
+        }
         result => result.map(|()| Some(sandbox)).unwrap(),
     }
 }

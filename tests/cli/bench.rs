@@ -36,6 +36,7 @@ fn the_table_marks_too_many_threads_and_real_files_are_removed() {
     {
         assert!(run.text().contains(part), "{part:?} is not in\n{}", run.text());
     }
+    assert!(run.text().lines().all(|line| line.chars().count() <= 80), "{}", run.text());
     sandbox.assert_untouched();
 }
 
@@ -60,4 +61,20 @@ fn a_folder_that_is_not_one_is_an_error() {
     sandbox.run("bench -c 1 --dir missing").expect(1, &["folder missing does not exist"]);
     fs::write(sandbox.path("file"), "").unwrap();
     sandbox.run("bench -c 1 --dir file").expect(1, &["cannot write in file"]);
+}
+
+#[test]
+fn it_times_the_puzzles_that_are_asked_for() {
+    let sandbox = Sandbox::new();
+    for job in ["-c 500 --clues 28-30 --difficulty hard", "-c 20 --min-hardness 60"] {
+        let results =
+            sandbox.run(&format!("bench --puzzles --json --runs 1 -j 1,2 {job}")).succeeds().json();
+        let manifest =
+            sandbox.run(&format!("puzzles {job} --seed 0 --manifest -")).succeeds().json();
+        assert!(
+            ["sha256", "bytes", "count", "format"].iter().all(|key| results[key] == manifest[key])
+        );
+        assert_eq!(results["runs"][1]["workers"], 2);
+    }
+    assert!(sandbox.run("bench --puzzles --runs 1 -j 2").succeeds().text().contains("puzzles/s"));
 }

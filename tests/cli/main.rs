@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod acl;
+mod augment;
 mod bench;
 #[cfg(target_os = "linux")]
 mod disk_faults;
@@ -11,6 +12,8 @@ mod failures;
 mod faulty_system;
 mod generate;
 mod manifest;
+#[cfg(target_os = "linux")]
+mod mounts;
 mod puzzles;
 mod sandbox;
 mod solve;
@@ -18,5 +21,6 @@ mod solve;
 mod special_files;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod tips;
 mod usage;
 mod verify;

@@ -55,3 +55,32 @@ fn it_cannot_be_the_output() {
         sandbox.assert_untouched();
     }
 }
+
+#[test]
+fn its_keys_and_args_keep_their_order() {
+    let text = |args: &str| {
+        let mut manifest =
+            Sandbox::new().run(&format!("{args} -c 0 --seed 1 --manifest -")).succeeds().json();
+        ["version", "bytes", "sha256", "seconds"].iter().for_each(|key| manifest[key] = 0.into());
+        manifest.to_string().replace('"', "")
+    };
+    let (sequence, args) = (
+        "count:0,seed:1,skip:0,method:backtrack,distinct:exact",
+        "--count,0,--seed,1,--skip,0,--method,backtrack,--distinct,exact",
+    );
+    assert_eq!(
+        text("--crlf"),
+        format!(
+            "{{version:0,{sequence},format:grid,first_digit:null,crlf:true,bytes:0,sha256:0,seconds:0,args:[{args},--format,grid,--crlf]}}"
+        )
+    );
+    assert_eq!(
+        text("puzzles --clues 30-31"),
+        format!(
+            "{{version:0,command:puzzles,{sequence},format:csv,first_digit:null,crlf:false,clues:30-31,\
+             symmetry:none,difficulty:null,columns:puzzle,solution,blank:.,no_header:false,bytes:0,sha256:0,\
+             seconds:0,args:[puzzles,{args},--format,csv,--clues,30-31,--symmetry,none,--columns,puzzle,solution,--blank,.]}}"
+        )
+    );
+    assert!(text("puzzles --min-hardness 7").contains("difficulty:null,min_hardness:7,"));
+}

@@ -11,12 +11,14 @@ use crate::sandbox::Sandbox;
 #[test]
 fn every_format_has_its_default_file_and_holds_the_same_puzzles() {
     let sandbox = Sandbox::new();
-    let solved = ["csv", "jsonl", "npy", "line", "grid"].map(|format| {
+    let solved = ["csv", "jsonl", "npy", "line", "grid", "pretty"].map(|format| {
         sandbox
             .run(&format!("puzzles -c 300 --seed 3 --format {format}"))
             .expect(0, &["300 puzzles to puzzles."]);
-        let file =
-            format!("puzzles.{}", if matches!(format, "line" | "grid") { "txt" } else { format });
+        let file = format!(
+            "puzzles.{}",
+            if matches!(format, "line" | "grid" | "pretty") { "txt" } else { format }
+        );
         sandbox.run(&format!("verify --puzzles --count 300 {file}")).succeeds();
         sandbox
             .run(&format!("solve --format csv --columns puzzle,solution {file}"))
@@ -36,6 +38,7 @@ fn every_flag_reaches_the_generator_and_the_manifest() {
     for (args, generator) in [
         ("--clues 30-40 --symmetry mirror", base.clone().clues(30..=40).symmetry(Symmetry::Mirror)),
         ("--clues 28 --difficulty hard", base.clone().clues(28..=28).difficulty(Difficulty::Hard)),
+        ("--min-hardness 50 --difficulty expert", base.clone().min_hardness(50)),
         (
             "--blank 0 --no-header",
             base.clone().layout(csv.clone().blank(Blank::Zero).header(false)),

@@ -9,6 +9,15 @@ use tempfile::TempDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_sudoku-mill");
 
+/// For a test that cannot run here. It writes past the test runner's capture, so that it is seen.
+#[cfg(target_os = "linux")]
+pub fn skip(reason: &str) {
+    use std::io::Write;
+
+    let test = std::thread::current();
+    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {reason}", test.name().unwrap_or_default());
+}
+
 pub struct Sandbox(TempDir);
 
 impl Sandbox {

@@ -217,3 +217,35 @@ fn a_program_may_wait_for_each_answer() {
         assert!(child.wait().unwrap().success());
     }
 }
+
+#[test]
+fn hardness_is_known_only_for_a_puzzle_with_one_solution() {
+    let (sandbox, known) = (Sandbox::new(), include_str!("../puzzles/hardness.txt"));
+    sandbox.write("f", known);
+    let run = sandbox.run("solve f --format csv --no-header --columns puzzle,hardness");
+    assert_eq!(run.succeeds().text(), known.replace(' ', ","));
+    with_each_kind(&sandbox);
+    let run = sandbox.run("solve f --format jsonl --columns hardness").expect(3, &[]);
+    assert_eq!(run.text(), format!("{{\"hardness\":0}}\n{}", "{\"hardness\":null}\n".repeat(3)));
+}
+
+#[test]
+fn an_array_has_every_record_and_zeros_for_what_is_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 3k --seed 1 --format line").succeeds();
+    sandbox.run("puzzles -c 3k --seed 1 --format npy").succeeds();
+    sandbox.run("solve puzzles.txt --format npy -o out").succeeds();
+    assert!(sandbox.read("out") == sandbox.read("puzzles.npy"));
+
+    with_each_kind(&sandbox);
+    sandbox.run("solve f --format npy -o out").expect(3, &[]);
+    let array = sandbox.read("out");
+    assert!(array[..128].escape_ascii().to_string().contains("(4, 2, 9, 9)"));
+    assert_eq!(array[128 + 2 * 162..], [&[7, 7][..], &[0; 322]].concat());
+    #[cfg(unix)]
+    {
+        sandbox.shell(r#""$0" solve f --format npy >again"#).expect(3, &[]);
+        sandbox.shell(r#""$0" solve f --format npy >>again"#).expect(2, &["needs a file"]);
+        assert_eq!(sandbox.read("again"), array);
+    }
+}

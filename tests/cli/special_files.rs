@@ -101,3 +101,31 @@ fn the_manifest_cannot_reach_the_output_by_another_name() {
     sandbox.run("-c 1 --manifest link").expect(2, &["same file"]);
     sandbox.shell(r#""$0" -c 1 -o - --manifest link > sudoku.txt"#).expect(2, &["same file"]);
 }
+
+#[test]
+fn pipes_that_were_left_non_blocking_are_waited_for() {
+    use std::io::{Read, Write};
+
+    use rustix::fs::{OFlags, fcntl_setfl};
+
+    let sandbox = Sandbox::new();
+    let boards = sandbox.run("-c 50k --seed 1 --format line -o -").stdout;
+    let ((input, mut feed), (mut drain, output)) =
+        (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    fcntl_setfl(&input, OFlags::NONBLOCK).and(fcntl_setfl(&output, OFlags::NONBLOCK)).unwrap();
+    let child = sandbox.command("solve -q").stdin(input).stdout(output).spawn().unwrap();
+    let mut solved = Vec::new();
+    // The pauses let the first pipe run dry, and the second fill up.
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(200));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            pause();
+            let _ = feed.write_all(&boards);
+            drop(feed);
+        });
+        (0..3).for_each(|_| pause());
+        drain.read_to_end(&mut solved).unwrap();
+    });
+    crate::sandbox::Outcome::from(child.wait_with_output().unwrap()).succeeds();
+    assert!(solved == boards);
+}

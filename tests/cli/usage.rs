@@ -51,7 +51,19 @@ fn bad_usage_names_the_cause_and_touches_nothing() {
         ("solve --format csv --columns id,id", "twice"),
         ("solve --format csv --columns name", "solution_count"),
         ("solve --format jsonl --no-header", "--no-header"),
-        ("solve --format npy", "csv, jsonl, line, grid"),
+        ("solve --format npy", "needs a file and not a pipe"),
+        ("solve --format csv --columns source", "augment"),
+        ("augment --format npy", "needs a file and not a pipe"),
+        ("augment --copies 0", "--copies must be at least 1"),
+        ("augment --clues 16-30", "--clues can be from 17 to 81"),
+        ("augment --clues 82", "--clues can be from 17 to 81"),
+        ("puzzles -c 1 --min-hardness 0", "from 1 to 120"),
+        ("puzzles -c 1 --min-hardness 121", "from 1 to 120"),
+        ("puzzles -c 1 --min-hardness 9 --clues 25", "does not go with --clues"),
+        ("puzzles -c 1 --min-hardness 9 --symmetry flip", "needs --symmetry none"),
+        ("puzzles -c 1 --min-hardness 9 --difficulty hard", "lower --difficulty"),
+        ("bench --clues 30", "--puzzles"),
+        ("bench --puzzles --clues 3", "--clues can be from 21"),
         ("solve --limit 1", "--limit must be at least 2"),
         ("completions", "SHELL"),
     ] {
@@ -72,7 +84,7 @@ fn help_has_examples_and_the_version_is_the_crates() {
 
 #[test]
 fn short_help_fits_a_screen_and_names_every_flag() {
-    for command in ["", "puzzles", "solve", "verify", "bench"] {
+    for command in ["", "puzzles", "solve", "augment", "verify", "bench"] {
         let [short, long] = ["-h", "--help"]
             .map(|flag| Sandbox::new().run(&format!("{command} {flag}")).succeeds());
         let short = short.text();

@@ -44,7 +44,8 @@ fn every_type_shape_and_order_is_read() {
 fn a_bad_cell_is_a_fault_at_its_index() {
     let grids = grids(3);
     let mut cells: Vec<u8> = grids.iter().flat_map(|grid| *grid.cells()).collect();
-    (cells[80], cells[81 + 10]) = (0, 200);
+    cells[80] = 0;
+    cells[81 + 10] = 200;
     let faults = [
         "index 0: row 9, column 9 is empty",
         "index 1: row 2, column 2 is not a digit from 1 to 9",

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use sudoku_mill::{
-    Blank, Column, Fault, Generator, PuzzleFormat, PuzzleGenerator, PuzzleLayout, Report,
-    SolvedPuzzle, Solver, Verifier,
+    Augmenter, Blank, Column, Fault, Generator, PuzzleFormat, PuzzleGenerator, PuzzleLayout,
+    Report, SolvedPuzzle, Solver, Verifier,
 };
 
 use crate::join;
@@ -207,7 +207,9 @@ fn all_that_is_written_reads_back_equal() {
         &[Id, Puzzle, Solution, Rating],
         &[Clues, Solution, Difficulty, SolutionCount, Puzzle, Id],
     ];
-    let mut layouts = Vec::from([PuzzleFormat::Line, PuzzleFormat::Grid].map(PuzzleLayout::new));
+    let mut layouts = Vec::from(
+        [PuzzleFormat::Line, PuzzleFormat::Grid, PuzzleFormat::Pretty].map(PuzzleLayout::new),
+    );
     for columns in orders {
         let [csv, jsonl] = [PuzzleFormat::Csv, PuzzleFormat::Jsonl]
             .map(|format| PuzzleLayout::new(format).columns(columns.to_vec()));
@@ -226,6 +228,13 @@ fn all_that_is_written_reads_back_equal() {
                 .layout(layout.clone())
                 .solve([("f", Ok(&written[..]))], &mut solved)
                 .unwrap();
+            let mut copies = Vec::new();
+            Augmenter::new(1)
+                .layout(layout.clone())
+                .augment([("f", Ok(&written[..]))], &mut copies)
+                .unwrap();
+            let report = verify(&copies);
+            assert!(report.is_ok() && report.boards == 300, "{layout:?}: {report:?}");
             for text in [written, solved] {
                 let report = verify(&text);
                 assert!(

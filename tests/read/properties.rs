@@ -95,3 +95,12 @@ fn arbitrary_bytes_never_panic_the_reader_or_pass_for_a_board() {
         assert!(read(&bytes).0.iter().all(|grid| grids.contains(grid)), "{}", bytes.escape_ascii());
     }
 }
+
+#[test]
+fn pretty_boards_read_back_equal() {
+    for crlf in [false, true] {
+        let (generator, mut file) = (Generator::new(4).count(500), Vec::new());
+        generator.format(Format::Pretty).crlf(crlf).write(&mut file).unwrap();
+        assert_reads(file, &generator.grids().unwrap(), &[]);
+    }
+}

@@ -27,7 +27,7 @@ pub(super) fn number_of(labels: Perm) -> u32 {
 }
 
 /// Every relabelling, as the product of two from short lists.
-pub(super) struct Labels {
+pub(crate) struct Labels {
     heads: Vec<Perm>,
     tails: Vec<Perm>,
     /// For each digit, the relabelling that exchanges it with 0.
@@ -35,7 +35,7 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let swap = |digit| Perm::from_fn(|d| if d == 0 || d == digit { d ^ digit } else { d });
         Self {
             heads: (0..RELABELLINGS).step_by(TAILS as usize).map(nth).collect(),
@@ -46,7 +46,7 @@ impl Labels {
 
     /// The relabelling with this number is the first of these after the second.
     #[inline(always)]
-    pub(super) fn factors(&self, number: u32) -> (Perm, Perm) {
+    pub(crate) fn factors(&self, number: u32) -> (Perm, Perm) {
         (self.heads[(number / TAILS) as usize], self.tails[(number % TAILS) as usize])
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use self::band_classes::CLASSES;
 pub(crate) use self::batched::{GROUP, Ranks};
 use self::bijection::NUMBERING;
 pub(crate) use self::bijection::Numbering;
-pub(crate) use self::labels::RELABELLINGS;
+pub(crate) use self::labels::{Labels, RELABELLINGS};
 use crate::board::grid::Grid;
 use crate::board::perm::BandPerms;
 use crate::error::Error;

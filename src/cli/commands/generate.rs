@@ -8,7 +8,7 @@ use sudoku_mill::{Error, Format, Generator, Progress, Summary};
 use crate::cli::Failure;
 use crate::cli::choice::Choice;
 use crate::cli::dataset::Job;
-use crate::cli::manifest::Content;
+use crate::cli::manifest::{AnyFormat, Text};
 use crate::cli::options::Dataset;
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(short, long, value_name = "PATH", default_value = "sudoku.txt")]
     output: PathBuf,
     /// How boards are written; the file's extension never picks it
-    #[arg(long, value_name = "F", default_value = Format::default().name(), value_parser = Format::parser())]
+    #[arg(long, value_name = "F", default_value_t, value_parser = Format::parser())]
     format: Format,
     #[command(flatten)]
     dataset: Dataset,
@@ -25,9 +25,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        self.format.warn_unless_fits(Format::ALL, &self.output);
-        let content = Content { command: None, format: self.format.name(), options: Vec::new() };
-        self.dataset.write(&self.output, content, |boards| boards.format(self.format))
+        self.format.warn_unless_fits(&self.output);
+        self.dataset.write(&self.output, AnyFormat::Boards(Text(self.format)), None, |boards| {
+            boards.format(self.format)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod augment;
 pub mod bench;
 pub mod generate;
 pub mod puzzles;

@@ -2,10 +2,13 @@
 //!
 //! All that is slow or likely to fail comes first, while the old files are untouched and a signal
 //! can still end the run. Then come the renames, and if one fails those before it are undone.
+//!
+//! Only SIGKILL or a power cut can come between two renames. Then one file is new and the other old,
+//! and hidden files beside them hold the rest.
 
-use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
 
+use super::system::sync;
 use super::temp_file::{Finished, Old};
 use super::{Output, system};
 use crate::cli::{Failure, signals};
@@ -18,11 +21,16 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<(), Failure> 
     let mut files = Vec::new();
     for Output { name, file, temp_file, .. } in outputs {
         let finished = match temp_file {
-            Some(temp_file) => temp_file.finish(file).map(Some),
+            Some(temp_file) => temp_file.finish(file, sync).map(Some),
             None => system::close(file).map(|()| None),
         };
         let finished = finished.map_err(|cause| Failure::writing(&name, cause))?;
         files.extend(finished.map(|file| (name, file)));
+    }
+    // The output goes first, so that a manifest never appears before it. But all files but the last
+    // keep their old content under a second name, and that must not cost a copy of a large output.
+    if files.first().is_some_and(|(_, file)| file.is_costly_to_keep()) {
+        files.reverse();
     }
     rename_all(&mut files)?;
     for (name, file) in &files {
@@ -32,16 +40,6 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<(), Failure> 
         })?;
     }
     Ok(())
-}
-
-/// Pipes, terminals and some file systems have nothing to sync, and say so with an error.
-fn sync(file: &File) -> io::Result<()> {
-    match file.sync_all() {
-        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
-            Ok(())
-        }
-        result => result,
-    }
 }
 
 fn rename_all(files: &mut [(String, Finished)]) -> Result<(), Failure> {

@@ -12,11 +12,13 @@ mod temp_file;
 
 use std::fmt;
 use std::fs::{File, Metadata};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 
 pub use self::commit::commit;
+pub use self::system::stdout;
 pub use self::target::Target;
 use self::temp_file::TempFile;
+use super::patient::Patient;
 
 /// What messages call `-`.
 pub const STDOUT: &str = "standard output";
@@ -50,6 +52,16 @@ impl Output {
         self.file.is_terminal()
     }
 
+    /// Whether what has been written can be changed.
+    pub fn can_go_back(&self) -> bool {
+        !self.is_terminal() && system::can_go_back(&self.file)
+    }
+
+    /// Whether it is a new file that takes memory, and no disk.
+    pub fn is_in_memory(&self) -> bool {
+        self.temp_file.is_some() && system::is_in_memory(&self.file)
+    }
+
     /// Whether it adds to that very file, as it does after `>>`.
     pub fn writes_into(&self, file: &Metadata) -> bool {
         file.is_file() && self.file.metadata().is_ok_and(|own| system::is_same_file(&own, file))
@@ -60,11 +72,17 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let is_large_file = self.temp_file.is_some() && self.written >= LARGE_FILE_BYTES;
         let piece = if is_large_file { bytes.get(..SMALL_WRITE_BYTES) } else { None };
-        self.file.write(piece.unwrap_or(bytes)).inspect(|&len| self.written += len as u64)
+        Patient(&self.file).write(piece.unwrap_or(bytes)).inspect(|&len| self.written += len as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+impl Seek for Output {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
     }
 }
 

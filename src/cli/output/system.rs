@@ -12,10 +12,12 @@ pub use self::unix::*;
 #[cfg(unix)]
 mod unix {
     use std::fs::{File, Metadata};
-    use std::io;
+    use std::io::{self, Seek};
     use std::os::fd::{AsFd, BorrowedFd};
     use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt};
     use std::path::Path;
+
+    use rustix::fs::{Access, AtFlags, CWD, OFlags};
 
     /// Standard output without its line buffer.
     pub fn stdout() -> io::Result<File> {
@@ -34,6 +36,33 @@ mod unix {
     /// Whether two names lead to one file or pipe. Two outputs may share a terminal.
     pub fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
         (a.dev(), a.ino()) == (b.dev(), b.ino()) && !a.file_type().is_char_device()
+    }
+
+    /// A pipe cannot, and nor can a file that is appended to.
+    pub fn can_go_back(mut file: &File) -> bool {
+        let appends =
+            rustix::fs::fcntl_getfl(file).is_ok_and(|flags| flags.contains(OFlags::APPEND));
+        file.stream_position().is_ok()
+            && !(appends && file.metadata().is_ok_and(|file| file.is_file()))
+    }
+
+    /// Asks without opening it, which would make overlayfs copy all of it.
+    pub fn check_writable(path: &Path) -> io::Result<()> {
+        Ok(rustix::fs::accessat(CWD, path, Access::WRITE_OK, AtFlags::EACCESS)?)
+    }
+
+    /// Pipes, terminals and some file systems have nothing to sync, and say so with an error.
+    pub fn sync(file: &File) -> io::Result<()> {
+        let is_refusal = |error: &io::Error| {
+            error.raw_os_error().is_some_and(|code| {
+                [libc::EINVAL, libc::ENOSYS, libc::ENOTSUP, libc::EOPNOTSUPP].contains(&code)
+            })
+        };
+        // On macOS the first also empties the drive's cache, which fewer file systems can do.
+        let result = file.sync_all().or_else(|error| {
+            if is_refusal(&error) { Ok(rustix::fs::fsync(file)?) } else { Err(error) }
+        });
+        result.or_else(|error| if is_refusal(&error) { Ok(()) } else { Err(error) })
     }
 
     pub fn create_new(path: &Path, mode: u32) -> io::Result<File> {
@@ -82,6 +111,18 @@ mod not_unix {
         false
     }
 
+    pub fn can_go_back(file: &File) -> bool {
+        file.metadata().is_ok_and(|file| file.is_file())
+    }
+
+    pub fn check_writable(path: &Path) -> io::Result<()> {
+        File::options().write(true).open(path).map(drop)
+    }
+
+    pub fn sync(file: &File) -> io::Result<()> {
+        if can_go_back(file) { file.sync_all() } else { Ok(()) }
+    }
+
     pub fn inherited(_: u32) -> io::Result<File> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -118,6 +159,22 @@ mod linux {
     const PIPE_BYTES: usize = 1 << 20;
 
     const TMPFS: FsWord = libc::TMPFS_MAGIC as FsWord;
+    const BTRFS: FsWord = libc::BTRFS_SUPER_MAGIC as FsWord;
+    const OVERLAYFS: FsWord = libc::OVERLAYFS_SUPER_MAGIC as FsWord;
+
+    pub fn is_in_memory(file: &File) -> bool {
+        rustix::fs::fstatfs(file).is_ok_and(|disk| disk.f_type == TMPFS)
+    }
+
+    /// Whether a second name for a file in this folder may cost a copy of all of it.
+    pub fn links_by_copying(folder: &Path) -> bool {
+        rustix::fs::statfs(folder).is_ok_and(|disk| disk.f_type == OVERLAYFS)
+    }
+
+    /// In memory it is slow, and on btrfs it turns compression off for the file.
+    pub(super) fn gains_from_allocating(kind: FsWord) -> bool {
+        kind != TMPFS && kind != BTRFS
+    }
 
     fn proc_path(file: &File) -> PathBuf {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
@@ -146,15 +203,17 @@ mod linux {
         };
         if has(folder, StatxAttributes::APPEND) {
             Some("its folder is append-only")
+        } else if old.is_some_and(|old| has(old, StatxAttributes::APPEND)) {
+            Some("it is append-only")
         } else {
             let is_mounted = old.is_some_and(|old| has(old, StatxAttributes::MOUNT_ROOT));
             is_mounted.then_some("it is a mount point, which cannot be replaced: mount its folder")
         }
     }
 
-    /// Sets the length, and takes the blocks too where that is quick. In memory it is not.
+    /// Sets the length, and takes the blocks too where that helps.
     pub fn allocate(file: &File, bytes: u64) -> io::Result<()> {
-        if rustix::fs::fstatfs(file).is_ok_and(|disk| disk.f_type == TMPFS) {
+        if rustix::fs::fstatfs(file).is_ok_and(|disk| !gains_from_allocating(disk.f_type)) {
             return file.set_len(bytes);
         }
         match rustix::fs::fallocate(file, FallocateFlags::empty(), 0, bytes) {
@@ -179,6 +238,14 @@ mod not_linux {
         None
     }
 
+    pub fn is_in_memory(_: &File) -> bool {
+        false
+    }
+
+    pub fn links_by_copying(_: &Path) -> bool {
+        false
+    }
+
     pub fn link(_: &File, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -193,4 +260,16 @@ mod not_linux {
     }
 
     pub fn widen_pipe(_: &File) {}
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn no_blocks_are_taken_ahead_in_memory_or_on_btrfs() {
+        let kinds = [libc::EXT4_SUPER_MAGIC, libc::TMPFS_MAGIC, libc::BTRFS_SUPER_MAGIC];
+        assert_eq!(
+            kinds.map(|kind| super::linux::gains_from_allocating(kind as _)),
+            [true, false, false]
+        );
+    }
 }

@@ -109,7 +109,8 @@ fn follow_links(path: &Path) -> io::Result<Kind> {
     let name = path.file_name().filter(is_last).ok_or_else(is_a_folder)?;
     let folder = real_folder(path.parent().unwrap_or(path))?;
     let path = folder.join(name);
-    if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
+    let is_real = folder.canonicalize().is_ok_and(|real| real == folder);
+    if is_real && (folder.starts_with("/proc") || folder.starts_with("/dev/fd")) {
         let this_process = Path::new("/proc/self").canonicalize().unwrap_or("/dev".into());
         let is_ours = folder.starts_with(this_process) && folder.ends_with("fd");
         let descriptor = name.to_str().and_then(|name| name.parse().ok()).filter(|_| is_ours);
@@ -121,11 +122,18 @@ fn follow_links(path: &Path) -> io::Result<Kind> {
     }
 }
 
+/// Its path with no links, unless that is another folder. `/proc/PID/root` reads as a link to `/`,
+/// but leads into that process's own mounts.
 fn real_folder(folder: &Path) -> io::Result<PathBuf> {
-    Path::new(".").join(folder).canonicalize().map_err(|error| match error.kind() {
+    let given = std::path::absolute(Path::new(".").join(folder))?;
+    let meant = given.metadata().map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
             io::Error::new(error.kind(), format!("the folder {} does not exist", folder.display()))
         }
         _ => error,
-    })
+    })?;
+    let is_meant = |real: &PathBuf| {
+        !cfg!(unix) || real.metadata().is_ok_and(|real| system::is_same_file(&real, &meant))
+    };
+    Ok(given.canonicalize().ok().filter(is_meant).unwrap_or(given))
 }

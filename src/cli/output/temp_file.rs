@@ -37,7 +37,7 @@ impl TempFile {
         let folder = folder_of(destination);
         if old.is_some() {
             // A rename would replace a read-only file without a word.
-            File::options().write(true).open(destination)?;
+            system::check_writable(destination)?;
         }
         system::check_renaming(folder, old.map(|old| (destination, old)))?;
         let folder_to_sync = (care.sync && cfg!(unix)).then(|| File::open(folder)).transpose()?;
@@ -54,17 +54,29 @@ impl TempFile {
         Ok((file, Self { destination: destination.into(), hidden_name, folder_to_sync }))
     }
 
-    /// An unnamed file gets a hidden name for a moment, as a link cannot replace a file.
-    pub fn finish(mut self, file: File) -> io::Result<Finished> {
+    /// An unnamed file gets a hidden name for a moment, as a link cannot replace a file. That
+    /// changes its count of links, so one that must be on the disk is synced once more.
+    pub fn finish(
+        mut self,
+        file: File,
+        sync: impl FnOnce(&File) -> io::Result<()>,
+    ) -> io::Result<Finished> {
         if self.hidden_name.is_none() {
             self.hidden_name =
                 Some(hide_beside(&self.destination, |name| system::link(&file, name))?.1);
+            if self.folder_to_sync.is_some() {
+                sync(&file)?;
+            }
         }
         system::close(file).map(|()| Finished(self))
     }
 }
 
 impl Finished {
+    pub fn is_costly_to_keep(&self) -> bool {
+        self.0.destination.exists() && system::links_by_copying(folder_of(&self.0.destination))
+    }
+
     /// Call it before [`Finished::rename`], if that may have to be undone.
     pub fn keep_old(&self) -> Old {
         let destination = &self.0.destination;
@@ -146,11 +158,33 @@ mod tests {
         fs::read_to_string(destination).unwrap()
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_that_must_be_on_the_disk_is_synced_once_it_has_a_name() {
+        use std::os::unix::fs::MetadataExt;
+
+        let (folder, mut links) = (tempfile::tempdir().unwrap(), None);
+        let care = Care { sync: true, force: false };
+        let (file, temp_file) =
+            TempFile::create(&folder.path().join("boards"), None, care).unwrap();
+        let has_name = temp_file.hidden_name.is_some();
+        temp_file
+            .finish(file, |file| file.metadata().map(|file| links = Some(file.nlink())))
+            .unwrap();
+        assert_eq!(links, (!has_name).then_some(1));
+    }
+
     #[test]
     fn only_the_rename_replaces_the_old_file() {
-        assert_eq!(outcome(|file, temp| temp.finish(file).unwrap().rename().unwrap()), "new");
+        assert_eq!(
+            outcome(|file, temp| temp.finish(file, system::sync).unwrap().rename().unwrap()),
+            "new"
+        );
         assert_eq!(outcome(|_, _| {}), "old");
-        assert_eq!(outcome(|file, temp| drop(temp.finish(file))), "old");
-        assert_eq!(outcome(|file, temp| panic!("planned: {}", temp.finish(file).is_ok())), "old");
+        assert_eq!(outcome(|file, temp| drop(temp.finish(file, system::sync))), "old");
+        assert_eq!(
+            outcome(|file, temp| panic!("planned: {}", temp.finish(file, system::sync).is_ok())),
+            "old"
+        );
     }
 }

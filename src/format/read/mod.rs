@@ -58,6 +58,13 @@ pub struct Entry {
     pub place: Place,
 }
 
+impl From<Record> for Entry {
+    #[inline]
+    fn from(Record { boards, start, place, .. }: Record) -> Self {
+        Self { board: record::solved(boards.board), start, place }
+    }
+}
+
 /// Streams the boards of a file: plain text, a table, JSON or NumPy arrays.
 ///
 /// A board that is incomplete or breaks a rule is an [`Entry`] too, and reading goes on after it.
@@ -210,12 +217,7 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let entry = |Record { boards, start, place, .. }| Entry {
-            board: record::solved(boards.board),
-            start,
-            place,
-        };
-        self.next_record(true).map(|record| record.map(entry)).transpose()
+        self.next_record(true).map(|record| record.map(Entry::from)).transpose()
     }
 }
 

@@ -7,7 +7,6 @@
 use fearless_simd::Level;
 
 use super::clues::Clues;
-use super::dice::Dice;
 use super::rivals::Rivals;
 use super::symmetry::Orbit;
 use crate::board::grid::Grid;
@@ -15,6 +14,7 @@ use crate::puzzle::candidates::Candidates;
 use crate::puzzle::cell_set::{ALL_CELLS, CellSet, cells_in, from_bands};
 use crate::puzzle::search::MOST_LANES;
 use crate::puzzle::search::rival::{self, Test, Tester};
+use crate::rng::Dice;
 
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {

@@ -11,12 +11,12 @@ use crate::error::Error;
 use crate::puzzle::rate::Difficulty;
 
 /// McGuire, Tugemann and Civario proved that no proper puzzle has fewer.
-const FEWEST_CLUES: u8 = 17;
+pub(crate) const FEWEST_CLUES: u8 = 17;
 
 const MOST_CLUES: u8 = 80;
 
 /// Every climb to this was seen to end. Most to 160 did not.
-const MOST_HARDNESS: u32 = 120;
+pub const MOST_HARDNESS: u32 = 120;
 
 const SETTINGS: &[&str] = &["clues", "difficulty", "symmetry"];
 

@@ -16,7 +16,7 @@ mod clues;
 mod cycles;
 mod dice;
 mod lanes;
-mod limits;
+pub(crate) mod limits;
 mod rivals;
 pub(crate) mod symmetry;
 #[cfg(test)]

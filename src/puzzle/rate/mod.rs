@@ -27,7 +27,7 @@ pub(crate) mod hardness;
 mod locked;
 mod patterns;
 #[cfg(test)]
-pub(super) mod plain;
+mod plain;
 mod subsets;
 #[cfg(test)]
 mod tests;
@@ -108,15 +108,6 @@ impl Difficulty {
             Self::Expert => Rating::HIGHEST,
         }
     }
-
-    pub(crate) const fn as_str(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-            Self::Expert => "expert",
-        }
-    }
 }
 
 impl From<Rating> for f64 {
@@ -128,12 +119,6 @@ impl From<Rating> for f64 {
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{}.{}", self.0 / 10, self.0 % 10))
-    }
-}
-
-impl fmt::Display for Difficulty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

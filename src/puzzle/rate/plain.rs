@@ -38,10 +38,7 @@ const RULES: [(u8, Rule); 17] = [
 
 /// Panics if any move that a rule offers goes against the solution.
 pub(super) fn rate(puzzle: &Puzzle, solution: &Grid) -> Rating {
-    let mut board = Board(vec![(1..=9).collect(); 81]);
-    for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
-        board.make(Move::Place { cell, digit: digit.into() });
-    }
+    let mut board = Board::of(puzzle);
     let is_sound = |offered: &Move| match *offered {
         Move::Place { cell, digit } => usize::from(solution.cells()[cell]) == digit,
         Move::Remove { cell, digit } => usize::from(solution.cells()[cell]) != digit,
@@ -64,6 +61,55 @@ pub(super) fn rate(puzzle: &Puzzle, solution: &Grid) -> Rating {
         }
     }
     RULES[..allowed].last().map_or(Rating::NO_BLANKS, |&(step, _)| Rating(step))
+}
+
+/// The plain twin of [`super::hardness::of`].
+pub(super) fn hardness(puzzle: &Puzzle, solution: &Grid) -> u32 {
+    let mut board = Board::of(puzzle);
+    while let Some(moves) =
+        RULES.iter().map(|(_, rule)| rule(&board)).find(|moves| !moves.is_empty())
+    {
+        board.make(moves[0]);
+    }
+    let filled = |cell: usize| usize::from(solution.cells()[cell]);
+    let start: Options = std::array::from_fn(|cell| {
+        std::array::from_fn(|digit| {
+            digit + 1 == filled(cell) || board.0[cell].contains(&(digit + 1))
+        })
+    });
+    let candidates = (0..81).flat_map(|cell| board.0[cell].iter().map(move |&digit| (cell, digit)));
+    let wrong = candidates.filter(|&(cell, digit)| digit != filled(cell));
+    wrong.filter(|&(cell, digit)| !is_refuted(start, cell, digit - 1)).count() as u32
+}
+
+/// For each cell, whether it may hold each digit. A filled cell may hold just its own.
+type Options = [[bool; 9]; 81];
+
+fn is_refuted(mut options: Options, cell: usize, digit: usize) -> bool {
+    let only = |digit| std::array::from_fn(|other| other == digit);
+    options[cell] = only(digit);
+    loop {
+        let before = options;
+        for (house, digit) in
+            HOUSES.iter().flat_map(|house| (0..9).map(move |digit| (house, digit)))
+        {
+            let places = Vec::from_iter(house.iter().copied().filter(|&cell| options[cell][digit]));
+            match places[..] {
+                [] => return true,
+                [hidden_single] => options[hidden_single] = only(digit),
+                _ => {}
+            }
+            // A naked single clears its peers. So do two or three places, of all that see them all.
+            let single = places.iter().find(|&&cell| options[cell] == only(digit));
+            let sources = single.map_or(&places[..], std::slice::from_ref);
+            for other in (0..81).filter(|&other| sources.iter().all(|&cell| sees(cell, other))) {
+                options[other][digit] = false;
+            }
+        }
+        if options == before {
+            return options.contains(&[false; 9]);
+        }
+    }
 }
 
 fn houses_by(number: fn(usize) -> usize) -> Vec<Set> {
@@ -108,6 +154,14 @@ fn subsets(sets: impl Iterator<Item = (usize, Set)>, size: usize) -> Vec<(Set, S
 struct Board(Vec<Set>);
 
 impl Board {
+    fn of(puzzle: &Puzzle) -> Self {
+        let mut board = Self(vec![(1..=9).collect(); 81]);
+        for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            board.make(Move::Place { cell, digit: digit.into() });
+        }
+        board
+    }
+
     fn make(&mut self, chosen: Move) {
         match chosen {
             Move::Remove { cell, digit } => drop(self.0[cell].remove(&digit)),

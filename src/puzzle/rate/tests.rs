@@ -1,8 +1,10 @@
-//! `tests/puzzles/rated.txt` was made for this project. Two other raters agree on all of it.
+//! `tests/puzzles/rated.txt` and `hardness.txt` were made for this project. On each, two programs
+//! written apart from this one agree.
 
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::platform::simd::runnable_levels;
 use crate::puzzle::dig::{Digger, Recipe};
 use crate::testing::TestRng;
 
@@ -58,6 +60,46 @@ fn no_symmetry_changes_a_rating_and_the_test_of_a_level_agrees_with_it() {
 
 #[test]
 fn each_level_has_its_ratings() {
-    let levels = [0, 12, 15, 23, 25, 44, 45].map(|tenths| Rating(tenths).difficulty().as_str());
+    let levels = [0, 12, 15, 23, 25, 44, 45].map(|tenths| Rating(tenths).difficulty().to_string());
     assert_eq!(levels, ["easy", "easy", "medium", "medium", "hard", "hard", "expert"]);
+}
+
+fn known_hardness() -> impl Iterator<Item = (Puzzle, u32)> {
+    let lines = include_str!("../../../tests/puzzles/hardness.txt").lines();
+    lines.map(|line| (line[..81].parse().unwrap(), line[82..].parse().unwrap()))
+}
+
+#[test]
+fn the_known_hardness_is_met_under_any_symmetry() {
+    let mut rng = TestRng::new(26);
+    assert_eq!(known_hardness().count(), 300);
+    for (puzzle, hardness) in known_hardness() {
+        assert_eq!(puzzle.hardness(), Some(hardness), "{puzzle}");
+        (0..10).for_each(|_| {
+            assert_eq!(rng.equivalent_puzzle(&puzzle).hardness(), Some(hardness), "{puzzle}")
+        });
+    }
+    assert_eq!(
+        [Puzzle::from(Grid::SMALLEST), Puzzle([0; 81])].map(|puzzle| puzzle.hardness()),
+        [Some(0), None]
+    );
+}
+
+#[test]
+fn the_lanes_measure_the_hardness_that_the_plain_twin_does_at_any_floor() {
+    let known = known_hardness().step_by(10).map(|(puzzle, _)| (puzzle, puzzle.solve().unwrap()));
+    let mut hard = 0;
+    for (puzzle, solution) in known.chain(dug(&mut TestRng::new(27), 300)) {
+        let expected = plain::hardness(&puzzle, &solution);
+        assert!(expected == 0 || rate(&puzzle) == Rating::HIGHEST, "{puzzle}");
+        for (level, floor) in runnable_levels()
+            .into_iter()
+            .flat_map(|level| [0, expected, expected + 1].map(|floor| (level, floor)))
+        {
+            let measured = hardness::at_least(floor, level, &puzzle, &solution);
+            assert_eq!(measured, (expected >= floor).then_some(expected), "{puzzle}, {level:?}");
+        }
+        hard += u32::from(expected > 0);
+    }
+    assert!(hard > 80, "{hard}");
 }

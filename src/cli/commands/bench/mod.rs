@@ -1,5 +1,6 @@
 //! The `bench` command: times the real pipeline at several thread counts.
 
+mod job;
 mod machine;
 mod results;
 mod times;
@@ -9,20 +10,18 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::{Format, Generator};
+use sudoku_mill::Format;
 
+use self::job::Job;
 use self::machine::Machine;
 use self::results::{Measured, Results};
 use self::times::Times;
 use crate::cli::choice::Choice;
 use crate::cli::digest::Hashing;
-use crate::cli::options::Search;
+use crate::cli::options::{Digging, Search};
 use crate::cli::output::{Care, Target};
 use crate::cli::progress::Bar;
-use crate::cli::{Failure, numbers, print, say};
-
-/// Any seed would do. A fixed one makes the digest comparable between machines.
-const SEED: u64 = 0;
+use crate::cli::{Failure, numbers, print, print_json, say};
 
 /// The size of each plain write.
 const FLOOR_CHUNK: usize = 1 << 20;
@@ -31,10 +30,18 @@ const EXAMPLES: &str = "\
 Examples:
   sudoku-mill bench
   sudoku-mill bench --threads 1-4,8 -c 10M --method uniform
-  sudoku-mill bench --dir /mnt/disk --json";
+  sudoku-mill bench --puzzles --difficulty expert
+  sudoku-mill bench --dir /mnt/disk --json
+
+Runs are interleaved, after one warm-up, and every thread count must give the same bytes. Speed-up \
+is over the smallest. It warns of runs that are too short or too spread, and of a busy machine.
+
+With --json, each of the runs has threads, workers, seconds (the median), cpu_seconds, \
+boards_per_second, speedup and efficiency.";
 
 #[derive(clap::Args)]
 #[command(after_long_help = EXAMPLES)]
+#[command(mut_group("Digging", |group| group.args(["clues", "difficulty", "min_hardness"]).requires("puzzles")))]
 pub struct Args {
     /// Thread counts, such as 1,2,4 or 1-4,8
     ///
@@ -42,14 +49,19 @@ pub struct Args {
     #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',')]
     #[arg(value_parser = numbers::span(1..=sudoku_mill::MAX_THREADS), allow_negative_numbers = true)]
     threads: Vec<RangeInclusive<usize>>,
-    /// Boards in each run
-    #[arg(short, long, value_name = "N", default_value = "1000000")]
+    /// Boards in each run [default: 1M, or a second of puzzles]
+    #[arg(short, long, value_name = "N")]
     #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
-    count: u64,
+    count: Option<u64>,
+    /// Time digging, which is bound by the CPU and not the write
+    #[arg(long, conflicts_with = "format")]
+    puzzles: bool,
+    #[command(flatten)]
+    digging: Digging,
     #[command(flatten)]
     search: Search,
     /// How boards are written
-    #[arg(long, value_name = "F", default_value = Format::default().name(), value_parser = Format::parser())]
+    #[arg(long, value_name = "F", default_value_t, value_parser = Format::parser())]
     format: Format,
     /// Timed runs at each thread count
     #[arg(long, value_name = "R", default_value_t = 9)]
@@ -67,26 +79,25 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        if self.count == 0 {
+        if self.count == Some(0) {
             return Err(Failure::Usage("--count must be at least 1 to time anything".into()));
         }
         let machine = Machine::detect();
         let thread_counts = thread_counts(&self.threads, machine.cores);
-        let generator = self.search.generator(SEED).format(self.format).count(self.count);
-        let (widest, bytes) =
-            (generator.threads(thread_counts.last().copied()), generator.output_len());
-        widest.check().map_err(|cause| self.search.explain(cause, &self.place()))?;
+        let explain = |cause| self.search.explain(cause, &self.place());
+        let job = Job::new(self, thread_counts[thread_counts.len() - 1]).map_err(explain)?;
+        let bytes = job.bytes;
 
         // The warm-up, the timed runs, and a last run at each thread count for its digest.
         let (bar, runs) =
             (Bar::of_runs(), 1 + (u64::from(self.runs) + 1) * thread_counts.len() as u64);
         bar.show(0, runs);
         let run = |threads, output: &mut dyn Write| {
-            self.write(generator.threads(threads), output).map(|()| bar.step())
+            job.write(threads, output).map(|()| bar.step()).map_err(explain)
         };
         self.time(bytes, |output| run(thread_counts[thread_counts.len() - 1], output))?;
         let mut rows = Vec::from_iter(thread_counts.iter().map(|&threads| {
-            let workers = generator.threads(threads).workers().unwrap_or(threads);
+            let workers = job.workers(threads).unwrap_or(threads);
             Measured { threads, workers, wall: Times::default(), cpu: Times::default() }
         }));
         let mut floor = self.dir.as_ref().map(|_| Times::default());
@@ -107,9 +118,17 @@ impl Args {
         let sha256 = common_digest(&thread_counts, run)?;
         drop(bar);
 
-        let results = Results { args: self, machine, bytes: bytes as u64, sha256, rows, floor };
+        let results = Results {
+            args: self,
+            count: job.count,
+            machine,
+            bytes: bytes as u64,
+            sha256,
+            rows,
+            floor,
+        };
         if self.json {
-            print(results.to_json())?
+            print_json(results.summary())?
         } else {
             print(&results)?
         }
@@ -132,10 +151,6 @@ impl Args {
         write(&mut output)?;
         let cpu = machine::cpu_seconds().zip(cpu_before).map(|(after, before)| after - before);
         Ok((started.elapsed().as_secs_f64(), cpu))
-    }
-
-    fn write(&self, generator: Generator, output: &mut dyn Write) -> Result<(), Failure> {
-        generator.write(output).map(drop).map_err(|cause| self.search.explain(cause, &self.place()))
     }
 
     /// Where the output goes, for messages.

@@ -2,16 +2,20 @@
 
 use std::fmt;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use sudoku_mill::{Difficulty, Distinct, Method, PuzzleFormat};
 
 use super::Args;
 use super::machine::Machine;
 use super::times::Times;
-use crate::cli::choice::Choice;
+use crate::cli::manifest::{AnyFormat, Text};
 use crate::cli::numbers::{counted, rough};
 
 /// The length of the fastest row's bar.
-const BAR_WIDTH: f64 = 16.0;
+const BAR_WIDTH: f64 = 7.0;
+
+/// Workers that get less than this share of the time on their cores were kept from them.
+const BUSY_SHARE: f64 = 0.7;
 
 /// The runs at one thread count.
 pub struct Measured {
@@ -25,6 +29,7 @@ pub struct Measured {
 
 pub struct Results<'a> {
     pub args: &'a Args,
+    pub count: u64,
     pub machine: Machine,
     pub bytes: u64,
     pub sha256: String,
@@ -34,100 +39,163 @@ pub struct Results<'a> {
     pub floor: Option<Times>,
 }
 
-struct Row<'a> {
+/// What `--json` prints. The keys come in the order of the fields. Both are promises to users.
+#[derive(Serialize)]
+pub struct Summary<'a> {
+    version: &'a str,
+    cpu: &'a str,
+    cores: usize,
+    kernel: &'a str,
+    count: u64,
+    method: Text<Method>,
+    distinct: Text<Distinct>,
+    format: AnyFormat,
+    #[serde(flatten)]
+    puzzles: Option<Puzzles>,
+    bytes: u64,
+    sha256: &'a str,
+    floor_seconds: Option<f64>,
+    runs: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Puzzles {
+    puzzles: bool,
+    clues: Option<String>,
+    difficulty: Option<Text<Difficulty>>,
+    min_hardness: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Row {
     threads: usize,
     workers: usize,
+    seconds: f64,
     cpu_seconds: Option<f64>,
-    times: &'a Times,
-    rate: f64,
+    min_seconds: f64,
+    max_seconds: f64,
+    boards_per_second: f64,
     speedup: f64,
     efficiency: f64,
-    is_oversubscribed: bool,
+    oversubscribed: bool,
+}
+
+impl Measured {
+    /// Whether the workers got far less CPU time than the clock offered them.
+    fn was_kept_waiting(&self, cores: usize) -> bool {
+        let offered = self.wall.median() * self.workers.min(cores) as f64;
+        !self.cpu.is_empty()
+            && !self.wall.are_too_short()
+            && self.cpu.median() < BUSY_SHARE * offered
+    }
 }
 
 impl Results<'_> {
-    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+    fn rows(&self) -> impl Iterator<Item = Row> {
         let Measured { threads: base_threads, wall: base, .. } = &self.rows[0];
-        self.rows.iter().map(move |&Measured { threads, workers, wall: ref times, ref cpu }| {
-            let speedup = base.median() / times.median();
+        self.rows.iter().map(move |&Measured { threads, workers, ref wall, ref cpu }| {
+            let speedup = base.median() / wall.median();
             Row {
                 threads,
                 workers,
+                seconds: wall.median(),
                 cpu_seconds: (!cpu.is_empty()).then(|| cpu.median()),
-                times,
-                rate: self.args.count as f64 / times.median(),
+                min_seconds: wall.range().0,
+                max_seconds: wall.range().1,
+                boards_per_second: self.count as f64 / wall.median(),
                 speedup,
                 efficiency: speedup * *base_threads as f64 / threads as f64,
-                is_oversubscribed: threads > self.machine.cores,
+                oversubscribed: threads > self.machine.cores,
             }
         })
     }
 
     /// Why some rows should not be trusted, and what helps.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        type Test = fn(&Measured) -> bool;
-        let doubts: [(Test, &str); 3] = [
+        type Test = fn(&Results, &Measured) -> bool;
+        let doubts: [(Test, &str); 4] = [
             (
-                |row| row.workers < row.threads,
+                // Workers that wait for a disk are not kept from their cores.
+                |all, row| all.args.dir.is_none() && row.was_kept_waiting(all.machine.cores),
+                "the workers got far less CPU than the time offered, so the machine was busy",
+            ),
+            (
+                |_, row| row.workers < row.threads,
                 "the count is too small for so many threads, so fewer workers ran; raise --count",
             ),
-            (|row| row.wall.are_too_short(), "the runs are too short to trust; raise --count"),
+            (|_, row| row.wall.are_too_short(), "the runs are too short to trust; raise --count"),
             (
-                |row| !row.wall.are_too_short() && row.wall.are_too_spread(),
+                |_, row| !row.wall.are_too_short() && row.wall.are_too_spread(),
                 "the runs are too spread to trust; raise --runs",
             ),
         ];
         doubts.into_iter().filter_map(|(applies, doubt)| {
             let rows = Vec::from_iter(
-                self.rows.iter().filter(|row| applies(row)).map(|row| row.threads.to_string()),
+                self.rows
+                    .iter()
+                    .filter(|row| applies(self, row))
+                    .map(|row| row.threads.to_string()),
             );
             (!rows.is_empty()).then(|| format!("warning: at -j {} {doubt}", rows.join(",")))
         })
     }
 
-    pub fn to_json(&self) -> Value {
-        let run = |row: Row| {
-            json!({
-                "threads": row.threads,
-                "workers": row.workers,
-                "seconds": row.times.median(),
-                "cpu_seconds": row.cpu_seconds,
-                "min_seconds": row.times.range().0,
-                "max_seconds": row.times.range().1,
-                "boards_per_second": row.rate,
-                "speedup": row.speedup,
-                "efficiency": row.efficiency,
-                "oversubscribed": row.is_oversubscribed,
-            })
-        };
-        json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "cpu": self.machine.cpu,
-            "cores": self.machine.cores,
-            "kernel": self.machine.kernel,
-            "count": self.args.count,
-            "method": self.args.search.method.name(),
-            "distinct": self.args.search.distinct.name(),
-            "format": self.args.format.name(),
-            "bytes": self.bytes,
-            "sha256": self.sha256,
-            "floor_seconds": self.floor.as_ref().map(Times::median),
-            "runs": self.rows().map(run).collect::<Value>(),
-        })
+    pub fn summary(&self) -> Summary<'_> {
+        let Args { search, digging, .. } = self.args;
+        Summary {
+            version: env!("CARGO_PKG_VERSION"),
+            cpu: &self.machine.cpu,
+            cores: self.machine.cores,
+            kernel: self.machine.kernel,
+            count: self.count,
+            method: Text(search.method),
+            distinct: Text(search.distinct),
+            format: self.format(),
+            puzzles: self.args.puzzles.then(|| Puzzles {
+                puzzles: true,
+                clues: digging.spelled_clues(),
+                difficulty: digging.difficulty.map(Text),
+                min_hardness: digging.min_hardness,
+            }),
+            bytes: self.bytes,
+            sha256: &self.sha256,
+            floor_seconds: self.floor.as_ref().map(Times::median),
+            runs: self.rows().collect(),
+        }
+    }
+
+    fn format(&self) -> AnyFormat {
+        if self.args.puzzles {
+            AnyFormat::Puzzles(Text(PuzzleFormat::Csv))
+        } else {
+            AnyFormat::Boards(Text(self.args.format))
+        }
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.args.puzzles { "puzzle" } else { "board" }
     }
 
     fn write_heading(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Machine { cpu, cores, kernel }, Args { count, search, format, runs, dir, .. }) =
+        let (Machine { cpu, cores, kernel }, Args { search, digging, runs, dir, .. }) =
             (&self.machine, self.args);
-        writeln!(f, "CPU: {cpu}, {}, vector kernel {kernel}", counted(*cores as u64, "core"))?;
-        let (method, distinct, format) =
-            (search.method.name(), search.distinct.name(), format.name());
-        let fate = if dir.is_some() {
-            format!("written {}", self.args.place())
-        } else {
-            "discarded".into()
-        };
-        writeln!(f, "Job: {}, {method}, {distinct}, {format}, {fate}", counted(*count, "board"))?;
+        writeln!(
+            f,
+            "CPU: {cpu:.75}\n     {}, vector kernel {kernel}",
+            counted(*cores as u64, "core")
+        )?;
+        let fate = if dir.is_some() { "written to files" } else { "discarded" };
+        let (count, format) = (counted(self.count, self.noun()), self.format());
+        writeln!(f, "Job: {count}, {}, {}, {format}, {fate}", search.method, search.distinct)?;
+        let asked = [
+            digging.spelled_clues().map(|clues| format!("{clues} clues")),
+            digging.difficulty.map(|level| level.to_string()),
+            digging.min_hardness.map(|hardness| format!("hardness {hardness} or more")),
+        ];
+        let asked = Vec::from_iter(asked.into_iter().flatten());
+        if !asked.is_empty() {
+            writeln!(f, "     {}", asked.join(", "))?;
+        }
         writeln!(
             f,
             "Median of {}; spread is slowest less fastest\n",
@@ -139,27 +207,20 @@ impl Results<'_> {
 impl fmt::Display for Results<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_heading(f)?;
-        writeln!(f, "threads workers  seconds  spread  CPU s  boards/s  speed-up  efficiency")?;
+        let unit = format!("{}s/s", self.noun());
+        writeln!(f, "threads workers  seconds  spread  CPU s {unit:>9}  speed-up efficiency")?;
         let timing = |times: &Times| format!("{:8.4} {:6.0}%", times.median(), times.spread());
-        let best = self.rows().map(|row| row.rate).fold(0.0, f64::max);
-        for Row {
-            threads,
-            workers,
-            cpu_seconds,
-            times,
-            rate,
-            speedup,
-            efficiency,
-            is_oversubscribed,
-        } in self.rows()
-        {
-            let (mark, timing) = (if is_oversubscribed { '*' } else { ' ' }, timing(times));
-            let bar = "█".repeat((BAR_WIDTH * rate / best).round().max(1.0) as usize);
-            let cpu = cpu_seconds.map_or("-".into(), |seconds| format!("{seconds:.3}"));
-            let (rate, percent) = (rough(rate), 100.0 * efficiency);
+        let best = self.rows().map(|row| row.boards_per_second).fold(0.0, f64::max);
+        for (row, Measured { threads, workers, wall, .. }) in self.rows().zip(&self.rows) {
+            let (mark, timing) = (if row.oversubscribed { '*' } else { ' ' }, timing(wall));
+            let bar =
+                "█".repeat((BAR_WIDTH * row.boards_per_second / best).round().max(1.0) as usize);
+            let cpu = row.cpu_seconds.map_or("-".into(), |seconds| format!("{seconds:.3}"));
+            let (rate, speedup, percent) =
+                (rough(row.boards_per_second), row.speedup, 100.0 * row.efficiency);
             writeln!(
                 f,
-                "{threads:7}{mark}{workers:7} {timing} {cpu:>6} {rate:>9} {speedup:8.2}x {percent:10.0}%  {bar}"
+                "{threads:7}{mark}{workers:7} {timing} {cpu:>6} {rate:>9} {speedup:8.2}x {percent:9.0}% {bar}"
             )?;
         }
         if let Some(floor) = &self.floor {
@@ -170,9 +231,26 @@ impl fmt::Display for Results<'_> {
                 self.bytes
             )?;
         }
-        if self.rows().any(|row| row.is_oversubscribed) {
+        if self.rows().any(|row| row.oversubscribed) {
             writeln!(f, "      * more threads than cores")?;
         }
         write!(f, "\nEvery thread count gave the same bytes.")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machine_was_busy_if_the_workers_got_far_less_than_their_cores_offered() {
+        let was_busy = |workers, cpu_seconds| {
+            let (mut wall, mut cpu) = (Times::default(), Times::default());
+            wall.add(1.0);
+            cpu.add(cpu_seconds);
+            Measured { threads: workers, workers, wall, cpu }.was_kept_waiting(4)
+        };
+        assert!(was_busy(1, 0.5) && was_busy(4, 2.0));
+        assert!(!was_busy(1, 0.95) && !was_busy(4, 3.7) && !was_busy(16, 3.7));
     }
 }

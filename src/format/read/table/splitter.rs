@@ -84,7 +84,8 @@ impl Splitter {
                 while !text.is_empty() {
                     let (result, read, written) =
                         self.parser.read_field(text, &mut self.bytes[filled..]);
-                    (text, filled) = (&text[read..], filled + written);
+                    text = &text[read..];
+                    filled += written;
                     if filled - start > LONGEST_PIECE {
                         return Err(too_long("field", first_line));
                     }

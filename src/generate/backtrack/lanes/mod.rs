@@ -25,6 +25,7 @@ use super::PURE_BAND_ODDS;
 use super::dice::{Seeder, Stream};
 use crate::board::digits::{ALL, STANDARD};
 use crate::board::grid::Grid;
+use crate::platform::prefetch::prefetch_to_write;
 use crate::platform::simd::unrolled;
 
 /// A set of digits, or a small number, for each board.
@@ -68,6 +69,7 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
         let groups = &mut groups[..grids.len().div_ceil(lanes)];
         for (at, Group { keys, main, bands, columns, .. }) in (0..).step_by(lanes).zip(&mut *groups)
         {
+            prefetch(grids, at, lanes, 0);
             *keys = BoardKeys::new::<S>(seeder, first + at as u64);
             *main = LaneRngs::new(simd, seeder, keys, Stream::Main);
             top_band(simd, main, &mut bands[0]);
@@ -81,6 +83,7 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
         for (at, Group { keys, bands, flips, columns, .. }) in
             (0..).step_by(lanes).zip(&mut *groups)
         {
+            prefetch(grids, at, lanes, 1);
             let mut minirows = *columns;
             for stack in 0..3 {
                 minirows[stack] = with_third::<S>(middle_bands.result(simd, stack, at));
@@ -90,6 +93,7 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
             for (stack, cell) in CELLS {
                 columns[stack][cell] ^= taken[stack][cell] ^ ALL;
             }
+            prefetch(grids, at, lanes, 2);
             let rngs = LaneRngs::new(simd, seeder, keys, Stream::SeventhRow);
             seventh_rows.start::<S, SeventhRow>(simd, at, rngs, &choices::<S>(columns, flips));
         }
@@ -98,6 +102,7 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
         for (at, Group { main, bands, flips, columns, .. }) in
             (0..).step_by(lanes).zip(&mut *groups)
         {
+            prefetch(grids, at, lanes, 3);
             let [coins, dice] = seventh_rows.result(simd, 0, at);
             settle::<S>(&mut bands[1], flips, Dice(coins));
             let free = flipped::<S>(&choices::<S>(columns, flips), Dice(coins));
@@ -105,9 +110,18 @@ pub(super) fn fill<S: Simd>(simd: S, seeder: Seeder, first: u64, grids: &mut [Gr
             last_rows(simd, &free, main, &mut bands[2]);
         }
         for (group, grids) in groups.iter_mut().zip(grids.chunks_mut(lanes)) {
-            grids.iter().for_each(Grid::prefetch_to_write);
             transposer.apply_symmetry(simd, &group.bands, &mut group.main, grids);
         }
+    }
+}
+
+/// The writer had these grids last, on another core. Asking for all of a vector's at once would stall.
+#[inline(always)]
+fn prefetch(grids: &[Grid], at: usize, lanes: usize, quarter: usize) {
+    const CACHE_LINE: usize = 64;
+    let first = grids.as_ptr().wrapping_add(at + quarter * lanes / 4).cast::<u8>();
+    for offset in (0..lanes / 4 * size_of::<Grid>()).step_by(CACHE_LINE) {
+        prefetch_to_write(first.wrapping_add(offset));
     }
 }
 

@@ -1,16 +1,17 @@
 //! The `verify` command.
 
+mod json;
+
 use std::path::PathBuf;
 use std::time::Instant;
 
-use serde_json::{Value, json};
-use sudoku_mill::{Distinct, Fault, Location, Report, Stats, Verifier};
+use sudoku_mill::{Distinct, Report, Stats, Verifier};
 
 use crate::cli::choice::Choice;
 use crate::cli::inputs::{self, Inputs};
 use crate::cli::numbers::{self, counted};
 use crate::cli::options::Running;
-use crate::cli::{Failure, print, say};
+use crate::cli::{Failure, print, print_json, say};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +48,7 @@ pub struct Args {
     #[arg(value_parser = numbers::count)]
     count: Option<u64>,
     /// Which boards count as repeats
-    #[arg(long, value_name = "D", default_value = Distinct::default().name(), value_parser = Distinct::parser())]
+    #[arg(long, value_name = "D", default_value_t, value_parser = Distinct::parser())]
     distinct: Distinct,
     /// Measure the bias too; it never changes the exit code
     #[arg(long)]
@@ -91,7 +92,7 @@ impl Args {
             );
         }
         let printed = match (self.json, self.stats, &report.stats) {
-            (true, ..) => print(self.to_json(&report, is_ok)),
+            (true, ..) => print_json(json::Verdict::new(self, &report, is_ok)),
             (_, true, Some(stats)) => print(stats_table(stats)),
             (_, true, None) => print("There are no valid boards to measure."),
             _ => Ok(()),
@@ -103,6 +104,13 @@ impl Args {
     fn check(&self) -> Result<Report, Failure> {
         let default = PathBuf::from(if self.puzzles { "puzzles.csv" } else { "sudoku.txt" });
         let mut paths = if self.files.is_empty() { vec![default] } else { self.files.clone() };
+        let reads_stdin = self.solutions.as_ref().is_some_and(|path| path.as_os_str() == "-");
+        if self.files.is_empty() && !reads_stdin && inputs::has_piped_stdin() {
+            let name = paths[0].display();
+            say(format_args!(
+                "warning: this checks {name}; standard input is not read unless - is given as the file"
+            ));
+        }
         if self.solutions.is_some() && paths.len() > 1 {
             return Err(Failure::Usage("--solutions needs just one file of puzzles".into()));
         }
@@ -120,6 +128,9 @@ impl Args {
             Some((puzzles, solutions)) => verifier.verify_with_solutions(puzzles, solutions),
             None => verifier.verify(opened),
         };
+        if let Some(tip) = inputs.tip(if self.puzzles { "verify --puzzles" } else { "verify" }) {
+            say(format_args!("tip: {tip}"));
+        }
         let advice = "finding repeats takes up to 100 bytes a board: check fewer boards at a time";
         report.map_err(|cause| {
             let failure = Failure::running(cause, advice);
@@ -144,54 +155,6 @@ impl Args {
         }
         line
     }
-
-    fn to_json(&self, report: &Report, is_ok: bool) -> Value {
-        let mut object = json!({
-            "ok": is_ok,
-            "boards": report.boards,
-            "invalid": report.invalid,
-            "duplicates": report.duplicates,
-            "unreadable": report.unreadable,
-            "ignored": report.ignored,
-            "extras": report.extras,
-            "distinct": self.distinct.name(),
-            "expected_boards": self.count,
-            "faults": report.faults.iter().map(fault_json).collect::<Value>(),
-        });
-        if self.stats {
-            let figure = |of: fn(Stats) -> f64| report.stats.map(of).into();
-            object["class_distance"] = figure(|stats| stats.class_distance);
-            object["expected_class_distance"] = figure(|stats| stats.expected_class_distance);
-            object["rectangles"] = figure(|stats| stats.rectangles);
-            object["expected_rectangles"] = figure(|stats| stats.expected_rectangles);
-            object["rectangles_standard_error"] = figure(|stats| stats.rectangles_standard_error);
-            object["uniform"] = report.stats.and_then(|stats| stats.uniform).into();
-        }
-        object
-    }
-}
-
-fn fault_json(fault: &Fault) -> Value {
-    let (kind, mut object) = match fault {
-        Fault::Repeat { at, first, .. } => {
-            let mut object = location_json(at);
-            object["first"] = location_json(first);
-            ("duplicate", object)
-        }
-        Fault::Unreadable { name, .. } => ("unreadable", json!({ "file": name })),
-        _ => ("invalid", fault.location().map(location_json).unwrap_or_default()),
-    };
-    object["kind"] = kind.into();
-    object["message"] = inputs::message(fault).into();
-    object
-}
-
-fn location_json(location: &Location) -> Value {
-    let mut object = json!({ "file": location.name });
-    for (key, number) in [("line", location.place.line()), ("index", location.place.index())] {
-        number.inspect(|&number| object[key] = number.into());
-    }
-    object
 }
 
 fn stats_table(stats: &Stats) -> String {

@@ -1,5 +1,5 @@
-//! Settings of glibc's allocator. They hold for the whole process, and never change a result. With
-//! another allocator nothing is set.
+//! Settings of glibc's allocator. They hold for the whole process, so the library makes none, and
+//! they never change a result. With another allocator nothing is set.
 
 /// Under a cap on address space, has new threads share the allocator's first arena. Otherwise glibc
 /// maps 64 MB for each, whenever it can, and leaves none for the work.
@@ -7,6 +7,7 @@ pub fn fit_address_cap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if glibc::is_capped(libc::RLIMIT_AS) {
         glibc::set(libc::M_ARENA_MAX, 1);
+        sudoku_mill::internals::note_one_arena();
     }
 }
 
@@ -15,7 +16,6 @@ pub fn fit_address_cap() {
 /// A million boards touch about 10 MB of tables and batches, and faulting those in 4 kB at a time
 /// is a twentieth of the run. A large set on huge pages can be far slower, so the rest is left
 /// alone. So is everything under a `ulimit`, where pages set aside would count against the run.
-#[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "it is the tool's to call"))]
 pub fn use_huge_pages() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if !glibc::is_capped(libc::RLIMIT_AS) && !glibc::is_capped(libc::RLIMIT_DATA) {

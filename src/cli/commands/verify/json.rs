@@ -1,0 +1,107 @@
+//! What `verify --json` prints. The keys come in the order of the fields. Both are promises to users.
+
+use serde::Serialize;
+use sudoku_mill::{Distinct, Fault, Location, Report, Stats};
+
+use super::Args;
+use crate::cli::inputs;
+use crate::cli::manifest::Text;
+
+#[derive(Serialize)]
+pub struct Verdict<'a> {
+    ok: bool,
+    boards: u64,
+    invalid: u64,
+    duplicates: u64,
+    unreadable: u64,
+    ignored: u64,
+    extras: u64,
+    distinct: Text<Distinct>,
+    expected_boards: Option<u64>,
+    faults: Vec<FaultEntry<'a>>,
+    #[serde(flatten)]
+    bias: Option<Bias>,
+}
+
+#[derive(Serialize)]
+struct FaultEntry<'a> {
+    #[serde(flatten)]
+    at: Option<Spot<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first: Option<Spot<'a>>,
+    kind: &'a str,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Spot<'a> {
+    file: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<u64>,
+}
+
+/// Each is null if no board is valid.
+#[derive(Serialize)]
+struct Bias {
+    class_distance: Option<f64>,
+    expected_class_distance: Option<f64>,
+    rectangles: Option<f64>,
+    expected_rectangles: Option<f64>,
+    rectangles_standard_error: Option<f64>,
+    uniform: Option<bool>,
+}
+
+impl<'a> Verdict<'a> {
+    pub fn new(args: &Args, report: &'a Report, ok: bool) -> Self {
+        let Report { boards, invalid, duplicates, unreadable, ignored, extras, .. } = *report;
+        Self {
+            ok,
+            boards,
+            invalid,
+            duplicates,
+            unreadable,
+            ignored,
+            extras,
+            distinct: Text(args.distinct),
+            expected_boards: args.count,
+            faults: report.faults.iter().map(FaultEntry::new).collect(),
+            bias: args.stats.then(|| Bias::new(report.stats)),
+        }
+    }
+}
+
+impl<'a> FaultEntry<'a> {
+    fn new(fault: &'a Fault) -> Self {
+        let (kind, at, first) = match fault {
+            Fault::Repeat { at, first, .. } => {
+                ("duplicate", Some(Spot::new(at)), Some(Spot::new(first)))
+            }
+            Fault::Unreadable { name, .. } => {
+                ("unreadable", Some(Spot { file: name, line: None, index: None }), None)
+            }
+            _ => ("invalid", fault.location().map(Spot::new), None),
+        };
+        Self { at, first, kind, message: inputs::message(fault) }
+    }
+}
+
+impl<'a> Spot<'a> {
+    fn new(Location { name, place, .. }: &'a Location) -> Self {
+        Self { file: name, line: place.line(), index: place.index() }
+    }
+}
+
+impl Bias {
+    fn new(stats: Option<Stats>) -> Self {
+        Self {
+            class_distance: stats.map(|stats| stats.class_distance),
+            expected_class_distance: stats.map(|stats| stats.expected_class_distance),
+            rectangles: stats.map(|stats| stats.rectangles),
+            expected_rectangles: stats.map(|stats| stats.expected_rectangles),
+            rectangles_standard_error: stats.map(|stats| stats.rectangles_standard_error),
+            uniform: stats.and_then(|stats| stats.uniform),
+        }
+    }
+}
