@@ -19,7 +19,8 @@ pub struct Conversion {
     files: Vec<PathBuf>,
     /// The file, or - for stdout
     ///
-    /// It may be one of the inputs, as it is replaced only when the run is complete.
+    /// It may be one of the inputs, as it is replaced only when the run is complete. An array starts
+    /// with its count, so npy needs a file and not a pipe.
     #[arg(short, long, value_name = "PATH", default_value = "-")]
     output: PathBuf,
 }

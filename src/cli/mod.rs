@@ -40,6 +40,18 @@ Examples:
   sudoku-mill augment my.csv --copies 100  each puzzle in 100 disguises
   sudoku-mill bench                        compare thread counts
 
+How every command writes files:
+- A file appears whole or not at all. A full disk, a size limit, a panic, Ctrl-C or SIGTERM leaves \
+the old file and no temporary one. SIGKILL leaves the old file; off Linux, or on a file system \
+without O_TMPFILE, it also leaves a .sudoku-mill-*.tmp.
+- The folder must be writable, and have room for both files.
+- A new file follows the umask. A replaced one keeps its permissions and ACL, or else gets narrower \
+ones. Other hard links keep the old content.
+- Symbolic links, FIFOs, devices and inherited descriptors such as /dev/stdout are written through.
+- A closed pipe ends the run quietly with exit code 0, or with 1 if a manifest was asked for.
+- An extension that names another format gets a warning. npy is refused on a terminal.
+- The progress bar and the summary go to standard error, and the bar only to a terminal.
+
 Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage, 3 solve or augment \
 has written all it could, but some records have no solution or could not be read.";
 

@@ -15,6 +15,9 @@ use super::{Failure, numbers};
 #[derive(clap::Args)]
 pub struct Running {
     /// Workers, from 1 to 1024 [default: the cores]
+    ///
+    /// One that would get no work is not started: the main job starts at most one for each 4,096
+    /// boards, and a command that reads files at most 64.
     #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::threads)]
     pub threads: Option<usize>,
@@ -32,6 +35,9 @@ pub struct Search {
     #[arg(long, value_name = "M", default_value_t, value_parser = Method::parser())]
     pub method: Method,
     /// Which boards count as repeats, and are dropped
+    ///
+    /// Of two repeats the earlier is kept. Finding them takes a set of 6 to 15 bytes a board, unless
+    /// the method is uniform and this is exact.
     #[arg(long, value_name = "D", hide_short_help = true)]
     #[arg(default_value_t, value_parser = Distinct::parser())]
     pub distinct: Distinct,
@@ -135,6 +141,9 @@ pub struct Dataset {
     #[command(flatten)]
     pub seed: Seed,
     /// Leave out the first K boards of the seed's sequence
+    ///
+    /// It needs --seed. Where a set finds repeats, they are still made and take memory. Skip plus
+    /// count may reach 10^18, or 2^36 with a set, or 5,472,730,538 with --distinct symmetry.
     #[arg(long, value_name = "K", requires = "seed", hide_short_help = true)]
     #[arg(value_parser = numbers::count, allow_negative_numbers = true)]
     pub skip: Option<u64>,
@@ -148,12 +157,25 @@ pub struct Dataset {
     #[arg(value_parser = numbers::within(1..=9_u8))]
     pub first_digit: Option<u8>,
     /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
+    ///
+    /// Its keys are version (the program's), count, seed (a string), skip, method, distinct, format,
+    /// first_digit, crlf, bytes, sha256, seconds and args. For puzzles it also has command, clues,
+    /// symmetry, difficulty, columns, blank, no_header and, if that is used, min_hardness.
+    ///
+    /// If it cannot take its name, the old output is put back. SIGKILL between the two renames
+    /// leaves one file new and one old, and hidden files beside them with the rest.
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub manifest: Option<PathBuf>,
     /// Have the files on the disk before reporting success, in case of a power cut
+    ///
+    /// It nearly doubles the time. Without it, a file finished just before a power cut can come back
+    /// short or full of zeros, with the old one gone.
     #[arg(long, hide_short_help = true)]
     pub sync: bool,
     /// Start even if memory or disk seems too small
+    ///
+    /// The estimates are wrong with swap or a compressing file system. Under cgroup v1, the kernel's
+    /// caches of names count as used.
     #[arg(long, hide_short_help = true)]
     pub force: bool,
     #[command(flatten)]

@@ -43,7 +43,7 @@ pub enum Column {
     Clues,
     /// Its number of solutions, up to the limit.
     SolutionCount,
-    /// Its [`Rating`], if it has exactly one solution.
+    /// Its [`Rating`](crate::Rating), if it has exactly one solution.
     Rating,
     /// That rating's [`Difficulty`](crate::Difficulty).
     Difficulty,

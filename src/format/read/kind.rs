@@ -149,7 +149,7 @@ fn sample(input: &mut Input<impl Read>) -> &[u8] {
             Line::Boards(boards)
                 if is_whole
                     && boards.iter().all(Result::is_ok)
-                    && line.matches('"').count() % 2 == 0 =>
+                    && line.matches('"').count().is_multiple_of(2) =>
             {
                 return &input.peek(0)[..searched];
             }

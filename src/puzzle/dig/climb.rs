@@ -1,4 +1,4 @@
-//! Climbs from a grid's minimal puzzle to one of a given [hardness](crate::puzzle::rate::hardness).
+//! Climbs from a grid's minimal puzzle to one of a given [hardness].
 //!
 //! ```text
 //! dig 0    the grid's usual minimal puzzle; queue it, with its hardness as its key

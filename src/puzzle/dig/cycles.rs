@@ -6,6 +6,8 @@
 //! A set is all that some permutations lead to from one place, and a byte shuffle follows a
 //! permutation from every place at once.
 
+#![expect(clippy::needless_range_loop, reason = "a digit is an index into several arrays")]
+
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x8};
 
 use crate::board::grid::Cells;

@@ -6,6 +6,8 @@
 //! Nine guesses in ten are never taken back, so none is saved by itself. The state before every pass
 //! goes into a ring, and only a guess that is about to fall out of the ring is copied to a stack.
 
+#![expect(clippy::needless_range_loop, reason = "a digit is an index into several arrays")]
+
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::pass::{self, State, Verdict, Words};

@@ -4,6 +4,8 @@
 //! trial that *survives* also speaks for every candidate that it has placed, as those lead to no
 //! more than it did.
 
+#![expect(clippy::needless_range_loop, reason = "a digit is an index into several arrays")]
+
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::each_lane;

@@ -1,5 +1,6 @@
 //! The `verify` command.
 
+mod help;
 mod json;
 
 use std::path::PathBuf;
@@ -13,26 +14,20 @@ use crate::cli::numbers::{self, counted};
 use crate::cli::options::Running;
 use crate::cli::{Failure, print, print_json, say};
 
-const EXAMPLES: &str = "\
-Examples:
-  sudoku-mill verify --count 1M
-  sudoku-mill verify --distinct symmetry train.npy test.npy
-  sudoku-mill verify --puzzles puzzles.csv
-  zcat boards.csv.gz | sudoku-mill verify --json --stats -
-
-Exit codes: 0 all is well, 1 a fault or an unreadable file, 2 bad usage.";
-
 #[derive(clap::Args)]
-#[command(after_long_help = EXAMPLES)]
+#[command(after_long_help = help::ENDING)]
 pub struct Args {
     /// Files, or - for stdin [default: sudoku.txt, or puzzles.csv]
     ///
-    /// They are checked as one collection, and may be text, CSV, JSON or .npy.
+    /// They are checked as one collection. The first 20 faults are shown, each with its place and
+    /// cause, and all are counted. Finding repeats takes about 60 bytes a board.
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Check that each puzzle has exactly one solution
     ///
     /// If its record has a solution too, it must be that one. Repeats are judged on the solutions.
+    /// The k-th full board that stands alone is the solution of the k-th lone puzzle, and whichever
+    /// comes first waits in memory.
     #[arg(long)]
     puzzles: bool,
     /// The puzzles' solutions, in order, in a file of their own
@@ -51,10 +46,10 @@ pub struct Args {
     #[arg(long, value_name = "D", default_value_t, value_parser = Distinct::parser())]
     distinct: Distinct,
     /// Measure the bias too; it never changes the exit code
-    #[arg(long)]
+    #[arg(long, long_help = help::STATS)]
     stats: bool,
     /// Print the result as one JSON object
-    #[arg(long)]
+    #[arg(long, long_help = help::JSON)]
     json: bool,
     /// Go on even if memory seems too small
     #[arg(long, hide_short_help = true)]
