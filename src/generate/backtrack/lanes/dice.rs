@@ -30,7 +30,7 @@ pub(super) fn zip<S: Simd>([low, high]: Pair<S>) -> Halves<S> {
 }
 
 /// The keys of the boards in the even lanes, and in the odd.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct BoardKeys([[u64; MOST_WORDS]; 2]);
 
 impl BoardKeys {
@@ -48,7 +48,7 @@ impl BoardKeys {
 
 /// Xoshiro128++ for every lane. Its words are twice as wide as a lane, so there is one state for
 /// the even lanes and one for the odd.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct LaneRngs<S: Simd>(pub(super) [[S::u32s; 4]; 2]);
 
 impl<S: Simd> LaneRngs<S> {

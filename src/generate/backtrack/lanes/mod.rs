@@ -44,7 +44,7 @@ const CELLS: [(usize, usize); 9] =
     [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2)];
 
 /// What is known of a vector of boards between the steps.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Group<S: Simd> {
     keys: BoardKeys,
     main: LaneRngs<S>,

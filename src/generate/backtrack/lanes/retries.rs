@@ -13,7 +13,7 @@ use super::sets::splat;
 use super::{Lanes, Mask};
 
 /// Enough that few vectors are partly filled, and few enough to stay in the nearest caches.
-pub(super) const BLOCK: usize = 512;
+pub(super) const BLOCK: usize = 256;
 
 /// A word for each board, and room for a vector to run over the end.
 type Column = [u32; BLOCK + 2 * MOST_WORDS];
