@@ -344,3 +344,22 @@ fn shared_solutions_leave_just_equal_puzzles_as_repeats() {
         );
     }
 }
+
+#[test]
+fn a_title_or_a_markdown_fence_changes_no_result() {
+    let all = dug(4);
+    let pairs = || all.iter().map(|dug| (dug.puzzle.to_string(), dug.solution.to_string()));
+    let objects = pairs().map(|(puzzle, solution)| json!({"puzzle": puzzle, "solution": solution}));
+    let indented = format!("{:#}\n", Value::from_iter(objects));
+    let rows =
+        String::from_iter(pairs().map(|(puzzle, solution)| format!("{puzzle},{solution}\n")));
+    for text in [indented, format!("puzzle,solution\n{rows}")] {
+        for (above, below) in [("My puzzles\n", ""), ("// exported\n", ""), ("```text\n", "```\n")]
+        {
+            let text = format!("{above}{text}{below}");
+            let report = verify(&text);
+            assert!(report.is_ok() && report.boards == 4, "{text}\n{report:?}");
+            assert_eq!(solve(&text), Some(solutions(&all)), "{text}");
+        }
+    }
+}

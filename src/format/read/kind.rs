@@ -164,12 +164,13 @@ fn sample(input: &mut Input<impl Read>) -> &[u8] {
     &start[..start.len().min(SNIFFED_TEXT)]
 }
 
-/// The line where JSON starts. Below a title only an object will do, as titles may part the lists.
+/// The line where JSON starts. Below a title only objects will do, as titles may part the lists.
 fn find_json(start: &str) -> Option<(u64, Json)> {
     let (mut input, mut has_title) = (Input::new(start.as_bytes()), false);
     for _ in 0..LONGEST_PREAMBLE {
         let (line, rest) = (input.line, input.peek(start.len()));
-        if (!has_title || rest.starts_with(b"{") || rest.starts_with(b"[{"))
+        let first_member = rest.strip_prefix(b"[").map_or(rest, <[u8]>::trim_ascii_start);
+        if (!has_title || first_member.starts_with(b"{"))
             && let Some(json) = Json::recognise(rest)
         {
             return Some((line, json));

@@ -117,13 +117,13 @@ impl Table {
     }
 }
 
-/// An empty line, a comment, a border, or the mark that DOS puts at a file's end.
+/// An empty line, a comment, a border or Markdown fence, or the mark that DOS puts at a file's end.
 fn is_decoration(text: &[u8]) -> bool {
     let whole = || String::from_utf8_lossy(text);
     match text.iter().find(|&&byte| byte != b' ' && byte != 0x1A) {
         None => true,
         Some(b'#') => line::is_comment(whole().trim_start()),
-        Some(b'-' | b'=' | b'+' | b'|') => {
+        Some(b'-' | b'=' | b'+' | b'|' | b'`') => {
             !text.contains(&b',') && matches!(Line::of(&whole()), Line::Ornament)
         }
         Some(_) => false,
