@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 MILLION = 1_000_000
 BIAS_SAMPLE = 200_000
@@ -37,6 +38,9 @@ def mill(flags="", boards=MILLION, sample=0):
 INPUTS = {name: f"--format {name}" for name in ("grid", "line", "csv", "npy")}
 INPUTS |= {f"puzzles.{name}": f"puzzles --clues 34 --format {name}" for name in ("csv", "jsonl")}
 
+AUGMENT = "sudoku-mill augment -q -j 2 sources --copies 1000 -o out"
+NUMPY_AUGMENT = shlex.join([sys.executable, str(Path(__file__).parents[1] / "benches/peers/augment.py")])
+
 JOBS = [
     Job("`dd`, 163 MB", MILLION, "dd if=/dev/zero of=out bs=1000000 count=163 status=none"),
     mill(sample=MILLION),
@@ -47,6 +51,9 @@ JOBS = [
     mill("--distinct symmetry"),
     mill("--manifest manifest"),
     *(Job(f"`verify`, 1M, {name}", MILLION, f"sudoku-mill verify -q -j 2 {name}") for name in INPUTS),
+    Job("`augment`", MILLION, AUGMENT),
+    Job("`augment --clues 17-34`", MILLION, f"{AUGMENT} --clues 17-34"),
+    Job("NumPy, as `augment`", MILLION, f"{NUMPY_AUGMENT} sources 1000 out"),
     Job("`rumenx-sudoku`, 10k", 10_000, "peer rumenx-sudoku {boards} out", BIAS_SAMPLE),
     Job("`sudoku`, 10k", 10_000, "peer sudoku {boards} out", BIAS_SAMPLE),
     Job("`sudoku` canonical form, 10k", 10_000, "peer canonicalized {boards} out"),
@@ -59,10 +66,11 @@ JOBS = [
 ]
 
 REVISION = sys.argv[2] if len(sys.argv) > 2 else None
+OLD_HAS_AUGMENT = REVISION and b"augment" in subprocess.check_output(["old-mill", "--help"])
 OLD_JOBS = {
     job.name: replace(job, command=job.command.replace("sudoku-mill", "old-mill"), seconds=[])
     for job in JOBS
-    if REVISION and job.command.startswith("sudoku-mill")
+    if REVISION and job.command.startswith("sudoku-mill") and (OLD_HAS_AUGMENT or AUGMENT not in job.command)
 }
 
 
@@ -100,6 +108,7 @@ def bias(job):
 
 for name, arguments in INPUTS.items():
     run(f"sudoku-mill {arguments} -q -c 1M -o {name}")
+run("sudoku-mill puzzles -q -c 1000 -o sources")
 run("sudoku-mill -q -c 10M -o 10M")
 os.sync()
 for _ in range(int(sys.argv[1])):

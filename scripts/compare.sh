@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Usage: compare.sh [ROUNDS] [REVISION]
-# Prints the whole-process table of benches/README.md. It needs hyperfine, GNU time and Python 3,
-# and 5 GB in $TMPDIR, which is the disk that it measures. With a git revision, that is built too,
-# and timed in turn with each job of ours.
+# Prints the whole-process table of benches/README.md. It needs hyperfine, GNU time, Python 3
+# with NumPy, and 5 GB in $TMPDIR, which is the disk that it measures. With a git revision, that is
+# built too, and timed in turn with each job of ours. Set PYTHON to choose the interpreter.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need hyperfine python3
+need hyperfine "${PYTHON:=python3}"
 type -P time >/dev/null || fail "GNU time is not installed"
 rounds=21
 if [[ ${1:-} =~ ^[1-9][0-9]{0,3}$ ]]; then
@@ -24,4 +24,4 @@ if (($#)); then
 fi
 cp "$(build --example peer)" bin
 cp "$(build --bin sudoku-mill)" bin
-PATH=$work/bin:$PATH python3 "$root/scripts/compare.py" "$rounds" "$@"
+PATH=$work/bin:$PATH "$PYTHON" "$root/scripts/compare.py" "$rounds" "$@"
