@@ -1,5 +1,6 @@
 """Passes boards between sudoku-mill and real NumPy and pandas. Run by interop.sh."""
 
+import csv
 import io
 import json
 import subprocess
@@ -89,6 +90,40 @@ def check_puzzles(count):
     return array, table
 
 
+def check_converting(array):
+    """The arrays of solve and augment, whose count is written last."""
+    mill("solve", "pairs.csv", "--format", "npy", "-o", "solved.npy")
+    assert np.array_equal(np.load("solved.npy"), array)
+    with open("clashing.txt", "w") as file:
+        file.write("11" + "." * 79 + "\n")
+    mill("solve", "pairs.csv", "clashing.txt", "--format", "npy", "-o", "solved.npy", code=3)
+    solved = np.load("solved.npy")
+    assert np.array_equal(solved[:-1], array) and not solved[-1, 1].any()
+
+    augment = "augment", "pairs.csv", "--copies", 3, "--seed", 1, "--clues", "30-34", "--blank", 0
+    mill(*augment, "--format", "npy", "-o", "copies.npy")
+    copies = np.load("copies.npy", mmap_mode="r")
+    assert copies.dtype == np.uint8 and copies.shape == (3 * len(array), 2, 9, 9)
+    table = pd.read_csv(io.BytesIO(mill(*augment)), dtype=str)
+    assert list(table.puzzle + table.solution) == ["".join(map(str, copy.flat)) for copy in copies]
+
+
+def check_forms(array):
+    """The README's forms for other programs, each read with the calls that the table names."""
+    expected = [["".join(map(str, board.flat)) for board in pair] for pair in array]
+
+    def text(*args):
+        return mill("puzzles", "-c", len(array), "--seed", 42, "-o", "-", *args).decode()
+
+    bare = text("--blank", 0, "--no-header")
+    assert list(csv.reader(io.StringIO(bare))) == expected
+    kaggle = pd.read_csv(io.StringIO("quizzes,solutions\n" + bare), dtype=str)
+    assert kaggle[["quizzes", "solutions"]].to_numpy().tolist() == expected
+    _, *rows = csv.reader(io.StringIO(text("--columns", "id,puzzle,solution,hardness")))
+    assert [[puzzle.replace(".", "0"), solution] for _, puzzle, solution, _ in rows] == expected
+    assert max(int(hardness) for *_, hardness in rows) > 0
+
+
 def check_saving_puzzles(array, table):
     """Each form in which they save puzzles is read whole, and fails if one solution is lost."""
     expected = mill("solve", "pairs.csv", "--format", "csv")
@@ -132,5 +167,8 @@ FORMS = "columns", "index", "records", "split", "table", "values"
 for size in 0, 1, 10_000:
     check_loading(size)
 check_saving(300)
-check_saving_puzzles(*check_puzzles(100))
+pairs, pairs_table = check_puzzles(100)
+check_converting(pairs)
+check_forms(pairs)
+check_saving_puzzles(pairs, pairs_table)
 print(f"NumPy {np.__version__} and pandas {pd.__version__} agree with sudoku-mill.")

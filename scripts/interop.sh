@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Checks the files against real NumPy, pandas and qqwing, and shards.sh against real GNU parallel.
+# It also runs the README's examples and recipes.
 # Set PYTHON to choose the interpreter, and SUDOKU_MILL to test a program that is already built.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -10,6 +11,12 @@ ln -s "${SUDOKU_MILL:-$(build --bin sudoku-mill)}" "my bin/sudoku-mill"
 export SUDOKU_MILL="$work/my bin/sudoku-mill" PATH="$work/my bin:$PATH"
 
 "$PYTHON" "$root/scripts/interop.py"
+"$root/scripts/readme.sh"
+
+# The yardstick for augment does the same job.
+sudoku-mill puzzles -q -c 20 -o sources.csv
+"$PYTHON" "$root/benches/peers/augment.py" sources.csv 50 copies.csv
+sudoku-mill verify -q --puzzles --count 1000 copies.csv
 
 # qqwing's puzzles get its solutions, and it finds ours unique.
 qqwing --generate 100 --csv --solution >theirs.csv
@@ -88,8 +95,18 @@ grep -q 'Making 1 of 3' error.log || fail "resuming puzzles went wrong: $(<error
 cat dug/*.csv | cmp - <(sudoku-mill puzzles -q --seed 7 -c 10003 --method uniform "${flags[@]}" -o -)
 shards --puzzles --shards 3 "${flags[@]/puzzle/solution}" dug && fail "other columns were mixed in"
 
-# A folder as version 1.0.0 wrote it has nothing to remake.
-cp -r "$root/tests/shards-1.0.0" old
-"$root/scripts/shards.sh" --seed 7 --count 3 --shards 2 --format line old 2>error.log
-! grep Making error.log || fail "a folder of version 1.0.0 did not resume"
+flags=(--seed 7 --count 30 --min-hardness 60 --no-header)
+"$root/scripts/shards.sh" --puzzles --shards 3 "${flags[@]}" climbed
+cat climbed/*.csv | cmp - <(sudoku-mill puzzles -q --method uniform "${flags[@]}" -o -)
+"$root/scripts/shards.sh" --puzzles --shards 3 "${flags[@]/60/61}" climbed &&
+    fail "another hardness was mixed in"
+
+# resumes VERSION FLAG... checks that a folder as that release wrote it has nothing to remake.
+resumes() {
+    cp -r "$root/tests/shards-$1" "old-$1"
+    "$root/scripts/shards.sh" --seed 7 --count 3 --shards 2 "${@:2}" "old-$1" 2>error.log
+    ! grep Making error.log || fail "a folder of version $1 did not resume"
+}
+resumes 1.0.0 --format line
+resumes 1.1.0 --puzzles --clues 30-35 --columns id,puzzle,solution,rating
 echo "GNU parallel builds, resumes and joins shards."

@@ -8,7 +8,8 @@ Usage: shards.sh --seed S --count N (--shards K | --shard-size M) [OPTIONS] DIR 
 
 Writes boards 0 to N-1 of the seed's uniform sequence to DIR/shard-000000.txt and so on, each with
 a manifest, shard-000000.json. Run it again to make only the shards that are missing, or that
-do not match their manifests.
+do not match their manifests' settings or SHA-256. It refuses a folder made with other settings.
+Shards with no header, joined in order, equal the single run.
 
 Options:
   --format grid|line|csv|npy|pretty, --crlf, --first-digit D    as for sudoku-mill

@@ -26,6 +26,10 @@
 //!
 //! A seed gives the same bytes on every CPU, at every thread count and in every release. The
 //! default `cli` feature only builds the command-line tool, so a library user can turn it off.
+//!
+//! The library has its own threads, and never runs the jobs of a Rayon pool that calls it. It never
+//! changes the allocator's settings. So under `ulimit -v` with glibc, it refuses a run unless there
+//! is room for 64 MB a thread, or `MALLOC_ARENA_MAX` is 1. The tool sets that limit for itself.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
