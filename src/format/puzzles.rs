@@ -317,7 +317,9 @@ impl Encoder {
     #[inline(always)]
     fn add_cells(&self, cells: &Cells, bytes: &mut Vec<u8>) {
         let blank = self.blank.instead_of_zero(b'0');
-        bytes.extend(cells.iter().map(|&cell| if cell == 0 { blank } else { b'0' + cell }));
+        let mut text = *cells;
+        text.iter_mut().for_each(|cell| *cell = if *cell == 0 { blank } else { b'0' + *cell });
+        bytes.extend_from_slice(&text);
     }
 }
 

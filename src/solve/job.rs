@@ -168,7 +168,7 @@ impl Job<'_> {
                 progress(Progress { done, total: batch.read.saturating_mul(self.rows_each) });
             }
             let is_last = self.ends_its_group(batch);
-            batch.group.take().filter(|_| is_last).map_or(Ok(()), |group| group.finish(&mut report))
+            batch.group.as_ref().filter(|_| is_last).map_or(Ok(()), |group| group.finish(&mut report))
         };
         // Whoever writes the input may be waiting for the results, so none is held back.
         Pipeline::new(self.workers)?.run(
