@@ -167,8 +167,11 @@ impl Job<'_> {
                 done += batch.records.len() as u64 * (batch.rows.end - batch.rows.start);
                 progress(Progress { done, total: batch.read.saturating_mul(self.rows_each) });
             }
-            let is_last = self.ends_its_group(batch);
-            batch.group.as_ref().filter(|_| is_last).map_or(Ok(()), |group| group.finish(&mut report))
+            // The batch keeps its group, so that the worker that frees it can use its memory again.
+            match &batch.group {
+                Some(group) if self.ends_its_group(batch) => group.finish(&mut report),
+                _ => Ok(()),
+            }
         };
         // Whoever writes the input may be waiting for the results, so none is held back.
         Pipeline::new(self.workers)?.run(
