@@ -96,11 +96,14 @@ impl Batch {
         memory::reserve(&mut self.grids, records.len())?;
         let mut puzzles = Vec::with_capacity(records.len());
         puzzles.extend(records.iter().filter_map(|record| record.boards.puzzle().ok()));
-        let mut results = Puzzle::solve_picking(&puzzles, 2, Pick::Any).into_iter();
+        let results = Puzzle::solve_picking(&puzzles, 2, Pick::Any);
+        let mut solved = puzzles.iter().zip(&results);
         for (index, &Record { ref boards, start, .. }) in records.iter().enumerate() {
-            let (puzzle, claimed) = (boards.puzzle(), boards.solution());
-            let mut board = puzzle.and_then(|puzzle| only_solution(&puzzle, results.next()));
-            if let (Ok(solution), Some(claimed)) = (&board, claimed) {
+            let result = boards.puzzle().map(|_| solved.next().expect("each puzzle has a result"));
+            let mut board = result.and_then(|(puzzle, found)| only_solution(puzzle, found));
+            if let (Ok(solution), Some(claimed)) = (&board, boards.solution())
+                && claimed.as_ref() != Ok(solution.cells())
+            {
                 board = compare(solution, record::solved(claimed));
             }
             match (&board, solutions.as_ref().map(|(_, entries)| entries.get(index))) {
@@ -112,7 +115,7 @@ impl Batch {
                 (Ok(_), Some(None)) => board = Err(GridError::MissingSolution),
                 _ => {}
             }
-            self.clues.extend(board.and(puzzle).map(|puzzle| ClueCells::of(&puzzle)));
+            self.clues.extend(board.and(result).map(|(puzzle, _)| ClueCells::of(puzzle)));
             self.add(Entry { board, start, place: start }, false);
         }
         self.records = records;
@@ -149,9 +152,8 @@ impl Batch {
     }
 }
 
-fn only_solution(puzzle: &Puzzle, result: Option<Solutions>) -> Result<Grid, GridError> {
-    let Solutions { count, smallest } = result.expect("each puzzle has a result");
-    puzzle.flaw(count).map_or(smallest.ok_or(GridError::NoSolution), Err)
+fn only_solution(puzzle: &Puzzle, found: &Solutions) -> Result<Grid, GridError> {
+    puzzle.flaw(found.count).map_or(found.smallest.ok_or(GridError::NoSolution), Err)
 }
 
 /// The solution, if it is the one that is claimed.
