@@ -140,13 +140,19 @@ impl Found {
     }
 
     #[inline]
-    pub(super) fn peek(&mut self) -> Option<&Record> {
+    pub(super) fn peek(&mut self) -> Option<&mut Record> {
         if self.records.is_empty()
             && let (&[cells], mut places) = self.run.take(1)
         {
             self.push(Record::lone(places.next()?, Ok(cells)));
         }
-        self.records.front()
+        self.records.front_mut()
+    }
+
+    /// Puts a record before all others, and says whether there was one.
+    #[inline]
+    pub(super) fn put_first(&mut self, record: Option<Record>) -> bool {
+        record.map(|record| self.records.push_front(record)).is_some()
     }
 
     /// Takes what [`Found::peek`] has shown.

@@ -20,6 +20,8 @@ pub(super) struct Input<R> {
     start: usize,
     end: usize,
     is_exhausted: bool,
+    /// So many of the unread bytes are known to hold no line's end.
+    searched: usize,
     /// If the last read brought less than it had room for, where its whole lines end.
     pause: Option<usize>,
     /// A failure ends the input. It waits here until the bytes before it have been read.
@@ -36,6 +38,7 @@ impl<R: Read> Input<R> {
             start: 0,
             end: 0,
             is_exhausted: false,
+            searched: 0,
             pause: None,
             failure: None,
             line: 1,
@@ -71,24 +74,22 @@ impl<R: Read> Input<R> {
     #[inline]
     pub(super) fn take(&mut self, bytes: usize) -> &[u8] {
         self.start += bytes;
+        self.searched = 0;
         &self.buffer[self.start - bytes..self.start]
     }
 
     /// The next line without its end, and the length of that end. `None` after the last.
     pub(super) fn peek_line(&mut self) -> Result<Option<(&[u8], usize)>, Error> {
-        let mut length = 0;
-        loop {
-            let unsearched = &self.peek(length + 1)[length..];
-            let found = memchr::memchr2(b'\n', b'\r', unsearched);
-            let is_whole = found.is_some() || unsearched.is_empty();
-            length += found.unwrap_or(unsearched.len());
+        let mut length = self.searched;
+        while let unsearched @ [next, ..] = &self.peek(length + 1)[length..]
+            && !matches!(next, b'\n' | b'\r')
+        {
+            length += memchr::memchr2(b'\n', b'\r', unsearched).unwrap_or(unsearched.len());
             if length > LONGEST_PIECE {
                 return Err(Error::unreadable(format!("line {} is longer than 1 MiB", self.line)));
             }
-            if is_whole {
-                break;
-            }
         }
+        self.searched = length;
         let (line, rest) = self.peek_in_line(length + LINE_ENDS[0].len()).split_at(length);
         Ok((length + rest.len() > 0).then(|| (line, line_end(rest))))
     }

@@ -114,7 +114,8 @@ impl Kind {
     }
 
     /// Reads a little further.
-    #[inline]
+    // Inlined, it would make the reader set up every kind's loop for each record.
+    #[inline(never)]
     pub(super) fn step(
         &mut self,
         input: &mut Input<impl Read>,

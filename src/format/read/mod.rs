@@ -135,24 +135,29 @@ impl<R: Read> Reader<R> {
     }
 
     /// `None` after the last. Unless it `may_wait`, also when the source has no more ready.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_record(&mut self, may_wait: bool) -> Result<Option<Record>, Error> {
+        Ok(if self.advance(may_wait)? { self.found.take() } else { None })
+    }
+
+    /// Reads on until the first of `found` is the next record. Says whether there is one.
+    fn advance(&mut self, may_wait: bool) -> Result<bool, Error> {
         loop {
             let is_all = self.has_ended();
-            let next = self.pairing.next(&mut self.found, is_all);
-            if let Some(record) = next.inspect_err(|_| self.abandon())? {
-                return Ok(Some(self.count(record)));
+            if self.pairing.advance(&mut self.found, is_all).inspect_err(|_| self.abandon())? {
+                self.count_next();
+                return Ok(true);
             }
             match &mut self.state {
                 State::Unopened(_) => self.open(),
                 State::Open(input, kind) => match input.has_paused() {
-                    true if !may_wait => return Ok(None),
+                    true if !may_wait => return Ok(false),
                     _ => match kind.step(input, &mut self.found) {
                         Ok(Step::More) => {}
                         ending => self.state = State::Ended(cause(input, ending.err())),
                     },
                 },
-                State::Ended(error) => return error.take().map_or(Ok(None), Err),
+                State::Ended(error) => return error.take().map_or(Ok(false), Err),
             }
         }
     }
@@ -173,7 +178,8 @@ impl<R: Read> Reader<R> {
 
     /// Also numbers the records that share a line.
     #[inline]
-    fn count(&mut self, mut record: Record) -> Record {
+    fn count_next(&mut self) {
+        let Some(record) = self.found.peek() else { return };
         self.records += 1;
         self.puzzles += u64::from(record.boards.have_puzzle());
         if let Some(line) = record.start.line() {
@@ -184,7 +190,6 @@ impl<R: Read> Reader<R> {
                 record.place = record.start;
             }
         }
-        record
     }
 
     fn abandon(&mut self) {

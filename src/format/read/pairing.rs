@@ -49,13 +49,10 @@ struct Lists {
 }
 
 impl Pairing {
-    /// `None` if more must be found first.
+    /// Makes the first of `found` the record to hand out, unless more must be found first. Says
+    /// whether it did. Records are large and most need no change, so they are left in place.
     #[inline]
-    pub(super) fn next(
-        &mut self,
-        found: &mut Found,
-        is_all: bool,
-    ) -> Result<Option<Record>, Error> {
+    pub(super) fn advance(&mut self, found: &mut Found, is_all: bool) -> Result<bool, Error> {
         if found.wanted == Wanted::Both {
             self.join(found, is_all)
         } else {
@@ -63,14 +60,15 @@ impl Pairing {
         }
     }
 
-    fn join(&mut self, found: &mut Found, is_all: bool) -> Result<Option<Record>, Error> {
-        while let Some(&record) = found.peek() {
-            if record.boards.puzzle.is_some() {
+    fn join(&mut self, found: &mut Found, is_all: bool) -> Result<bool, Error> {
+        while let Some(next) = found.peek() {
+            if next.boards.puzzle.is_some() {
                 self.has_seen = [true; 2];
-                return Ok(self.give_up_on_one().or_else(|| found.take()));
+                found.put_first(self.give_up_on_one());
+                return Ok(true);
             }
-            found.take();
-            let Some(role) = self.role_of(&record) else { return Ok(Some(record)) };
+            let Some(role) = self.role_of(next) else { return Ok(true) };
+            let record = found.take().expect("it was shown");
             self.has_seen[role as usize] = true;
             if self.leader != Some(role)
                 && let Some(partner) = self.take_waiting()
@@ -79,12 +77,12 @@ impl Pairing {
                     if role == Role::Puzzle { (record, partner) } else { (partner, record) };
                 let boards = Boards { puzzle: Some(puzzle.boards.board), ..solution.boards };
                 found.note_roles([Some(Default::default()); 2]);
-                return Ok(Some(Record { boards, ..puzzle }));
+                return Ok(found.put_first(Some(Record { boards, ..puzzle })));
             }
             self.leader = Some(role);
             self.hold(&record)?;
         }
-        Ok(if is_all { self.give_up_on_one() } else { None })
+        Ok(is_all && found.put_first(self.give_up_on_one()))
     }
 
     /// A board that cannot be read has the role that is due.
@@ -145,29 +143,29 @@ impl Pairing {
 
 impl Lists {
     #[inline]
-    fn pick(&mut self, found: &mut Found, is_all: bool) -> Option<Record> {
+    fn pick(&mut self, found: &mut Found, is_all: bool) -> bool {
         let unwanted = if found.wanted == Wanted::Boards { Role::Puzzle } else { Role::Solution };
         while let Some(next) = found.peek() {
             // One example between two lists does not part them.
             if next.scope != self.scope && (next.role.is_some() || self.counted <= 1) {
                 if self.counted > self.handed_on {
-                    return self.give_up_on_one();
+                    return found.put_first(self.give_up_on_one());
                 }
                 *self = Self { scope: next.scope, ..Self::default() };
             }
             if next.scope != self.scope || next.scope == Record::NO_SCOPE {
-                return found.take();
+                return true;
             }
-            let record = found.take()?;
-            if self.role_of(&record) != Some(unwanted) || self.is_filed_as_puzzle(&record) {
-                let is_partner = self.role_of(&record) == Some(unwanted.other());
+            let role = self.role_of(next);
+            if role != Some(unwanted) || self.is_filed_as_puzzle(next) {
+                let is_partner = role == Some(unwanted.other());
                 self.handed_on += u64::from(is_partner || unwanted == Role::Solution);
-                return Some(record);
+                return true;
             }
             self.counted += 1;
-            self.last_counted = Some(record);
+            self.last_counted = found.take();
         }
-        if is_all && self.counted > self.handed_on { self.give_up_on_one() } else { None }
+        is_all && self.counted > self.handed_on && found.put_first(self.give_up_on_one())
     }
 
     /// After a named list of puzzles, full boards are their solutions.

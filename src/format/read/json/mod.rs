@@ -102,8 +102,10 @@ impl Json {
 
     fn read_on(&mut self, input: &mut Input<impl Read>, found: &mut Found) -> Result<(), Error> {
         loop {
-            let event = match self.lexer.next(input) {
-                Ok(event) => event,
+            // An event is large, so it is read where it lies.
+            let next = self.lexer.next(input);
+            let event = match next {
+                Ok(ref event) => event,
                 Err(Stop::Refused(error)) => return self.tree.break_off(found).and(Err(error)),
                 Err(Stop::Unfinished) => {
                     return self.break_off(GridError::Unfinished, input, found);
@@ -113,7 +115,7 @@ impl Json {
             if !matches!(event, Event::Open { .. } | Event::Close | Event::Key(_)) {
                 self.first_scalar_line.get_or_insert(input.line);
             }
-            self.tree.take(&event, input.line, found)?;
+            self.tree.take(event, input.line, found)?;
             if self.tree.is_at_top() || found.has_records() {
                 return Ok(());
             }

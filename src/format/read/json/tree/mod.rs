@@ -182,6 +182,7 @@ impl Tree {
         });
     }
 
+    #[inline]
     fn hold(&mut self, at: usize, name: Name, reading: Reading, line: u64, record: u64) {
         let field = Field { name, place: Place::Line(line), reading };
         let context = self.top().member_context();
