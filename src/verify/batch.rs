@@ -4,9 +4,9 @@ use std::io::Read;
 
 use super::bias::Tally;
 use super::board_store::ClueCells;
-use crate::board::grid::Grid;
+use crate::board::grid::{Cells, Grid};
 use crate::error::{Error, GridError};
-use crate::format::read::record::{self, Record};
+use crate::format::read::record::{self, Reading, Record};
 use crate::format::read::{Entry, Place, Reader};
 use crate::inputs::{Fault, Origin};
 use crate::parallel::dedup::Position;
@@ -101,17 +101,17 @@ impl Batch {
         for (index, &Record { ref boards, start, .. }) in records.iter().enumerate() {
             let result = boards.puzzle().map(|_| solved.next().expect("each puzzle has a result"));
             let mut board = result.and_then(|(puzzle, found)| only_solution(puzzle, found));
-            if let (Ok(solution), Some(claimed)) = (&board, boards.solution())
-                && claimed.as_ref() != Ok(solution.cells())
-            {
-                board = compare(solution, record::solved(claimed));
+            if let (Ok(solution), Some(claimed)) = (&board, boards.solution()) {
+                board = compare(solution, claimed);
             }
             match (&board, solutions.as_ref().map(|(_, entries)| entries.get(index))) {
                 (Ok(_), Some(Some(&entry))) if entry.board.is_err() => {
                     self.add(entry, true);
                     continue;
                 }
-                (Ok(solution), Some(Some(entry))) => board = compare(solution, entry.board),
+                (Ok(solution), Some(Some(entry))) => {
+                    board = compare(solution, entry.board.map(Cells::from))
+                }
                 (Ok(_), Some(None)) => board = Err(GridError::MissingSolution),
                 _ => {}
             }
@@ -156,12 +156,12 @@ fn only_solution(puzzle: &Puzzle, found: &Solutions) -> Result<Grid, GridError> 
     puzzle.flaw(found.count).map_or(found.smallest.ok_or(GridError::NoSolution), Err)
 }
 
-/// The solution, if it is the one that is claimed.
-fn compare(solution: &Grid, claimed: Result<Grid, GridError>) -> Result<Grid, GridError> {
-    let claimed = claimed?;
-    if claimed == *solution {
-        return Ok(claimed);
+/// The solution, if it is the one that is claimed. Only a claim that differs is judged by the rules.
+fn compare(solution: &Grid, claimed: Reading) -> Result<Grid, GridError> {
+    if claimed.as_ref() == Ok(solution.cells()) {
+        return Ok(*solution);
     }
+    let claimed = record::solved(claimed)?;
     let cell =
         claimed.cells().iter().zip(solution.cells()).take_while(|(a, b)| a == b).count() as u8;
     Err(GridError::WrongSolution { row: cell / 9 + 1, column: cell % 9 + 1 })
