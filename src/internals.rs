@@ -1,8 +1,6 @@
 //! What this crate's own tool and benchmarks need beyond the interface. No release promises it.
 
 pub use crate::error::Bytes;
-use crate::format::layout::Layout;
-pub use crate::format::puzzles::DUG_COLUMNS;
 use crate::generate::backtrack::Backtracker;
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
@@ -11,8 +9,11 @@ pub use crate::platform::memory::note_one_arena;
 pub use crate::puzzle::dig::limits::MOST_HARDNESS;
 use crate::puzzle::dig::{Digger, Recipe};
 pub use crate::spelling::Spelled;
+use crate::write::boards::Layout;
+pub use crate::write::layout::Subject;
 use crate::{
-    Difficulty, Distinct, Error, Format, Generator, Grid, Method, Puzzle, Rating, Symmetry,
+    Column, Difficulty, Distinct, Error, Format, Generator, Grid, Method, Puzzle, PuzzleFormat,
+    Rating, Symmetry,
 };
 
 /// How many boards a worker takes at a time.
@@ -20,8 +21,14 @@ pub const BATCH_BOARDS: usize = crate::generate::plan::BATCH_BOARDS as usize;
 
 /// Fails if a run is known not to fit beside a file of so many bytes that is kept in memory.
 pub fn check_room_beside(generator: &Generator, bytes: u128) -> Result<(), Error> {
-    let needed = generator.plan()?.memory().saturating_add(bytes.try_into().unwrap_or(u64::MAX));
+    let needed =
+        generator.plan(None)?.memory().saturating_add(bytes.try_into().unwrap_or(u64::MAX));
     crate::platform::memory::ensure_unused(needed)
+}
+
+/// The columns that a format has unless others are chosen.
+pub fn usual_columns(format: PuzzleFormat, subject: Subject) -> Vec<Column> {
+    format.usual_columns(subject)
 }
 
 /// A method's candidates, with no set behind them.

@@ -6,11 +6,13 @@
 //! | make boards, in memory, lazily or into any writer | [`Generator`] |
 //! | look at one, number it, or find its smallest equivalent | [`Grid`] |
 //! | make puzzles from those boards, to a number of clues, a level or a hardness | [`PuzzleGenerator`] |
-//! | dig, solve, count or rate puzzles in memory | [`Puzzle`] |
-//! | solve files of puzzles | [`Solver`] |
+//! | dig, solve, count, rate or explain puzzles in memory | [`Puzzle`], [`Step`] |
+//! | solve files of puzzles, or add columns to them | [`Solver`] |
 //! | make seeded copies of them | [`Augmenter`] |
 //! | read boards, or puzzles, in most common layouts | [`Reader`], [`PuzzleReader`] |
-//! | check files, or boards in memory, for faults, repeats and bias | [`Verifier`] |
+//! | check files, or boards in memory, for faults, repeats, leaks and bias | [`Verifier`] |
+//! | compress what is written, or divide it into parts that cannot leak | [`Output`], [`Split`] |
+//! | say which fields of an input are which | [`Source`] |
 //!
 //! ```
 //! use sudoku_mill::{Generator, Verifier};
@@ -24,8 +26,11 @@
 //! # Ok::<(), sudoku_mill::Error>(())
 //! ```
 //!
-//! A seed gives the same bytes on every CPU, at every thread count and in every release. The
-//! default `cli` feature only builds the command-line tool, so a library user can turn it off.
+//! A seed gives the same bytes on every CPU, at every thread count and in every release. For
+//! Parquet and compressed files, later releases keep the rows, but may pack them differently.
+//!
+//! The default `cli` feature builds the command-line tool, so a library user can turn it off. It also
+//! turns on `parquet`, the feature for reading and writing that format.
 //!
 //! The library has its own threads, and never runs the jobs of a Rayon pool that calls it. It never
 //! changes the allocator's settings. So under `ulimit -v` with glibc, it refuses a run unless there
@@ -36,33 +41,30 @@
 struct ReadmeExample;
 
 mod board;
+mod convert;
 mod error;
-mod format;
 mod generate;
-mod inputs;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
 mod parallel;
 mod platform;
 mod puzzle;
+mod read;
 mod rng;
-mod solve;
 mod spelling;
 #[cfg(test)]
 mod testing;
 mod verify;
+mod write;
 
 pub use board::distinct::Distinct;
 pub use board::grid::Grid;
-pub use error::{Error, GridError, Unit};
-pub use format::layout::Format;
-pub use format::puzzles::{Blank, Column, PuzzleFormat, PuzzleLayout};
-pub use format::read::{Entry, Ignored, Place, Reader};
+pub use board::split::Split;
+pub use convert::{AugmentReport, Augmenter, SolveReport, Solver};
+pub use error::{Error, GridError, Remedy, Unit};
 pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
-pub use generate::plan::Progress;
 pub use generate::puzzles::{PuzzleGenerator, SolvedPuzzle};
-pub use inputs::{Fault, InputSummary, Location, PuzzleEntry, PuzzleReader};
 pub use parallel::pipeline::MAX_THREADS;
 pub use parallel::stream::Stream;
 pub use platform::simd::vector_kernel;
@@ -70,5 +72,11 @@ pub use puzzle::Puzzle;
 pub use puzzle::dig::symmetry::Symmetry;
 pub use puzzle::rate::{Difficulty, Rating};
 pub use puzzle::solve::Solutions;
-pub use solve::{AugmentReport, Augmenter, SolveReport, Solver};
+pub use puzzle::steps::{Action, Candidate, Step, Steps, Technique};
+pub use read::{
+    Entry, Fault, Ignored, InputSummary, Location, Place, PuzzleEntry, PuzzleReader, Reader, Source,
+};
 pub use verify::{Report, Stats, Verifier};
+pub use write::boards::Format;
+pub use write::layout::{Blank, Column, PuzzleFormat, PuzzleLayout};
+pub use write::output::{Compression, Output, Progress};

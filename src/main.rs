@@ -14,7 +14,7 @@ fn main() -> ExitCode {
     match cli.and_then(Cli::run) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::FaultsFound) => ExitCode::FAILURE,
-        Err(Failure::SomeUnsolved) => ExitCode::from(3),
+        Err(Failure::FaultyRecords) => ExitCode::from(3),
         Err(failure) => {
             cli::say(format_args!("error: {failure}"));
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })

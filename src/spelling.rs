@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Blank, Column, Difficulty, Distinct, Error, Format, Method, PuzzleFormat, Symmetry};
+use crate::{
+    Blank, Column, Compression, Difficulty, Distinct, Error, Format, Method, PuzzleFormat,
+    Symmetry, Technique,
+};
 
 /// An enum of options, each with its one name.
 pub trait Spelled: Copy + PartialEq + 'static {
@@ -51,9 +54,22 @@ macro_rules! spell {
 spell! {
     Method { Backtrack = "backtrack", Uniform = "uniform" }
     Distinct { Exact = "exact", Symmetry = "symmetry" }
-    Format { Grid = "grid", Line = "line", Csv = "csv", Npy = "npy", Pretty = "pretty" }
+    Compression { Gzip = "gzip", Zstd = "zstd" }
+    Format {
+        Grid = "grid", Line = "line", Pretty = "pretty", Csv = "csv", Tsv = "tsv", Jsonl = "jsonl",
+        Json = "json", Parquet = "parquet", Npy = "npy"
+    }
     PuzzleFormat {
-        Csv = "csv", Jsonl = "jsonl", Line = "line", Grid = "grid", Npy = "npy", Pretty = "pretty"
+        Csv = "csv", Tsv = "tsv", Jsonl = "jsonl", Json = "json", Parquet = "parquet", Npy = "npy",
+        Line = "line", Grid = "grid", Pretty = "pretty", Steps = "steps"
+    }
+    Technique {
+        FullHouse = "full_house", HiddenSingle = "hidden_single", NakedSingle = "naked_single",
+        DirectPointing = "direct_pointing", DirectHiddenPair = "direct_hidden_pair",
+        DirectHiddenTriple = "direct_hidden_triple", Pointing = "pointing", Claiming = "claiming",
+        NakedPair = "naked_pair", XWing = "x_wing", HiddenPair = "hidden_pair",
+        NakedTriple = "naked_triple", Swordfish = "swordfish", HiddenTriple = "hidden_triple",
+        XyWing = "xy_wing", XyzWing = "xyz_wing", Contradiction = "contradiction", Guess = "guess"
     }
     Blank { Dot = ".", Zero = "0" }
     Symmetry {
@@ -69,7 +85,10 @@ spell! {
         Rating = Self::Rating.name(),
         Difficulty = Self::Difficulty.name(),
         Hardness = Self::Hardness.name(),
-        Source = Self::Source.name()
+        Source = Self::Source.name(),
+        Canonical = Self::Canonical.name(),
+        Order = Self::Order.name(),
+        Steps = Self::Steps.name()
     }
 }
 
@@ -90,13 +109,16 @@ mod tests {
     fn every_option_has_the_name_of_its_flag_and_comes_back_from_it() {
         assert_eq!(names::<Method>(), "backtrack, uniform");
         assert_eq!(names::<Distinct>(), "exact, symmetry");
-        assert_eq!(names::<Format>(), "grid, line, csv, npy, pretty");
-        assert_eq!(names::<PuzzleFormat>(), "csv, jsonl, line, grid, npy, pretty");
+        assert_eq!(names::<Format>(), "grid, line, pretty, csv, tsv, jsonl, json, parquet, npy");
+        assert_eq!(
+            names::<PuzzleFormat>(),
+            "csv, tsv, jsonl, json, parquet, npy, line, grid, pretty, steps"
+        );
         assert_eq!(names::<Blank>(), "., 0");
         assert_eq!(names::<Symmetry>(), "none, rotate180, rotate90, mirror, flip");
         assert_eq!(names::<Difficulty>(), "easy, medium, hard, expert");
-        let columns =
-            "id, puzzle, solution, clues, solution_count, rating, difficulty, hardness, source";
+        let columns = "id, puzzle, solution, clues, solution_count, rating, difficulty, hardness, source, \
+             canonical, order, steps";
         assert_eq!(names::<Column>(), columns);
     }
 }

@@ -6,4 +6,5 @@ pub(crate) mod grid;
 pub(crate) mod numbering;
 pub(crate) mod perm;
 pub(crate) mod rules;
+pub(crate) mod split;
 pub(crate) mod symmetry;

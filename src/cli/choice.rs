@@ -1,7 +1,6 @@
 //! The library's options as the values of flags.
 
 use std::fmt::Display;
-use std::path::Path;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -10,31 +9,9 @@ use sudoku_mill::{
     Blank, Column, Difficulty, Distinct, Error, Format, Method, PuzzleFormat, Symmetry,
 };
 
-use super::{say, tips};
-
-/// Kinds of file that people ask for by their extension, and that no format is.
-const FOREIGN_KINDS: [&str; 6] = ["gz", "json", "npz", "parquet", "xlsx", "zip"];
-
 pub trait Choice: Spelled + Display + FromStr<Err = Error> + Send + Sync {
     /// For each of [`Spelled::ALL`].
     const HELP: &[&str];
-
-    /// For a format: warns if the path's extension promises something else.
-    fn warn_unless_fits(self, path: &Path) {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let warning = format!("warning: {} gets the {self} format", path.display());
-        if extension.parse().is_ok_and(|other: Self| other != self) {
-            say(format_args!("{warning}; for {extension}, use --format {extension}"));
-        } else if FOREIGN_KINDS.contains(&&*extension) {
-            say(format_args!("{warning}, and is not a real .{extension} file"));
-            if extension == "gz" {
-                say(format_args!(
-                    "  tip: to compress it, use -o - | gzip > {}",
-                    tips::quoted(&path.to_string_lossy())
-                ));
-            }
-        }
-    }
 
     fn parser() -> impl TypedValueParser<Value = Self> {
         assert_eq!(Self::ALL.len(), Self::HELP.len(), "every value has its help");
@@ -62,20 +39,28 @@ impl Choice for Format {
     const HELP: &[&str] = &[
         "Nine lines of nine digits, then an empty line: 163 bytes",
         "81 digits on a line: 82 bytes",
-        "81 columns, under the header r1c1,...,r9c9: 162 bytes",
-        "A NumPy array of uint8 with shape (N, 9, 9); not with --crlf",
         "The boxes drawn in +, - and |, for people: 339 bytes",
+        "81 columns, under the header r1c1,...,r9c9: 162 bytes",
+        "One column, solution",
+        "An object on each line, with the key solution",
+        "One list of such objects",
+        "One column of strings, solution",
+        "A NumPy array of uint8 with shape (N, 9, 9)",
     ];
 }
 
 impl Choice for PuzzleFormat {
     const HELP: &[&str] = &[
         "A header, then the columns",
+        "The same with tabs",
         "The columns, as a JSON object on each line",
-        "One board alone, on a line",
-        "One board alone, in nine lines",
-        "A NumPy array of uint8 with shape (N, 2, 9, 9); a blank is 0",
-        "One board alone, with its boxes drawn",
+        "One JSON list of such objects",
+        "The columns, with boards as strings: the one for data frames",
+        "uint8 with shape (N, 2, 9, 9): the puzzle, then its solution",
+        "The puzzle alone on a line; for solve, the solution",
+        "The same in nine lines",
+        "The same with its boxes drawn",
+        "For people: the puzzle, its steps in words, and its solution",
     ];
 }
 
@@ -90,6 +75,9 @@ impl Choice for Column {
         "easy, medium, hard or expert",
         "0 below a rating of 4.5, and about 170 for the hardest known",
         "For augment: the place of the copy's source in the input, from 0",
+        "The same text for all disguises of a puzzle, and for no other",
+        "81 numbers: 0 for a clue, then 1, 2, 3 as the steps fill blanks",
+        "Its steps as JSON: technique, rating, place or remove, because, house",
     ];
 }
 

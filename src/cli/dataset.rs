@@ -1,142 +1,150 @@
-//! Writes a seeded dataset, of boards or of puzzles, with its manifest, progress bar and summary.
+//! Runs one of the library's generators, of boards or of puzzles, behind a progress bar.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use sudoku_mill::{Distinct, Error, Generator, Progress, Summary, internals};
+use sudoku_mill::{Distinct, Error, Generator, Output, Progress, Summary, internals};
 
-use super::digest::Hashing;
-use super::manifest::{AnyFormat, PuzzleOptions, Recipe, Text};
+use super::destination::{Destination, Request};
+use super::manifest::Manifest;
 use super::numbers::{counted, rough};
 use super::options::Dataset;
-use super::output::{self, Care, Output, Target};
 use super::progress::Bar;
 use super::{Failure, allocator, say};
 
 /// A run of so many is long enough to gain from huge pages.
 const HUGE_PAGE_RECORDS: u64 = 100_000;
 
-/// One of the library's generators.
-pub trait Job {
-    /// What one record is called.
+/// What a command makes of a seed's boards.
+pub trait Product {
+    /// The command's name, and what one record is called.
+    const COMMAND: Option<&str>;
     const NOUN: &str;
 
-    /// Checks that the run can work, and gives the bytes that it writes at least.
-    fn checked_len(&self) -> Result<u128, Error>;
+    /// The name of its format, if that is not text.
+    fn binary_format(&self) -> Option<String>;
 
-    fn write_to(
-        &self,
-        writer: &mut dyn Write,
-        progress: &dyn Fn(Progress),
-    ) -> Result<Summary, Error>;
+    /// Checks that a run can work, and gives the bytes that it writes at least.
+    fn checked_len(&self, boards: Generator) -> Result<u128, Error>;
+
+    fn write(&self, boards: Generator, output: Output) -> Result<Summary, Error>;
+
+    /// Adds its own settings.
+    fn describe(&self, manifest: &mut Manifest);
 }
 
 impl Dataset {
-    /// `job` turns the generator of the boards into that of the dataset.
-    pub fn write<J: Job>(
-        &self,
-        path: &Path,
-        format: AnyFormat,
-        puzzles: Option<PuzzleOptions>,
-        job: impl FnOnce(Generator) -> J,
-    ) -> Result<(), Failure> {
-        let started = Instant::now();
-        let recipe = self.recipe(format, puzzles)?;
-        if recipe.count >= HUGE_PAGE_RECORDS {
+    pub fn write<P: Product>(&self, path: &Path, product: &P) -> Result<(), Failure> {
+        let (started, seed) = (Instant::now(), self.seed.get()?);
+        let count = self.count.expect("clap requires a count");
+        if count >= HUGE_PAGE_RECORDS {
             allocator::use_huge_pages();
         }
-        let boards = recipe.generator().threads(self.running.threads).force(self.force);
-        let job = job(boards);
-        let bytes = job
-            .checked_len()
-            .map_err(|cause| self.search.explain(cause, &path.display()).forcible())?;
-        let (mut output, mut manifest) = self.open(path, bytes)?;
-        if output.is_in_memory() && !self.force {
+        let boards = self.generator(seed).count(count);
+        let counts = self.writing.split.as_ref().map_or(vec![count], |split| split.counts(count));
+        let mut destination = self.open(path, product, boards, &counts)?;
+
+        let bar = Bar::of_boards(self.running.quiet || destination.is_terminal());
+        let output =
+            destination.output().progress(|Progress { done, total, .. }| bar.show(done, total));
+        let summary = product.write(boards, output);
+        let summary = summary
+            .map_err(|cause| destination.explain(cause, |cause| self.search.explain(cause)))?;
+        let names = destination.names();
+        destination.commit(&counts, || Ok(self.manifest(product, seed, started)))?;
+        drop(bar);
+        if !self.running.quiet {
+            let line = self.summary_line(
+                P::NOUN,
+                &summary,
+                &files(&names, &counts),
+                started.elapsed().as_secs_f64(),
+            );
+            say(format_args!("{line}, seed {seed}"));
+        }
+        Ok(())
+    }
+
+    fn generator(&self, seed: u64) -> Generator {
+        let generator =
+            self.search.generator(seed).skip(self.skip.unwrap_or(0)).first_digit(self.first_digit);
+        generator.crlf(self.writing.crlf).threads(self.running.threads).force(self.force)
+    }
+
+    fn open(
+        &self,
+        path: &Path,
+        product: &impl Product,
+        boards: Generator,
+        counts: &[u64],
+    ) -> Result<Destination, Failure> {
+        if self.writing.split.is_some() && self.skip.is_some_and(|skip| skip > 0) {
+            let problem = "--split keeps the parts apart by itself, and does not go with --skip";
+            return Err(Failure::Usage(problem.into()));
+        }
+        let checked_len = |boards| {
+            product.checked_len(boards).map_err(|cause| self.search.explain(cause).forcible())
+        };
+        let bytes = checked_len(boards)?;
+        let least_bytes = match counts {
+            [_] => vec![bytes],
+            _ => counts
+                .iter()
+                .map(|&count| checked_len(boards.count(count)))
+                .collect::<Result<_, _>>()?,
+        };
+        let (writing, binary_format, force) = (&self.writing, product.binary_format(), self.force);
+        let destination = Destination::open(Request {
+            path,
+            writing,
+            binary_format,
+            least_bytes,
+            force,
+            inputs: None,
+            keeps_input: false,
+        })?;
+        if destination.is_in_memory() && !force && super::extension::compression(path).is_none() {
             let advice =
                 "its folder is in memory (tmpfs), so the file counts too: choose one on a disk";
             internals::check_room_beside(&boards, bytes)
                 .map_err(|cause| Failure::running(cause, advice).forcible())?;
         }
-        if format.is_binary() && output.is_terminal() {
-            let problem = "--format npy is binary, not for a terminal: use -o FILE or a pipe";
-            return Err(Failure::Usage(problem.into()));
-        }
-
-        let bar = Bar::of_boards(self.running.quiet || output.is_terminal());
-        let name = output.to_string();
-        let write = |writer: &mut dyn Write| {
-            let show = |Progress { done, total, .. }| bar.show(done, total);
-            job.write_to(writer, &show).map_err(|cause| self.search.explain(cause, &name))
-        };
-        let summary = if let Some(manifest) = &mut manifest {
-            let mut hashing =
-                Hashing::new(&mut output).map_err(|cause| Failure::writing(&manifest, cause))?;
-            let summary = write(&mut hashing).map_err(|failure| no_manifest(failure, manifest))?;
-            let text = recipe.manifest(&summary, &hashing.finish(), started.elapsed());
-            let written = manifest.write_all(text.as_bytes());
-            written.map_err(|cause| Failure::Write { name: manifest.to_string(), cause })?;
-            summary
-        } else {
-            write(&mut output)?
-        };
-        output::commit([output].into_iter().chain(manifest))?;
-        drop(bar);
-        if !self.running.quiet {
-            say(summary_line(J::NOUN, &recipe, &summary, &name, started.elapsed().as_secs_f64()));
-        }
-        Ok(())
+        Ok(destination)
     }
 
-    fn recipe(&self, format: AnyFormat, puzzles: Option<PuzzleOptions>) -> Result<Recipe, Failure> {
-        Ok(Recipe {
-            count: self.count.expect("clap requires a count"),
-            seed: Text(self.seed.get()?),
-            skip: self.skip.unwrap_or(0),
-            method: Text(self.search.method),
-            distinct: Text(self.search.distinct),
-            format,
-            first_digit: self.first_digit,
-            crlf: self.crlf,
-            puzzles,
-        })
+    fn manifest<P: Product>(&self, product: &P, seed: u64, started: Instant) -> Manifest {
+        let mut manifest = Manifest::new(P::COMMAND, started);
+        manifest.number("count", self.count);
+        manifest.text("seed", Some(seed));
+        manifest.number("skip", self.skip.or(Some(0)));
+        manifest.text("method", Some(self.search.method));
+        manifest.text("distinct", Some(self.search.distinct));
+        manifest.number("first_digit", self.first_digit);
+        manifest.switch("crlf", self.writing.crlf);
+        product.describe(&mut manifest);
+        manifest
     }
 
-    /// Opens the output and the manifest, so that neither fails once the work is done.
-    fn open(&self, path: &Path, bytes: u128) -> Result<(Output, Option<Output>), Failure> {
-        let care = Care { sync: self.sync, force: self.force };
-        let target = Target::find(path)?;
-        let manifest = self.manifest.as_deref().map(Target::find).transpose()?;
-        if manifest.as_ref().is_some_and(|manifest| manifest.is_same_as(&target)) {
-            return Err(Failure::Usage(format!(
-                "--manifest and --output are the same file: {target}"
-            )));
+    fn summary_line(&self, noun: &str, summary: &Summary, files: &str, seconds: f64) -> String {
+        let (boards, rate) =
+            (counted(summary.boards, noun), rough(summary.boards as f64 / seconds));
+        let mut line = format!("Wrote {boards} to {files} in {seconds:.3} s ({rate} {noun}s/s)");
+        if self.search.distinct == Distinct::Symmetry || summary.dropped > 0 {
+            line += &format!(", dropped {}", counted(summary.dropped, "repeat"));
         }
-        let manifest = manifest.map(|manifest| manifest.open(0, care)).transpose()?;
-        Ok((target.open(bytes, care)?, manifest))
+        if summary.dropped_among_skipped > 0 {
+            line += &format!(" ({} among the skipped boards)", summary.dropped_among_skipped);
+        }
+        line
     }
 }
 
-/// A script that asked for a manifest must not go on without one, even if the pipe was closed.
-fn no_manifest(failure: Failure, manifest: &Output) -> Failure {
-    let Failure::ClosedPipe = failure else { return failure };
-    Failure::writing(manifest, io::Error::other("the output's pipe was closed before its end"))
-}
-
-fn summary_line(
-    noun: &str,
-    recipe: &Recipe,
-    summary: &Summary,
-    output: &str,
-    seconds: f64,
-) -> String {
-    let (boards, rate) = (counted(summary.boards, noun), rough(summary.boards as f64 / seconds));
-    let mut line = format!("Wrote {boards} to {output} in {seconds:.3} s ({rate} {noun}s/s)");
-    if recipe.distinct.0 == Distinct::Symmetry || summary.dropped > 0 {
-        line += &format!(", dropped {}", counted(summary.dropped, "repeat"));
+/// The name of one file, or those of several with their counts.
+pub fn files(names: &[String], counts: &[u64]) -> String {
+    let with_count = |(name, count)| format!("{name} ({count})");
+    if let [name] = names {
+        name.clone()
+    } else {
+        Vec::from_iter(names.iter().zip(counts).map(with_count)).join(", ")
     }
-    if summary.dropped_among_skipped > 0 {
-        line += &format!(" ({} among the skipped boards)", summary.dropped_among_skipped);
-    }
-    line + &format!(", seed {}", recipe.seed)
 }

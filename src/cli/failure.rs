@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind};
 
 use sudoku_mill::Error;
 
+use super::findings;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The arguments do not go together.
@@ -28,9 +30,9 @@ pub enum Failure {
     /// A check found faults, and has shown them.
     #[error("faults were found")]
     FaultsFound,
-    /// The output is complete, but some puzzles have no solution in it. They have been shown.
-    #[error("some puzzles were not solved")]
-    SomeUnsolved,
+    /// The output is complete, but some records of the input have faults. They have been shown.
+    #[error("some records have faults")]
+    FaultyRecords,
     /// Whoever read the output has had enough, which is no fault.
     #[error("the pipe was closed")]
     ClosedPipe,
@@ -52,12 +54,21 @@ impl Failure {
         self
     }
 
+    /// Gives a run that failed this advice, unless it has some.
+    pub fn with_advice(mut self, more: Option<String>) -> Self {
+        if let Self::Run { advice: advice @ None, .. } = &mut self {
+            *advice = more;
+        }
+        self
+    }
+
     /// For an error of the library, with the advice to give if memory ran short.
     pub fn running(cause: Error, memory_advice: &str) -> Self {
         match cause {
             Error::InvalidSetting { reason, settings, .. } => {
-                let as_flag =
-                    |reason: String, name: &&str| reason.replacen(name, &format!("--{name}"), 1);
+                let as_flag = |reason: String, name: &&str| {
+                    reason.replacen(name, &format!("--{}", name.replace('_', "-")), 1)
+                };
                 Self::Usage(settings.iter().fold(reason, as_flag))
             }
             Error::OutOfMemory { .. } => Self::Run { cause, advice: Some(memory_advice.into()) },
@@ -67,7 +78,7 @@ impl Failure {
             Error::NoPuzzle { .. } => {
                 Self::Run { cause, advice: Some("ask for other --clues, or another --seed".into()) }
             }
-            cause => Self::Run { cause, advice: None },
+            cause => Self::Run { advice: findings::advice_on(&cause).map(String::from), cause },
         }
     }
 }

@@ -2,14 +2,23 @@
 
 use clap::{Arg, ArgAction, Command};
 
+use super::options::headings;
+
 const COLUMNS: usize = 80;
 
-const TEMPLATE: &str = "{about-with-newline}{usage-heading} {usage}\n\n{all-args}{after-help}";
+const TEMPLATE: &str =
+    "{about-with-newline}{usage-heading} {usage}\n\n{before-help}{all-args}{after-help}";
 
 /// For a command and all those below it.
 pub fn shorten(command: Command) -> Command {
     let flag = |name, short, action, help| {
-        Arg::new(name).long(name).short(short).action(action).help(help).hide_short_help(true)
+        Arg::new(name)
+            .long(name)
+            .short(short)
+            .action(action)
+            .help(help)
+            .hide_short_help(true)
+            .help_heading(headings::RUNNING)
     };
     let ending = short_ending(&command);
     let mut command =
@@ -28,8 +37,8 @@ pub fn shorten(command: Command) -> Command {
 
 /// The first example, and the flags that are left out.
 fn short_ending(command: &Command) -> String {
-    let long = command.get_after_long_help().map(ToString::to_string).unwrap_or_default();
-    let example = String::from_iter(long.split_inclusive('\n').take(2));
+    let long = command.get_before_long_help().map(ToString::to_string).unwrap_or_default();
+    let example = String::from_iter(long.lines().take(2).flat_map(|line| [line, "\n"]));
     let left_out = command
         .get_arguments()
         .filter(|flag| flag.is_hide_short_help_set())
@@ -41,7 +50,8 @@ fn short_ending(command: &Command) -> String {
 /// A flag that takes one of some names shows just those in `-h`, and explains them in `--help`.
 fn list_values(flag: Arg) -> Arg {
     let values = flag.get_possible_values();
-    if values.is_empty() || flag.is_positional() || !flag.get_action().takes_values() {
+    let has_no_list = flag.is_hide_possible_values_set() || !flag.get_action().takes_values();
+    if values.is_empty() || flag.is_positional() || has_no_list {
         return flag;
     }
     let explain = |value: &clap::builder::PossibleValue| {

@@ -1,56 +1,73 @@
 //! The files that a command reads, behind a progress bar.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use sudoku_mill::{Fault, InputSummary};
+use sudoku_mill::Source;
 
+use super::blocking::{Blocking, Gathering};
+use super::digest::{Digest, Hasher};
 use super::failure::is_a_folder;
-use super::numbers::{counted, grouped};
-use super::output::Output;
-use super::patient::Patient;
+use super::options::Reading;
+use super::output::Target;
 use super::progress::Bar;
 use super::{Failure, say, tips};
 
 /// The bar is wiped when it is dropped.
-pub struct Inputs<'a> {
-    paths: &'a [PathBuf],
+pub struct Inputs {
+    paths: Vec<PathBuf>,
+    reading: Reading,
     bar: Bar,
+    /// If digests are wanted, those of the inputs that have been closed.
+    digests: Option<Mutex<Vec<io::Result<Digest>>>>,
 }
 
-impl<'a> Inputs<'a> {
+/// One input that is being read.
+struct Tracked<'a> {
+    reader: Box<dyn Read + Send>,
+    inputs: &'a Inputs,
+    hasher: Option<Hasher>,
+    /// Whether it is a file, whose rest can be read without waiting.
+    is_file: bool,
+}
+
+impl Inputs {
     /// `-` is standard input.
-    pub fn new(paths: &'a [PathBuf], hides_bar: bool) -> Result<Self, Failure> {
-        let from_stdin = paths.iter().filter(|path| is_stdin(path)).count();
-        if from_stdin > 1 {
+    pub fn new(paths: &[PathBuf], reading: &Reading) -> Result<Self, Failure> {
+        if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
-        let is_typed = from_stdin > 0 && io::stdin().is_terminal();
+        Ok(Self {
+            paths: paths.into(),
+            reading: reading.clone(),
+            bar: Bar::of_bytes(true, None),
+            digests: None,
+        })
+    }
+
+    /// Call it once nothing more can be refused.
+    pub fn start(&mut self, hides_bar: bool, wants_digests: bool) {
+        let is_typed = self.paths.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal();
         if is_typed {
             let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
             say(format_args!("Waiting for standard input: type or paste, then press {end}."));
         }
-        Ok(Self {
-            paths,
-            bar: Bar::of_bytes(hides_bar || is_typed, paths.iter().map(|path| size(path)).sum()),
-        })
+        self.bar =
+            Bar::of_bytes(hides_bar || is_typed, self.paths.iter().map(|path| size(path)).sum());
+        self.digests = wants_digests.then(Mutex::default);
     }
 
-    /// A run that read what it writes would go on until the disk was full.
-    pub fn check_apart_from(&self, output: &Output) -> Result<(), Failure> {
-        let metadata = |path: &PathBuf| {
-            fs::metadata(if is_stdin(path) { Path::new("/dev/stdin") } else { path })
+    /// The name of the input that is this very file, if one is.
+    pub fn name_of(&self, target: &Target) -> Option<String> {
+        let metadata = |path: &Path| {
+            if is_stdin(path) { stdin_handle()?.metadata() } else { fs::metadata(path) }
         };
-        let is_output =
-            |path: &&PathBuf| metadata(path).is_ok_and(|input| output.writes_into(&input));
-        let Some(path) = self.paths.iter().find(is_output) else { return Ok(()) };
-        Err(Failure::Usage(format!(
-            "{} and {output} are the same file, so the run would read its own results\n  \
-             tip: to replace a file with its results, use -o FILE",
-            name(path)
-        )))
+        self.paths
+            .iter()
+            .find(|path| metadata(path).is_ok_and(|input| target.is_file(&input)))
+            .map(|path| name(path))
     }
 
     /// How much has been read, from 0 to 1. It is 1 if the sizes are not known.
@@ -63,71 +80,81 @@ impl<'a> Inputs<'a> {
         self.paths.iter().find_map(|path| tips::on_file(path, command))
     }
 
-    /// Each one's name, and the result of opening it.
-    pub fn open(
-        &self,
-    ) -> impl Iterator<Item = (Cow<'a, str>, io::Result<impl Read + Send>)> + Send {
-        self.paths.iter().map(|path| (name(path), open(path).map(|source| self.bar.track(source))))
+    /// Each one's name, and the result of opening it with the columns that were named.
+    pub fn open_all(&self) -> impl Iterator<Item = (String, io::Result<Source<'_>>)> + Send {
+        self.paths.iter().map(|path| self.open(path, &self.reading))
+    }
+
+    pub fn open(&self, path: &Path, reading: &Reading) -> (String, io::Result<Source<'_>>) {
+        let open = || {
+            let (reader, handle): (Box<dyn Read + Send>, _) = match path {
+                _ if is_stdin(path) => {
+                    (Box::new(Gathering::new(Blocking(stdin_handle()?))), stdin_handle()?)
+                }
+                _ if path.is_dir() => return Err(is_a_folder()),
+                _ => File::open(path)
+                    .and_then(|file| Ok((file.try_clone()?, file)))
+                    .map(|(handle, file)| (Box::new(file) as _, handle))?,
+            };
+            let hasher = self.digests.is_some().then(Hasher::new).transpose()?;
+            let source = Source::from(Tracked {
+                reader,
+                inputs: self,
+                hasher,
+                is_file: handle.metadata()?.is_file(),
+            });
+            let source =
+                reading.puzzle_column.iter().fold(source.file(handle), Source::puzzle_column);
+            Ok(reading.solution_column.iter().fold(source, Source::solution_column))
+        };
+        (name(path), open())
+    }
+
+    /// Each one's name as it was typed, and its digest, once all have been read.
+    pub fn digests(&self) -> Result<Vec<(String, Digest)>, Failure> {
+        let digests = self.digests.iter().flat_map(|all| {
+            std::mem::take(&mut *all.lock().unwrap_or_else(PoisonError::into_inner))
+        });
+        let named = self
+            .paths
+            .iter()
+            .zip(digests)
+            .map(|(path, digest)| Ok((path.to_string_lossy().into(), digest?)));
+        named
+            .collect::<io::Result<_>>()
+            .map_err(|cause| Failure::Run { cause: cause.into(), advice: None })
     }
 }
 
-/// Shows the faults that a report has kept, and says how many more it counted.
-pub fn show_faults(faults: &[Fault], in_all: u64) {
-    faults.iter().map(message).for_each(say);
-    if let unshown @ 1.. = in_all - faults.len() as u64 {
-        say(format_args!("... and {}", counted(unshown, "more fault")));
+impl Read for Tracked<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let length = self.reader.read(bytes)?;
+        self.inputs.bar.advance(length as u64);
+        self.hasher.iter_mut().try_for_each(|hasher| hasher.write_all(&bytes[..length]))?;
+        Ok(length)
     }
 }
 
-/// A fault in words, with the flag that would allow it.
-pub fn message(fault: &Fault) -> String {
-    match fault {
-        Fault::Repeat { only_solution: true, .. } => {
-            format!("{fault} (--shared-solutions allows that)")
-        }
-        _ => fault.to_string(),
+impl Drop for Tracked<'_> {
+    fn drop(&mut self) {
+        let Some((mut hasher, digests)) = self.hasher.take().zip(self.inputs.digests.as_ref())
+        else {
+            return;
+        };
+        // Parquet is read through the other handle, so most of it has not come by here.
+        let rest = if self.is_file { io::copy(&mut self.reader, &mut hasher) } else { Ok(0) };
+        digests.lock().unwrap_or_else(PoisonError::into_inner).push(rest.map(|_| hasher.finish()));
     }
 }
 
-/// Says what was read from the first inputs, and from any that had extra boards.
-pub fn show_summaries(inputs: &[InputSummary]) {
-    const SHOWN: usize = 5;
-    let mut unshown = 0;
-    for (number, input) in inputs.iter().enumerate() {
-        if number < SHOWN || input.extras > 0 { say(summary(input)) } else { unshown += 1 }
-    }
-    if unshown > 0 {
-        say(format_args!("... and {}", counted(unshown, "more file")));
-    }
+fn name(path: &Path) -> String {
+    if is_stdin(path) { "standard input".into() } else { path.to_string_lossy().into() }
 }
 
-fn summary(input: &InputSummary) -> String {
-    let named = |what: &str, name: &str| {
-        if name.is_empty() { what.into() } else { format!("{what} {name:?}") }
-    };
-    let fields = [("puzzle", &input.puzzle_field), ("solution", &input.solution_field)];
-    let fields =
-        Vec::from_iter(fields.iter().filter_map(|(role, name)| Some(named(role, name.as_ref()?))));
-    let plural = if input.records == 1 { "" } else { "s" };
-    let mut line = format!("{}: {} record{plural}", input.name, grouped(input.records));
-    if !fields.is_empty() {
-        line += &format!(" ({})", fields.join(", "));
-    }
-    if let Some((name, place)) = &input.first_extra {
-        let (extras, first) = (counted(input.extras, "extra board"), named("the first", name));
-        line += &format!("; {extras} not checked, {first} at {place}");
-    }
-    line
-}
-
-fn name(path: &Path) -> Cow<'_, str> {
-    if is_stdin(path) { "standard input".into() } else { path.to_string_lossy() }
-}
-
-/// Whether something was piped or redirected to this process.
+/// Whether a pipe or a file was given to this process as its standard input.
 pub fn has_piped_stdin() -> bool {
     #[cfg(unix)]
-    return fs::metadata("/dev/stdin").is_ok_and(|stdin| {
+    return stdin_handle().and_then(|stdin| stdin.metadata()).is_ok_and(|stdin| {
         use std::os::unix::fs::FileTypeExt;
         stdin.is_file() || stdin.file_type().is_fifo() || stdin.file_type().is_socket()
     });
@@ -135,18 +162,19 @@ pub fn has_piped_stdin() -> bool {
     return !io::stdin().is_terminal();
 }
 
-fn is_stdin(path: &Path) -> bool {
+fn stdin_handle() -> io::Result<File> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().map(File::from);
+    #[cfg(not(unix))]
+    return std::os::windows::io::AsHandle::as_handle(&io::stdin())
+        .try_clone_to_owned()
+        .map(File::from);
+}
+
+pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
 fn size(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().filter(|file| file.is_file() && !is_stdin(path)).map(|file| file.len())
-}
-
-fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    match path {
-        _ if is_stdin(path) => Ok(Box::new(Patient(io::stdin()))),
-        _ if path.is_dir() => Err(is_a_folder()),
-        _ => Ok(Box::new(File::open(path)?)),
-    }
 }

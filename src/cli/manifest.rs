@@ -1,158 +1,118 @@
 //! The record of a run, from which its bytes can be checked and rebuilt.
-//!
-//! The keys come in the order of the fields. Both are promises to users.
 
-use std::fmt::{self, Display};
-use std::time::Duration;
+use std::fmt::Display;
+use std::time::Instant;
 
-use serde::{Serialize, Serializer};
-use sudoku_mill::{
-    Blank, Column, Difficulty, Distinct, Format, Generator, Method, PuzzleFormat, Summary, Symmetry,
-};
+use serde_json::{Map, Value, json};
+use sudoku_mill::{Compression, Split};
 
-/// Everything that decides the bytes of a run.
-#[derive(Serialize)]
-pub struct Recipe {
-    pub count: u64,
-    /// Many JSON readers round numbers past 2^53.
-    pub seed: Text<u64>,
-    pub skip: u64,
-    pub method: Text<Method>,
-    pub distinct: Text<Distinct>,
-    pub format: AnyFormat,
-    pub first_digit: Option<u8>,
-    pub crlf: bool,
-    /// `None` for the main job.
-    #[serde(flatten)]
-    pub puzzles: Option<PuzzleOptions>,
-}
+use super::digest::Digest;
 
-#[derive(Serialize)]
-pub struct PuzzleOptions {
-    pub clues: Option<String>,
-    pub symmetry: Text<Symmetry>,
-    pub difficulty: Option<Text<Difficulty>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub min_hardness: Option<u32>,
-    pub columns: Option<Text<Columns>>,
-    pub blank: Text<Blank>,
-    pub no_header: bool,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(untagged)]
-pub enum AnyFormat {
-    Boards(Text<Format>),
-    Puzzles(Text<PuzzleFormat>),
-}
-
-pub struct Columns(pub Vec<Column>);
-
-/// A value that JSON holds as the text of its flag.
-#[derive(Clone, Copy)]
-pub struct Text<T>(pub T);
-
-#[derive(Serialize)]
-struct Manifest<'a> {
-    version: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    command: Option<&'a str>,
-    #[serde(flatten)]
-    recipe: &'a Recipe,
-    bytes: u64,
-    sha256: &'a str,
-    seconds: f64,
+/// Everything that decides the bytes of a run. Each setting is a key, and a flag among the `args`
+/// that rebuild the output. Defaults are spelled out, so that the list reads the same to anyone.
+pub struct Manifest {
+    keys: Map<String, Value>,
     args: Vec<String>,
+    started: Instant,
 }
 
-impl Recipe {
-    pub fn generator(&self) -> Generator {
-        let generator = Generator::new(self.seed.0).method(self.method.0).distinct(self.distinct.0);
-        generator.count(self.count).skip(self.skip).first_digit(self.first_digit).crlf(self.crlf)
+/// One file of the output.
+pub struct Written {
+    pub file: String,
+    pub count: u64,
+    /// Before any compression, and after it.
+    pub content: Digest,
+    pub packed: Option<Digest>,
+}
+
+impl Manifest {
+    /// `command` is `None` for the main job.
+    pub fn new(command: Option<&str>, started: Instant) -> Self {
+        let keys = Map::from_iter([
+            ("version".into(), env!("CARGO_PKG_VERSION").into()),
+            ("command".into(), command.into()),
+        ]);
+        Self { keys, args: command.into_iter().map(String::from).collect(), started }
     }
 
-    pub fn manifest(&self, summary: &Summary, sha256: &str, time: Duration) -> String {
-        let manifest = Manifest {
-            version: env!("CARGO_PKG_VERSION"),
-            command: self.command(),
-            recipe: self,
-            bytes: summary.bytes,
-            sha256,
-            seconds: time.as_micros() as f64 / 1e6,
-            args: self.args(),
+    fn setting(&mut self, key: &str, value: Value, words: Option<Option<String>>) {
+        self.keys.insert(key.into(), value);
+        let flag = format!("--{}", key.replace('_', "-"));
+        match words {
+            // A value that starts with a dash would pass for a flag.
+            Some(Some(word)) if word.starts_with('-') => self.args.push(format!("{flag}={word}")),
+            Some(word) => self.args.extend([flag].into_iter().chain(word)),
+            None => {}
+        }
+    }
+
+    pub fn number(&mut self, key: &str, number: Option<impl Into<u64>>) {
+        let number = number.map(Into::into);
+        self.setting(key, number.into(), number.map(|number| Some(number.to_string())));
+    }
+
+    /// For a seed too, as many JSON readers round numbers past 2^53.
+    pub fn text(&mut self, key: &str, value: Option<impl Display>) {
+        let text = value.map(|value| value.to_string());
+        self.setting(key, text.clone().into(), text.map(Some));
+    }
+
+    /// As its flag takes it, with commas. An empty list is null.
+    pub fn list(&mut self, key: &str, items: &[impl Display]) {
+        let text = Vec::from_iter(items.iter().map(ToString::to_string)).join(",");
+        self.text(key, Some(text).filter(|text| !text.is_empty()));
+    }
+
+    pub fn switch(&mut self, key: &str, is_on: bool) {
+        self.setting(key, is_on.into(), is_on.then_some(None));
+    }
+
+    /// Each input's name as it was typed, and its digest.
+    pub fn inputs(&mut self, inputs: Vec<(String, Digest)>) {
+        let as_word = |name: &String| {
+            if name.starts_with('-') && name != "-" { format!("./{name}") } else { name.clone() }
         };
-        serde_json::to_string_pretty(&manifest).expect("every key is a string") + "\n"
+        self.args.extend(inputs.iter().map(|(name, _)| as_word(name)));
+        let entry = |(file, Digest { bytes, sha256 })| json!({"file": file, "bytes": bytes, "sha256": sha256});
+        self.keys.insert("inputs".into(), inputs.into_iter().map(entry).collect());
     }
 
-    fn command(&self) -> Option<&'static str> {
-        self.puzzles.as_ref().map(|_| "puzzles")
+    pub fn finish(
+        mut self,
+        split: Option<&Split>,
+        compression: Option<Compression>,
+        written: &[Written],
+    ) -> String {
+        self.text("split", split);
+        let mut keys = self.keys;
+        keys.insert("count".into(), written.iter().map(|part| part.count).sum::<u64>().into());
+        keys.insert("compression".into(), compression.map(|kind| kind.to_string()).into());
+        keys.insert("seconds".into(), (self.started.elapsed().as_micros() as f64 / 1e6).into());
+        keys.insert("args".into(), self.args.into());
+        let Some(split) = split else {
+            keys.extend(written.iter().flat_map(Written::digests));
+            return format!("{:#}\n", Value::from(keys));
+        };
+        let entry = |(name, part): (&str, &Written)| {
+            let about =
+                [("name", json!(name)), ("file", json!(part.file)), ("count", json!(part.count))];
+            Value::from_iter(
+                about.map(|(key, value)| (key.to_owned(), value)).into_iter().chain(part.digests()),
+            )
+        };
+        keys.insert("parts".into(), split.names().zip(written).map(entry).collect());
+        format!("{:#}\n", Value::from(keys))
     }
+}
 
-    /// Defaults are spelled out, so that the list reads the same to anyone.
-    fn args(&self) -> Vec<String> {
-        let mut args = Args(self.command().into_iter().map(String::from).collect());
-        args.value("--count", Some(self.count));
-        args.value("--seed", Some(self.seed));
-        args.value("--skip", Some(self.skip));
-        args.value("--method", Some(self.method));
-        args.value("--distinct", Some(self.distinct));
-        args.value("--format", Some(self.format));
-        args.value("--first-digit", self.first_digit);
-        args.switch("--crlf", self.crlf);
-        if let Some(puzzles) = &self.puzzles {
-            args.value("--clues", puzzles.clues.as_ref());
-            args.value("--symmetry", Some(puzzles.symmetry));
-            args.value("--difficulty", puzzles.difficulty);
-            args.value("--min-hardness", puzzles.min_hardness);
-            args.value("--columns", puzzles.columns.as_ref());
-            args.value("--blank", Some(puzzles.blank));
-            args.switch("--no-header", puzzles.no_header);
+impl Written {
+    fn digests(&self) -> Vec<(String, Value)> {
+        let keys = |prefix: &str, Digest { bytes, sha256 }: &Digest| {
+            [(format!("{prefix}bytes"), json!(bytes)), (format!("{prefix}sha256"), json!(sha256))]
+        };
+        match &self.packed {
+            Some(packed) => [keys("", packed), keys("unpacked_", &self.content)].concat(),
+            None => keys("", &self.content).into(),
         }
-        args.0
-    }
-}
-
-struct Args(Vec<String>);
-
-impl Args {
-    fn value(&mut self, flag: &str, value: Option<impl Display>) {
-        self.0.extend(value.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
-    }
-
-    fn switch(&mut self, flag: &str, is_on: bool) {
-        self.0.extend(is_on.then(|| flag.into()));
-    }
-}
-
-impl AnyFormat {
-    pub fn is_binary(self) -> bool {
-        matches!(self, Self::Boards(Text(Format::Npy)) | Self::Puzzles(Text(PuzzleFormat::Npy)))
-    }
-}
-
-impl Display for AnyFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Boards(format) => format.fmt(f),
-            Self::Puzzles(format) => format.fmt(f),
-        }
-    }
-}
-
-impl Display for Columns {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Vec::from_iter(self.0.iter().map(Column::to_string)).join(","))
-    }
-}
-
-impl<T: Display> Display for Text<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl<T: Display> Serialize for Text<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

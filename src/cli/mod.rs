@@ -1,19 +1,22 @@
 //! The command line: the [`commands`], and the parts that they share.
 
 pub mod allocator;
+mod blocking;
 mod choice;
 mod commands;
 mod conversion;
 mod dataset;
+mod destination;
 mod digest;
+mod extension;
 mod failure;
+mod findings;
 mod help;
 mod inputs;
 mod manifest;
 mod numbers;
 mod options;
 mod output;
-mod patient;
 mod progress;
 pub mod signals;
 mod tips;
@@ -23,9 +26,9 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::blocking::Blocking;
 use self::commands::{augment, bench, generate, puzzles, solve, verify};
 pub use self::failure::Failure;
-use self::patient::Patient;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -33,31 +36,36 @@ const EXAMPLES: &str = "\
 Examples:
   sudoku-mill -c 1M                        a million boards in sudoku.txt
   sudoku-mill -c 3 --seed 42 -o -          the same three boards every time
-  sudoku-mill -c 1e7 --method uniform --format npy -o boards.npy
+  sudoku-mill -c 1e7 --method uniform -o boards.npy
   sudoku-mill verify --stats boards.npy    check a file and measure its bias
   sudoku-mill puzzles -c 10k               puzzles and solutions in puzzles.csv
   sudoku-mill solve puzzles.csv            a solution on each line
   sudoku-mill augment my.csv --copies 100  each puzzle in 100 disguises
-  sudoku-mill bench                        compare thread counts
+  sudoku-mill bench                        compare thread counts";
 
+const NOTES: &str = "\
 How every command writes files:
-- A file appears whole or not at all. A full disk, a size limit, a panic, Ctrl-C or SIGTERM leaves \
-the old file and no temporary one. SIGKILL leaves the old file; off Linux, or on a file system \
-without O_TMPFILE, it also leaves a .sudoku-mill-*.tmp.
-- The folder must be writable, and have room for both files.
+- The extension picks the format: .csv, .tsv, .jsonl, .json, .parquet or .npy. Add .gz or .zst to \
+compress. .txt, and any unknown extension, keeps the command's default.
+- A file appears whole or not at all, and an input is never replaced, except by solve --add. A full \
+disk, Ctrl-C, SIGKILL or a power cut leaves the old file. Off Linux, or without O_TMPFILE, SIGKILL also \
+leaves a .sudoku-mill-*.tmp.
+- The parts of a split and the manifest appear together. Only SIGKILL or a power cut between their \
+renames can leave some new and some old, with the rest in hidden files beside them.
+- The folder must be writable, and have room for the old file and the new.
 - A new file follows the umask. A replaced one keeps its permissions and ACL, or else gets narrower \
 ones. Other hard links keep the old content.
 - Symbolic links, FIFOs, devices and inherited descriptors such as /dev/stdout are written through.
 - A closed pipe ends the run quietly with exit code 0, or with 1 if a manifest was asked for.
-- An extension that names another format gets a warning. npy is refused on a terminal.
+- solve and augment know an array's count only at the end, so they write npy to a file, not a pipe.
 - The progress bar and the summary go to standard error, and the bar only to a terminal.
 
 Exit codes: 0 success, 1 the run failed or verify found a fault, 2 bad usage, 3 solve or augment \
-has written all it could, but some records have no solution or could not be read.";
+has written all it could, but some records have faults.";
 
 /// Writes random, distinct, solved Sudoku boards.
 #[derive(Parser)]
-#[command(name = NAME, version, after_long_help = EXAMPLES)]
+#[command(name = NAME, version, before_long_help = EXAMPLES, after_long_help = NOTES)]
 #[command(override_usage = "sudoku-mill [OPTIONS] --count <N>, or sudoku-mill <COMMAND>")]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Cli {
@@ -71,11 +79,11 @@ pub struct Cli {
 enum Command {
     /// Write puzzles, each with its one solution
     Puzzles(puzzles::Args),
-    /// Solve, count and rate the puzzles in files
+    /// Solve, rate and explain the puzzles in files
     Solve(solve::Args),
     /// Write seeded copies of the puzzles in files
     Augment(augment::Args),
-    /// Check files of boards or puzzles for faults, repeats and bias
+    /// Check files of boards or puzzles for faults, repeats and leaks
     Verify(verify::Args),
     /// Measure the speed at several thread counts
     Bench(bench::Args),
@@ -118,7 +126,7 @@ impl Cli {
 
 /// Writes a line of results to standard output. `println!` would panic on a closed pipe.
 fn print(text: impl Display) -> Result<(), Failure> {
-    let stdout = output::stdout().map(Patient);
+    let stdout = output::stdout().map(Blocking);
     stdout
         .and_then(|mut stdout| stdout.write_all(format!("{text}\n").as_bytes()))
         .map_err(|cause| Failure::writing(output::STDOUT, cause))
@@ -131,7 +139,7 @@ fn print_json(report: impl serde::Serialize) -> Result<(), Failure> {
 
 /// Writes a line for people to standard error. If that fails there is nobody to tell.
 pub fn say(text: impl Display) {
-    let _ = Patient(io::stderr()).write_all(format!("{text}\n").as_bytes());
+    let _ = Blocking(io::stderr()).write_all(format!("{text}\n").as_bytes());
 }
 
 #[cfg(test)]

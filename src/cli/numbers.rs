@@ -111,6 +111,15 @@ pub fn clues(text: &str) -> Result<RangeInclusive<u8>, String> {
     Ok(narrow(clues.start())..=narrow(clues.end()))
 }
 
+/// As its flag takes it.
+pub fn spelled_span(span: &RangeInclusive<u8>) -> String {
+    if span.start() == span.end() {
+        span.start().to_string()
+    } else {
+        format!("{}-{}", span.start(), span.end())
+    }
+}
+
 pub fn threads(text: &str) -> Result<usize, String> {
     within(1..=MAX_THREADS)(text)
 }
@@ -133,6 +142,15 @@ pub fn passed_over(lines: u64, first: Option<&Location>) -> String {
     let remark =
         |first| format!("; ignored {} of other text, the first at {first}", counted(lines, "line"));
     first.map(remark).unwrap_or_default()
+}
+
+/// The same about the records whose own solutions are wrong.
+pub fn wrong_solutions(count: u64) -> String {
+    if count == 0 {
+        String::new()
+    } else {
+        format!("; {} in the input", counted(count, "wrong solution"))
+    }
 }
 
 /// A rate, roughly: `950`, `12.3k` or `16.5M`.

@@ -3,13 +3,26 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use sudoku_mill::internals::{self, Subject};
 use sudoku_mill::{
     Blank, Column, Difficulty, Distinct, Error, Generator, Method, PuzzleFormat, PuzzleGenerator,
-    PuzzleLayout, internals,
+    PuzzleLayout, Split,
 };
 
 use super::choice::Choice;
+use super::manifest::Manifest;
 use super::{Failure, numbers};
+
+/// What `--help` groups the flags under.
+pub mod headings {
+    pub const BOARDS: &str = "Boards";
+    pub const PUZZLES: &str = "Puzzles";
+    pub const COPIES: &str = "Copies";
+    pub const INPUT: &str = "Input";
+    pub const CHECKS: &str = "Checks";
+    pub const OUTPUT: &str = "Output";
+    pub const RUNNING: &str = "Running";
+}
 
 /// The flags that change how a command runs, and never its result.
 #[derive(clap::Args)]
@@ -19,12 +32,12 @@ pub struct Running {
     /// One that would get no work is not started: the main job starts at most one for each 4,096
     /// boards, and a command that reads files at most 64.
     #[arg(short = 'j', long, value_name = "T", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::threads)]
+    #[arg(value_parser = numbers::threads, help_heading = headings::RUNNING)]
     pub threads: Option<usize>,
     /// Show no progress bar and no summary
     ///
-    /// Errors, warnings and faults are still shown.
-    #[arg(short, long)]
+    /// Errors and faults are still shown, and so are fields with boards that were not read.
+    #[arg(short, long, help_heading = headings::RUNNING)]
     pub quiet: bool,
 }
 
@@ -48,8 +61,8 @@ impl Search {
         Generator::new(seed).method(self.method).distinct(self.distinct)
     }
 
-    /// Says why a run with this search failed to write to `output`.
-    pub fn explain(self, cause: Error, output: &impl ToString) -> Failure {
+    /// Says why a run with this search failed.
+    pub fn explain(self, cause: Error) -> Failure {
         let memory_advice = match (self.method, self.distinct) {
             (Method::Uniform, Distinct::Exact) => "ask for fewer threads with -j",
             (_, Distinct::Exact) => "use --method uniform, which needs little memory at any count",
@@ -57,10 +70,7 @@ impl Search {
                 "ask for fewer boards, or use --method uniform --distinct exact, which needs no set"
             }
         };
-        match cause {
-            Error::Io(cause) => Failure::writing(output.to_string(), cause),
-            cause => Failure::running(cause, memory_advice),
-        }
+        Failure::running(cause, memory_advice)
     }
 }
 
@@ -86,17 +96,21 @@ impl Seed {
 pub struct Digging {
     /// So many clues, or A-B [default: minimal puzzles]
     #[arg(long, value_name = "N", value_parser = numbers::clues, allow_hyphen_values = true)]
-    #[arg(long_help = CLUES)]
+    #[arg(long_help = CLUES, help_heading = headings::PUZZLES)]
     pub clues: Option<RangeInclusive<u8>>,
-    /// Take each board's first puzzle at this level
-    #[arg(long, value_name = "L", value_parser = Difficulty::parser())]
-    pub difficulty: Option<Difficulty>,
+    /// easy, medium, hard or expert, or several in turn
+    ///
+    /// Each board gives its first puzzle at its level. In a list such as easy,hard,hard the boards take
+    /// turns, so a level named twice gets two shares.
+    #[arg(long, value_name = "L", value_delimiter = ',', value_parser = Difficulty::parser())]
+    #[arg(help_heading = headings::PUZZLES)]
+    pub difficulty: Vec<Difficulty>,
     /// Climb to at least this hardness, from 1 to 120
     ///
     /// The puzzles are minimal and expert, with no symmetry. A board whose usual puzzle is hard enough
     /// keeps it. As a last guard, 1,000,000 digs on one board end the run.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::within(1..=internals::MOST_HARDNESS))]
+    #[arg(value_parser = numbers::within(1..=internals::MOST_HARDNESS), help_heading = headings::PUZZLES)]
     pub min_hardness: Option<u32>,
 }
 
@@ -118,21 +132,14 @@ impl Digging {
     pub fn generator(&self, boards: Generator) -> PuzzleGenerator {
         PuzzleGenerator::new(boards)
             .clues(self.clues.clone())
-            .difficulty(self.difficulty)
+            .difficulties(self.difficulty.clone())
             .min_hardness(self.min_hardness)
-    }
-
-    /// As the flag takes them.
-    pub fn spelled_clues(&self) -> Option<String> {
-        self.clues.clone().map(|clues| match clues.into_inner() {
-            (fewest, most) if fewest == most => fewest.to_string(),
-            (fewest, most) => format!("{fewest}-{most}"),
-        })
     }
 }
 
 /// The flags of a command that writes a seeded dataset.
 #[derive(clap::Args)]
+#[command(next_help_heading = headings::BOARDS)]
 pub struct Dataset {
     /// How many: 1000000, 1_000_000, 1,000,000, 1e6 or 1M
     #[arg(short, long, value_name = "N", required = true, display_order = 0)]
@@ -149,52 +156,81 @@ pub struct Dataset {
     pub skip: Option<u64>,
     #[command(flatten)]
     pub search: Search,
-    /// End lines with CR LF, as Windows does
-    #[arg(long, hide_short_help = true)]
-    pub crlf: bool,
     /// Put this digit in every solved board's top-left cell
     #[arg(long, value_name = "D", allow_negative_numbers = true, hide_short_help = true)]
     #[arg(value_parser = numbers::within(1..=9_u8))]
     pub first_digit: Option<u8>,
-    /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
-    ///
-    /// Its keys are version (the program's), count, seed (a string), skip, method, distinct, format,
-    /// first_digit, crlf, bytes, sha256, seconds and args. For puzzles it also has command, clues,
-    /// symmetry, difficulty, columns, blank, no_header and, if that is used, min_hardness.
-    ///
-    /// If it cannot take its name, the old output is put back. SIGKILL between the two renames
-    /// leaves one file new and one old, and hidden files beside them with the rest.
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
-    pub manifest: Option<PathBuf>,
-    /// Have the files on the disk before reporting success, in case of a power cut
-    ///
-    /// It nearly doubles the time. Without it, a file finished just before a power cut can come back
-    /// short or full of zeros, with the old one gone.
-    #[arg(long, hide_short_help = true)]
-    pub sync: bool,
+    #[command(flatten)]
+    pub writing: Writing,
     /// Start even if memory or disk seems too small
     ///
     /// The estimates are wrong with swap or a compressing file system. Under cgroup v1, the kernel's
     /// caches of names count as used.
-    #[arg(long, hide_short_help = true)]
+    #[arg(long, hide_short_help = true, help_heading = headings::RUNNING)]
     pub force: bool,
     #[command(flatten)]
     pub running: Running,
 }
 
-/// The details of how puzzles are written.
-#[derive(clap::Args)]
-pub struct Details {
-    /// Columns of csv or jsonl, such as id,puzzle,rating
+/// Which fields of an input are which.
+#[derive(clap::Args, Clone, Default)]
+pub struct Reading {
+    /// The field with the puzzles: a name, path or number
     ///
-    /// The default is puzzle,solution, and for solve solution_count too.
+    /// It is a header's name, a JSON path such as metadata.puzzle, or a column's number from 1.
+    #[arg(long, value_name = "NAME", help_heading = headings::INPUT)]
+    pub puzzle_column: Option<String>,
+    /// The same for the solutions
+    #[arg(long, value_name = "NAME", help_heading = headings::INPUT)]
+    pub solution_column: Option<String>,
+}
+
+/// The flags of every command that writes files.
+#[derive(clap::Args)]
+pub struct Writing {
+    /// Parts and shares: train=80,valid=10,test=10
+    ///
+    /// Each part gets a file, with its name in place of {split} in -o. Missing folders are made. A
+    /// record's part depends only on the shares and on its solution, in any disguise. So with the same
+    /// shares, no run ever leaks into another's test set.
+    #[arg(long, value_name = "LIST", help_heading = headings::OUTPUT, display_order = 100)]
+    pub split: Option<Split>,
+    /// Also write JSON with the output's SHA-256 and the arguments that rebuild it
+    ///
+    /// It has a key for each setting, and version, count, bytes, sha256, seconds and args. A compressed
+    /// file also has unpacked_bytes and unpacked_sha256, which args rebuild with -o -. With --split, parts
+    /// lists the files with their counts and digests. solve and augment list their inputs.
+    #[arg(long, value_name = "PATH", hide_short_help = true, help_heading = headings::OUTPUT, display_order = 101)]
+    pub manifest: Option<PathBuf>,
+    /// End lines with CR LF, as Windows does
+    #[arg(long, hide_short_help = true, help_heading = headings::OUTPUT, display_order = 102)]
+    pub crlf: bool,
+    /// Have new files and their names on the disk before reporting success
+    ///
+    /// A file that replaces another, or that has a manifest, is always on the disk before it takes its
+    /// name.
+    #[arg(long, hide_short_help = true, help_heading = headings::OUTPUT, display_order = 103)]
+    pub sync: bool,
+}
+
+/// How puzzles are written.
+#[derive(clap::Args)]
+#[command(next_help_heading = headings::OUTPUT)]
+pub struct Details {
+    /// The format, whatever the extension [default: csv; for solve, line]
+    #[arg(long, value_name = "F", value_parser = PuzzleFormat::parser())]
+    pub format: Option<PuzzleFormat>,
+    /// The columns, such as id,puzzle,rating
+    ///
+    /// The default is puzzle,solution, and for solve solution_count too. An array can have
+    /// puzzle,solution,order.
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Column::parser())]
     pub columns: Option<Vec<Column>>,
     /// The character for an empty cell in text
-    #[arg(long, value_name = "C", default_value = ".", value_parser = Blank::parser())]
+    #[arg(long, value_name = "C", default_value = ".", value_parser = Blank::parser(), hide_short_help = true)]
     pub blank: Blank,
-    /// Write csv without its header
-    #[arg(long)]
+    /// Write csv or tsv without its header
+    #[arg(long, hide_short_help = true)]
     pub no_header: bool,
 }
 
@@ -202,5 +238,13 @@ impl Details {
     pub fn layout(&self, format: PuzzleFormat) -> PuzzleLayout {
         let layout = PuzzleLayout::new(format).blank(self.blank).header(!self.no_header);
         self.columns.clone().into_iter().fold(layout, PuzzleLayout::columns)
+    }
+
+    pub fn describe(&self, format: PuzzleFormat, subject: Subject, manifest: &mut Manifest) {
+        let usual = format.has_columns().then(|| internals::usual_columns(format, subject));
+        manifest.text("format", Some(format));
+        manifest.list("columns", &self.columns.clone().or(usual).unwrap_or_default());
+        manifest.text("blank", Some(self.blank));
+        manifest.switch("no_header", self.no_header);
     }
 }

@@ -1,7 +1,6 @@
 //! The progress bar. It is drawn on standard error, and only if that is a terminal.
 
 use std::fmt::Write;
-use std::io::Read;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
@@ -60,13 +59,8 @@ impl Bar {
             .map_or(1.0, |total| self.0.position() as f64 / total as f64)
     }
 
-    pub fn step(&self) {
-        self.0.inc(1);
-    }
-
-    /// Moves the bar on as bytes are read.
-    pub fn track<R: Read>(&self, source: R) -> impl Read + use<R> {
-        self.0.wrap_read(source)
+    pub fn advance(&self, steps: u64) {
+        self.0.inc(steps);
     }
 }
 

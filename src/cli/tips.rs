@@ -13,7 +13,7 @@ const FIRST_STEPS: &str = "\
 say how many boards with --count, or give a command. For example:
   sudoku-mill -c 1M             a million boards in sudoku.txt
   sudoku-mill puzzles -c 10k    puzzles and solutions in puzzles.csv
-  sudoku-mill verify            check sudoku.txt";
+  sudoku-mill verify FILE       check a file of either";
 
 /// What is wrong with these arguments, if more is known than clap's error says.
 pub fn on_usage(command: &Command, error: &clap::Error, arguments: &[String]) -> Option<String> {
@@ -21,7 +21,7 @@ pub fn on_usage(command: &Command, error: &clap::Error, arguments: &[String]) ->
     if first == "rate" {
         let files = if rest.is_empty() { "FILE".into() } else { words(rest) };
         return Some(format!(
-            "there is no command 'rate', but solve rates puzzles\n  tip: {NAME} solve {files} --format csv --columns puzzle,rating"
+            "there is no command 'rate', but solve rates puzzles\n  tip: {NAME} solve {files} --columns puzzle,rating"
         ));
     }
     let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg) else { return None };

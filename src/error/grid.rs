@@ -12,6 +12,15 @@ pub enum GridError {
         /// How many there are.
         cells: usize,
     },
+    /// The board is square, but not 9 x 9.
+    #[error("the board is {side} x {side}, and only 9 x 9 is read")]
+    Size {
+        /// The length of its side.
+        side: u8,
+    },
+    /// A board's rows are short, and have spaces where their blanks would be.
+    #[error("the board's rows are short, and a space is not read as a blank: use . or 0")]
+    SpaceBlanks,
     /// A row that stands on a line of its own does not have nine cells.
     #[error("row {row} has {cells} cell{}, not 9", plural(*cells))]
     RowLength {
@@ -73,6 +82,15 @@ pub enum GridError {
     /// A line has a second board where there is room for one.
     #[error("the line holds two boards, as when a line end is lost")]
     TwoBoards,
+    /// One field holds more than one board.
+    #[error("a field holds several boards, so it is not known which is meant")]
+    SeveralBoards,
+    /// A row of a table has more fields than the others.
+    #[error("the row has more fields than the others, as when a line end is lost")]
+    ExtraFields,
+    /// Where a puzzle belongs, there is a full board that is no puzzle's solution.
+    #[error("the board has no blank, so it is no puzzle")]
+    NoBlank,
     /// Only a board's first digits are left.
     #[error("the board is a rounded number, as when a spreadsheet saves it: keep it as text")]
     Rounded,
@@ -82,8 +100,8 @@ pub enum GridError {
     /// A line of a file of JSON lines is not JSON.
     #[error("the record is not valid JSON")]
     Malformed,
-    /// Text in one encoding follows text in another.
-    #[error("the encoding changes here, as when UTF-8 and UTF-16 files are joined")]
+    /// Text has zero bytes in it.
+    #[error("the text has zero bytes, as when UTF-8 and UTF-16 files are joined")]
     Encoding,
     /// A puzzle cannot be completed, though its clues do not clash.
     #[error("the puzzle has no solution")]
@@ -99,8 +117,8 @@ pub enum GridError {
         /// Its column.
         column: u8,
     },
-    /// A puzzle lacks its solution, though others in its file have theirs.
-    #[error("the record has no solution, though others have one")]
+    /// A puzzle lacks the solution that its file has a place for.
+    #[error("the record has no solution beside its puzzle")]
     MissingSolution,
     /// A solution has no puzzle to belong to.
     #[error("the record has a solution, but no puzzle that can be read")]
@@ -130,13 +148,14 @@ pub enum Unit {
 }
 
 impl GridError {
-    /// The row and column of the cell at fault, if one cell is.
-    pub(crate) fn cell(&self) -> Option<(u8, u8)> {
+    /// The row at fault, if one row is.
+    pub(crate) fn row(&self) -> Option<u8> {
         match *self {
-            Self::Empty { row, column }
-            | Self::Symbol { row, column, .. }
-            | Self::OutOfRange { row, column }
-            | Self::Repeat { row, column, .. } => Some((row, column)),
+            Self::Empty { row, .. }
+            | Self::RowLength { row, .. }
+            | Self::Symbol { row, .. }
+            | Self::OutOfRange { row, .. }
+            | Self::Repeat { row, .. } => Some(row),
             _ => None,
         }
     }

@@ -52,6 +52,8 @@ pub enum Error {
     Unreadable {
         /// What is wrong with it.
         reason: String,
+        /// What the caller can do about that.
+        remedy: Option<Remedy>,
     },
     /// A board gave no puzzle of the kind asked for.
     #[error("board {board} of the sequence gave no such puzzle in {attempts} attempts")]
@@ -67,13 +69,39 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
+/// What would let an input be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Say which field is which, with [`Source::puzzle_column`](crate::Source::puzzle_column) or
+    /// [`Source::solution_column`](crate::Source::solution_column).
+    NameColumns,
+    /// Put the solutions in an input of their own, for
+    /// [`Verifier::verify_with_solutions`](crate::Verifier::verify_with_solutions).
+    SeparateSolutions,
+}
+
 impl Error {
+    /// The same error, with the name of the input that caused it.
+    pub(crate) fn in_input(&self, name: &str) -> Self {
+        match *self {
+            Self::InvalidSetting { ref reason, settings } => {
+                Self::setting(settings, format!("{reason} (in {name})"))
+            }
+            Self::OutOfMemory { needed, available } => Self::OutOfMemory { needed, available },
+            Self::Unreadable { remedy, .. } => {
+                Self::Unreadable { reason: format!("cannot read {name}: {self}"), remedy }
+            }
+            _ => Self::unreadable(format!("cannot read {name}: {self}")),
+        }
+    }
+
     pub(crate) fn setting(settings: &'static [&'static str], reason: impl Into<String>) -> Self {
         Self::InvalidSetting { reason: reason.into(), settings }
     }
 
     pub(crate) fn unreadable(reason: impl Into<String>) -> Self {
-        Self::Unreadable { reason: reason.into() }
+        Self::Unreadable { reason: reason.into(), remedy: None }
     }
 
     pub(crate) fn threads(threads: usize, cause: impl ToString) -> Self {

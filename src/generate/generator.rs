@@ -4,12 +4,11 @@ use std::io::Write;
 
 use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
+use crate::board::split::Split;
 use crate::board::symmetry::ESSENTIALLY_DIFFERENT;
 use crate::error::Error;
-use crate::format::layout::{Format, Layout};
-use crate::format::writer::BoardWriter;
 use crate::generate::backtrack::Backtracker;
-use crate::generate::plan::{Dropped, Event, NoStage, Plan, Progress, Stage};
+use crate::generate::plan::{Dropped, Event, NoStage, Plan, Stage};
 use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
 use crate::parallel::{
@@ -18,6 +17,10 @@ use crate::parallel::{
     stream::Stream,
 };
 use crate::platform::memory;
+use crate::write::board_writer::BoardWriter;
+use crate::write::boards::{Format, Layout};
+use crate::write::output::{Output, Progress};
+use crate::write::sink::Sinks;
 
 /// The most that skip plus count may be.
 pub const MAX_BOARDS: u64 = 10_u64.pow(18);
@@ -128,7 +131,7 @@ impl Generator {
         Self { layout: Layout { format, ..self.layout }, ..self }
     }
 
-    /// Whether lines end in CR LF instead of LF. It is an error with [`Format::Npy`].
+    /// Whether lines end in CR LF instead of LF. It is an error with a binary format.
     pub fn crlf(self, crlf: bool) -> Self {
         Self { layout: Layout { crlf, ..self.layout }, ..self }
     }
@@ -145,10 +148,10 @@ impl Generator {
         Self { force, ..self }
     }
 
-    /// Exactly how many bytes [`Generator::write`] writes.
+    /// Exactly how many bytes [`Generator::write`] writes to one plain writer. For Parquet that is not
+    /// known ahead, and this is 0.
     pub fn output_len(&self) -> u128 {
-        self.layout.header(self.count).len() as u128
-            + u128::from(self.count) * self.layout.board_len() as u128
+        self.layout.envelope().file_len(self.count, self.layout.board_len())
     }
 
     /// Tells whether a run can work, without starting one.
@@ -158,7 +161,7 @@ impl Generator {
     /// [`Error::InvalidSetting`], [`Error::OutOfMemory`] if the set would not fit, or
     /// [`Error::Threads`] if their stacks would not.
     pub fn check(&self) -> Result<(), Error> {
-        self.checked_plan().map(drop)
+        self.checked_plan(None).map(drop)
     }
 
     /// How many workers a run starts: [`Generator::threads`], unless it is too small for so many.
@@ -167,7 +170,7 @@ impl Generator {
     ///
     /// [`Error::InvalidSetting`].
     pub fn workers(&self) -> Result<usize, Error> {
-        Ok(self.plan()?.workers())
+        Ok(self.plan(None)?.workers())
     }
 
     /// Makes the boards and returns them.
@@ -176,7 +179,7 @@ impl Generator {
     ///
     /// Those of [`Generator::check`].
     pub fn grids(&self) -> Result<Vec<Grid>, Error> {
-        let plan = self.plan()?;
+        let plan = self.plan(None)?;
         let mut all = self.room_for_all(&plan)?;
         self.run(&plan, &NoStage, |event| {
             if let Event::Boards { grids, .. } = event {
@@ -203,7 +206,7 @@ impl Generator {
     pub fn iter(&self) -> Stream<Grid> {
         let generator = *self;
         Stream::spawn(move |send| {
-            let plan = generator.plan()?;
+            let plan = generator.plan(None)?;
             generator.ensure_memory(&plan, 0)?;
             let listen = |event: Event<()>| match event {
                 Event::Boards { grids, .. } => send(grids.into()),
@@ -218,11 +221,11 @@ impl Generator {
     /// # Errors
     ///
     /// Those of [`Generator::grids`], and [`Error::Io`] from the writer.
-    pub fn write(&self, writer: impl Write) -> Result<Summary, Error> {
-        self.write_with_progress(writer, |_| {})
+    pub fn write<'a>(&self, output: impl Into<Output<'a>>) -> Result<Summary, Error> {
+        self.write_to(output.into())
     }
 
-    /// Like [`Generator::write`], and calls `progress` every few thousand boards.
+    /// [`Generator::write`] with an [`Output::progress`].
     ///
     /// # Errors
     ///
@@ -230,19 +233,30 @@ impl Generator {
     pub fn write_with_progress(
         &self,
         writer: impl Write,
-        mut progress: impl FnMut(Progress),
+        progress: impl FnMut(Progress),
     ) -> Result<Summary, Error> {
-        let plan = self.checked_plan()?;
-        let mut writer = BoardWriter::new(writer, self.layout, self.count);
+        self.write(Output::from(writer).progress(progress))
+    }
+
+    fn write_to(&self, output: Output) -> Result<Summary, Error> {
+        let plan = self.checked_plan(output.split.as_ref())?;
+        let mut sinks =
+            Sinks::open(output, &self.layout.envelope(), Some(self.count), plan.workers())?;
+        let mut writers = Vec::from_iter(sinks.parts.iter().map(|_| BoardWriter::new(self.layout)));
         let dropped = self.run(&plan, &NoStage, |event| {
             match event {
-                Event::Boards { grids, .. } => writer.write(grids)?,
-                Event::Progress(so_far) => progress(so_far),
+                Event::Boards { part, grids, .. } => {
+                    writers[part].write(grids, &mut sinks.parts[part])?
+                }
+                Event::Progress(so_far) => (sinks.progress)(so_far),
             }
             Ok(())
         })?;
-        writer.finish()?;
-        Ok(self.summary(self.output_len() as u64, dropped))
+        writers
+            .into_iter()
+            .zip(&mut sinks.parts)
+            .try_for_each(|(writer, sink)| writer.finish(sink))?;
+        Ok(self.summary(sinks.finish(&plan.counts())?, dropped))
     }
 }
 
@@ -271,14 +285,19 @@ impl Generator {
     }
 
     /// The plan of a run that writes, once everything has been checked.
-    fn checked_plan(&self) -> Result<Plan, Error> {
+    fn checked_plan(&self, split: Option<&Split>) -> Result<Plan, Error> {
         self.layout.check()?;
-        let plan = self.plan()?;
+        let plan = self.plan(split)?;
         self.ensure_memory(&plan, 0).map(|()| plan)
     }
 
     /// Checks the settings of the sequence.
-    pub(crate) fn plan(&self) -> Result<Plan, Error> {
+    pub(crate) fn plan(&self, split: Option<&Split>) -> Result<Plan, Error> {
+        if split.is_some() && self.skip > 0 {
+            let reason =
+                "split takes its parts from the start of the sequence, so it does not go with skip";
+            return Err(Error::setting(&["split", "skip"], reason));
+        }
         if let Some(digit) = self.first_digit.filter(|digit| !(1..=9).contains(digit)) {
             return Err(Error::setting(
                 &[],
@@ -296,6 +315,7 @@ impl Generator {
         let plan = Plan {
             boards: self.skip..end,
             distinct: (!never_repeats).then_some(self.distinct),
+            split: split.cloned(),
             pace: Pace::Quick,
             threads: pipeline::thread_count(self.threads)?,
         };

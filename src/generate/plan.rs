@@ -4,6 +4,7 @@
 //! candidate(i), for i = 0, 1, 2, ...   a pure function
 //! the sequence                         the candidates, less each whose key an earlier one has
 //! the output                           boards skip .. skip + count of the sequence
+//! a part of a split                    the first so many boards of the sequence that fall in it
 //! ```
 //!
 //! Workers make and deduplicate batches of candidates, and take them through a last *stage*, such
@@ -16,23 +17,15 @@ use std::ops::Range;
 use super::source::Source;
 use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
+use crate::board::split::{Part, Split};
 use crate::error::Error;
 use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position, Size};
 use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
+use crate::write::output::Progress;
 
 /// Large enough to make each hand-over cheap, small enough that a batch stays in a core's cache.
 pub(crate) const BATCH_BOARDS: u64 = 4096;
-
-/// How far a run has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The boards made so far.
-    pub done: u64,
-    /// The boards to make: the count, plus any that must be made only to be skipped.
-    pub total: u64,
-}
 
 /// A part of a sequence, and how to share out the work.
 #[derive(Clone)]
@@ -41,6 +34,8 @@ pub(crate) struct Plan {
     pub(crate) boards: Range<u64>,
     /// `None` if the source never repeats, so that no set is needed.
     pub(crate) distinct: Option<Distinct>,
+    /// With one, `boards` starts at 0 and only its length counts.
+    pub(crate) split: Option<Split>,
     pub(crate) threads: usize,
     /// That of the stage. With a slow one, even a few boards are worth sharing out.
     pub(crate) pace: Pace,
@@ -55,8 +50,15 @@ pub(crate) trait Stage: Sync {
         BATCH_BOARDS
     }
 
-    /// Adds a product for each grid.
-    fn work(&self, grids: &[Grid], products: &mut Vec<Self::Product>) -> Result<(), Error>;
+    /// Adds a product for each of the candidates from `first` on. One that `is_wanted` does not
+    /// accept, by its index, is never looked at.
+    fn work(
+        &self,
+        first: Position,
+        grids: &[Grid],
+        is_wanted: &dyn Fn(usize) -> bool,
+        products: &mut Vec<Self::Product>,
+    ) -> Result<(), Error>;
 }
 
 /// The boards themselves are all that is wanted.
@@ -65,7 +67,13 @@ pub(crate) struct NoStage;
 impl Stage for NoStage {
     type Product = ();
 
-    fn work(&self, grids: &[Grid], products: &mut Vec<()>) -> Result<(), Error> {
+    fn work(
+        &self,
+        _: Position,
+        grids: &[Grid],
+        _: &dyn Fn(usize) -> bool,
+        products: &mut Vec<()>,
+    ) -> Result<(), Error> {
         memory::resize(products, grids.len(), ())
     }
 }
@@ -75,6 +83,7 @@ pub(crate) enum Event<'a, Product> {
     /// The next boards, from this place in the sequence on, and what was made of each.
     Boards {
         first: u64,
+        part: usize,
         grids: &'a [Grid],
         products: &'a [Product],
     },
@@ -93,11 +102,19 @@ struct Batch<Product> {
     grids: Vec<Grid>,
     products: Vec<Product>,
     repeats: Vec<Position>,
+    /// Empty unless there is a split.
+    parts: Vec<Part>,
 }
 
 impl<Product> Default for Batch<Product> {
     fn default() -> Self {
-        Self { positions: 0..0, grids: Vec::new(), products: Vec::new(), repeats: Vec::new() }
+        Self {
+            positions: 0..0,
+            grids: Vec::new(),
+            products: Vec::new(),
+            repeats: Vec::new(),
+            parts: Vec::new(),
+        }
     }
 }
 
@@ -122,7 +139,12 @@ impl Plan {
     }
 
     fn set_size(&self) -> Size {
-        Size::of(self.total(), self.workers())
+        let Some(split) = &self.split else { return Size::of(self.total(), self.workers()) };
+        // By chance, a part may take longer to fill than its share says.
+        let open = self.counts().into_iter().enumerate().filter(|&(_, count)| count > 0);
+        let at_worst =
+            open.map(|(part, count)| split.grids_for(part, count + 6 * count.isqrt() + 16));
+        Size::of(at_worst.max().unwrap_or(0), self.workers())
     }
 
     /// About the most memory that the run takes.
@@ -145,50 +167,53 @@ impl Plan {
         let set = self.distinct.map(|distinct| <FirstSeen>::new(distinct, self.set_size()));
         let (mut next_candidate, mut next_board) = (self.start(), self.start());
         let (mut pending, mut dropped) = (PendingRepeats::default(), Dropped::default());
+        let mut missing = self.counts();
         // Each round makes just as many candidates as boards are missing, first of those to skip
         // and then of those wanted. So none is ever spare, and no skipped one reaches the stage.
-        while next_board < self.boards.end {
+        while let Some(round) = self.next_round(&missing) {
             let is_wanted = next_board >= self.boards.start;
-            let (goal, pace) = if is_wanted {
-                (self.boards.end, self.pace)
+            let (round, pace) = if is_wanted {
+                (round, self.pace)
             } else {
-                (self.boards.start, Pace::Quick)
+                (self.boards.start - next_board, Pace::Quick)
             };
             // Slow batches shrink toward the end, so that the workers finish together.
             let batch_boards = |left: u64| match pace {
                 Pace::Quick => BATCH_BOARDS,
                 Pace::Slow => stage.batch_boards().min(left.div_ceil(2 * self.workers() as u64)),
             };
-            let end = next_candidate + (goal - next_board);
+            let end = next_candidate.saturating_add(round);
             let claim = |batch: &mut Batch<S::Product>| {
                 batch.positions =
                     next_candidate..end.min(next_candidate + batch_boards(end - next_candidate));
                 next_candidate = batch.positions.end;
                 !batch.positions.is_empty()
             };
+            let is_open = Vec::from_iter(missing.iter().map(|&missing| missing > 0));
             let work = |batch: &mut Batch<S::Product>, by_shard: &mut ByShard| {
                 batch.make(source, set.as_ref(), by_shard)?;
-                if is_wanted { stage.work(&batch.grids, &mut batch.products) } else { Ok(()) }
-            };
-            pipeline.run(pace, claim, work, |Batch { positions, grids, products, repeats }| {
-                for kept in runs_between(positions.clone(), pending.settle(repeats, positions.end))
-                {
-                    let first = next_board;
-                    next_board += kept.end - kept.start;
-                    let kept = (kept.start - positions.start) as usize
-                        ..(kept.end - positions.start) as usize;
-                    if is_wanted {
-                        listen(Event::Boards {
-                            first,
-                            grids: &grids[kept.clone()],
-                            products: &products[kept],
-                        })?;
-                    }
+                let Batch { positions, grids, products, parts, .. } = batch;
+                self.split.iter().for_each(|split| split.fill_parts(grids, parts));
+                let has_room =
+                    |index: usize| parts.get(index).is_none_or(|&part| is_open[usize::from(part)]);
+                if is_wanted {
+                    stage.work(positions.start, grids, &has_room, products)
+                } else {
+                    Ok(())
                 }
-                listen(Event::Progress(Progress {
-                    done: next_board - self.start(),
-                    total: self.total(),
-                }))
+            };
+            pipeline.run(pace, claim, work, |batch| {
+                let Range { start, end } = batch.positions;
+                for kept in runs_between(start..end, pending.settle(&mut batch.repeats, end)) {
+                    let kept = (kept.start - start) as usize..(kept.end - start) as usize;
+                    if is_wanted {
+                        batch.hand_over(kept.clone(), next_board, &mut missing, &mut listen)?;
+                    }
+                    next_board += kept.len() as u64;
+                }
+                let left =
+                    missing.iter().sum::<u64>() + self.boards.start.saturating_sub(next_board);
+                listen(Event::Progress(Progress { done: self.total() - left, total: self.total() }))
             })?;
             dropped.in_all = next_candidate - next_board;
             if !is_wanted {
@@ -197,9 +222,54 @@ impl Plan {
         }
         Ok(dropped)
     }
+
+    /// How many boards each part gets.
+    pub(crate) fn counts(&self) -> Vec<u64> {
+        let count = self.boards.end - self.boards.start;
+        self.split.as_ref().map_or(vec![count], |split| split.counts(count))
+    }
+
+    /// About how many candidates it takes to fill another part, unless all are full.
+    fn next_round(&self, missing: &[u64]) -> Option<u64> {
+        let open = missing.iter().enumerate().filter(|(_, missing)| **missing > 0);
+        let needed = |(part, &missing)| {
+            self.split.as_ref().map_or(missing, |split| split.grids_for(part, missing))
+        };
+        open.map(needed).min()
+    }
 }
 
 impl<Product> Batch<Product> {
+    /// Tells `listen` of those of some boards whose parts have room. The first has this place in the
+    /// sequence.
+    fn hand_over(
+        &self,
+        mut boards: Range<usize>,
+        mut first: u64,
+        missing: &mut [u64],
+        listen: &mut impl FnMut(Event<Product>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        while !boards.is_empty() {
+            let (part, length) = match self.parts.get(boards.clone()) {
+                Some(parts) => {
+                    (parts[0].into(), parts.iter().take_while(|&&part| part == parts[0]).count())
+                }
+                None => (0, boards.len()),
+            };
+            let taken = boards.start..boards.start + missing[part].min(length as u64) as usize;
+            missing[part] -= taken.len() as u64;
+            listen(Event::Boards {
+                first,
+                part,
+                grids: &self.grids[taken.clone()],
+                products: &self.products[taken],
+            })?;
+            first += length as u64;
+            boards.start += length;
+        }
+        Ok(())
+    }
+
     /// Makes the candidates, and puts them in the set.
     fn make(
         &mut self,
@@ -277,6 +347,7 @@ mod tests {
                 let plan = Plan {
                     boards: boards.clone(),
                     distinct: Some(distinct),
+                    split: None,
                     threads,
                     pace: [Pace::Quick, Pace::Slow][trial % 3 % 2],
                 };

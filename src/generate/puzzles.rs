@@ -5,16 +5,21 @@ use std::ops::RangeInclusive;
 
 use super::digging::Digging;
 use super::generator::{Generator, Summary};
-use super::plan::{Dropped, Event, Plan, Progress};
+use super::plan::{Dropped, Event, Plan};
 use crate::board::grid::Grid;
+use crate::board::split::Split;
 use crate::error::Error;
-use crate::format::puzzles::{Encoder, Job, PuzzleFormat, PuzzleLayout, Row};
 use crate::parallel::pipeline::Pace;
 use crate::parallel::stream::Stream;
 use crate::puzzle::Puzzle;
 use crate::puzzle::dig::symmetry::Symmetry;
-use crate::puzzle::dig::{Digger, Dug, Recipe};
-use crate::puzzle::rate::{Difficulty, Measures, Meter, Rating};
+use crate::puzzle::dig::{Digger, Recipe};
+use crate::puzzle::rate::{Difficulty, Measures, Rating};
+use crate::write::encoder::Encoder;
+use crate::write::layout::{PuzzleFormat, PuzzleLayout, Subject};
+use crate::write::output::{Output, Progress};
+use crate::write::row::Row;
+use crate::write::sink::Sinks;
 
 /// About the memory that a worker needs for digging, beside its batches.
 const DIGGING_BYTES: u64 = 1 << 19;
@@ -51,13 +56,20 @@ pub struct SolvedPuzzle {
 pub struct PuzzleGenerator {
     boards: Generator,
     recipe: Recipe,
+    /// In place of the recipe's own level.
+    levels: Vec<Difficulty>,
     layout: PuzzleLayout,
 }
 
 impl PuzzleGenerator {
     /// Makes minimal puzzles, from which no clue can go, and writes them as CSV.
     pub fn new(boards: Generator) -> Self {
-        Self { boards, recipe: Recipe::default(), layout: PuzzleLayout::new(PuzzleFormat::Csv) }
+        Self {
+            boards,
+            recipe: Recipe::default(),
+            levels: Vec::new(),
+            layout: PuzzleLayout::new(PuzzleFormat::Csv),
+        }
     }
 
     /// Each puzzle gets a number of clues drawn evenly from the possible ones in this range. `None`
@@ -77,7 +89,13 @@ impl PuzzleGenerator {
     /// Each board gives its first puzzle at this level. That narrows the clues that are possible,
     /// and [`PuzzleGenerator::check`] says how.
     pub fn difficulty(self, difficulty: impl Into<Option<Difficulty>>) -> Self {
-        Self { recipe: Recipe { difficulty: difficulty.into(), ..self.recipe }, ..self }
+        self.difficulties(difficulty.into())
+    }
+
+    /// The boards of the sequence get these levels in turn, and each the puzzle that a run at its
+    /// level alone gives it. A level named twice gets two shares. A dropped repeat may skip a turn.
+    pub fn difficulties(self, levels: impl IntoIterator<Item = Difficulty>) -> Self {
+        Self { levels: levels.into_iter().collect(), ..self }
     }
 
     /// Each board gives a minimal puzzle with at least this [`Puzzle::hardness`], from 1 to 120. It is
@@ -100,8 +118,7 @@ impl PuzzleGenerator {
     ///
     /// Those of [`Generator::check`].
     pub fn check(&self) -> Result<(), Error> {
-        self.encoder()?;
-        self.plan(Meter::default()).map(drop)
+        self.plan(Some(self.encoder()?), None).map(drop)
     }
 
     /// How many workers a run starts, as for [`Generator::workers`].
@@ -110,11 +127,11 @@ impl PuzzleGenerator {
     ///
     /// Those of [`PuzzleGenerator::check`].
     pub fn workers(&self) -> Result<usize, Error> {
-        Ok(self.plan(Meter::default())?.0.workers())
+        Ok(self.plan(None, None)?.0.workers())
     }
 
-    /// The fewest bytes that [`PuzzleGenerator::write`] can write. It is exact unless a column, such
-    /// as the id, varies in width.
+    /// The fewest bytes that [`PuzzleGenerator::write`] can write to one plain writer. It is exact
+    /// unless a column, such as the id, varies in width. For Parquet it is 0.
     ///
     /// # Errors
     ///
@@ -123,9 +140,9 @@ impl PuzzleGenerator {
         let (encoder, grid, mut shortest) = (self.encoder()?, Grid::SMALLEST, Vec::new());
         let (puzzle, measures) =
             (Puzzle::from(grid), Measures { rating: Some(Rating::NO_BLANKS), hardness: Some(0) });
-        encoder.encode(&row(self.boards.skip, &puzzle, &grid, measures), &mut shortest);
-        let count = self.boards.count;
-        Ok(encoder.header(count).len() as u128 + u128::from(count) * shortest.len() as u128)
+        let facts = encoder.facts(&puzzle, &grid, measures);
+        encoder.encode(&Row::solved(self.boards.skip, &puzzle, &grid, &facts), &mut shortest);
+        Ok(encoder.envelope().file_len(self.boards.count, shortest.len()))
     }
 
     /// Makes the puzzles and returns them.
@@ -135,12 +152,9 @@ impl PuzzleGenerator {
     /// Those of [`PuzzleGenerator::check`], and [`Error::NoPuzzle`], which is a last guard against
     /// a run that would never end.
     pub fn puzzles(&self) -> Result<Vec<SolvedPuzzle>, Error> {
-        let (plan, digging) = self.plan(Meter::default())?;
+        let (plan, digging) = self.plan(None, None)?;
         let mut all = self.boards.room_for_all(&plan)?;
-        self.run(&plan, &digging, |rows, _| {
-            all.extend(rows.iter().filter_map(pair));
-            Ok(())
-        })?;
+        self.run(&plan, &digging, &mut all, |all, _, row| all.extend(pair(row)), |_, _| Ok(()))?;
         Ok(all)
     }
 
@@ -162,24 +176,31 @@ impl PuzzleGenerator {
     pub fn dig(&self, grids: &[Grid]) -> Result<Vec<SolvedPuzzle>, Error> {
         /// Enough to fill the lanes, and few enough to bound what is remembered of each.
         const AT_A_TIME: usize = 64;
-        let digger = Digger::new(self.boards.seed, &self.recipe)?;
-        let dug = grids.chunks(AT_A_TIME).flat_map(|grids| digger.dig(grids));
-        let pair = |(board, (Dug { puzzle, attempts }, &solution))| {
-            Ok(SolvedPuzzle {
-                puzzle: puzzle.ok_or(Error::NoPuzzle { board, attempts })?,
-                solution,
-            })
-        };
-        (0..).zip(dug.zip(grids)).map(pair).collect()
+        let (digging, mut all) = (Digging::new(self.diggers()?, None), Vec::new());
+        for (first, grids) in (0..).step_by(AT_A_TIME).zip(grids.chunks(AT_A_TIME)) {
+            let mut results = Vec::new();
+            digging.dig(first, grids, &|_| true, |index, dug| results.push((index, dug)));
+            results.sort_by_key(|&(index, _)| index);
+            for (index, dug) in results {
+                let failure =
+                    Error::NoPuzzle { board: first + index as u64, attempts: dug.attempts };
+                all.push(SolvedPuzzle {
+                    puzzle: dug.puzzle.ok_or(failure)?,
+                    solution: grids[index],
+                });
+            }
+        }
+        Ok(all)
     }
 
     /// The same puzzles, as they are made.
     pub fn iter(&self) -> Stream<SolvedPuzzle> {
         let generator = self.clone();
         Stream::spawn(move |send| {
-            let (plan, digging) = generator.plan(Meter::default())?;
+            let (plan, digging) = generator.plan(None, None)?;
+            let add = |piece: &mut Vec<_>, _, row: &Row| piece.extend(pair(row));
             generator
-                .run(&plan, &digging, |rows, _| send(rows.iter().filter_map(pair).collect()))
+                .run(&plan, &digging, &mut Vec::new(), add, |piece, _| send(std::mem::take(piece)))
                 .map(drop)
         })
     }
@@ -189,81 +210,92 @@ impl PuzzleGenerator {
     /// # Errors
     ///
     /// Those of [`PuzzleGenerator::puzzles`], and [`Error::Io`] from the writer.
-    pub fn write(&self, writer: impl Write) -> Result<Summary, Error> {
-        self.write_with_progress(writer, |_| {})
+    pub fn write<'a>(&self, output: impl Into<Output<'a>>) -> Result<Summary, Error> {
+        self.write_to(output.into())
     }
 
-    /// Like [`PuzzleGenerator::write`], and calls `progress` after each batch.
+    /// [`PuzzleGenerator::write`] with an [`Output::progress`].
     ///
     /// # Errors
     ///
     /// Those of [`PuzzleGenerator::write`].
     pub fn write_with_progress(
         &self,
-        mut writer: impl Write,
-        mut progress: impl FnMut(Progress),
+        writer: impl Write,
+        progress: impl FnMut(Progress),
     ) -> Result<Summary, Error> {
+        self.write(Output::from(writer).progress(progress))
+    }
+
+    fn write_to(&self, output: Output) -> Result<Summary, Error> {
         let encoder = self.encoder()?;
-        let (plan, digging) = self.plan(encoder.meter())?;
-        let mut bytes = encoder.header(self.boards.count);
-        writer.write_all(&bytes)?;
-        let mut written = bytes.len() as u64;
-        let dropped = self.run(&plan, &digging, |rows, so_far| {
-            bytes.clear();
-            rows.iter().for_each(|row| encoder.encode(row, &mut bytes));
-            written += bytes.len() as u64;
-            so_far.into_iter().for_each(&mut progress);
-            Ok(writer.write_all(&bytes)?)
+        let (plan, digging) = self.plan(Some(self.encoder()?), output.split.as_ref())?;
+        let mut sinks =
+            Sinks::open(output, encoder.envelope(), Some(self.boards.count), plan.workers())?;
+        let mut parts = vec![Vec::new(); sinks.parts.len()];
+        let encode = |parts: &mut Vec<Vec<u8>>, part: usize, row: &Row| {
+            encoder.encode(row, &mut parts[part])
+        };
+        let dropped = self.run(&plan, &digging, &mut parts, encode, |parts, so_far| {
+            for (bytes, sink) in parts.iter_mut().zip(&mut sinks.parts) {
+                sink.write(bytes)?;
+                bytes.clear();
+            }
+            (sinks.progress)(so_far);
+            Ok(())
         })?;
-        writer.flush()?;
-        Ok(self.boards.summary(written, dropped))
+        Ok(self.boards.summary(sinks.finish(&plan.counts())?, dropped))
     }
 
     fn encoder(&self) -> Result<Encoder, Error> {
-        self.layout.encoder(Job::Digging, self.boards.layout.crlf)
+        self.layout.encoder(Subject::Dug, self.boards.layout.crlf, None)
     }
 
-    fn plan(&self, meter: Meter) -> Result<(Plan, Digging), Error> {
-        let digger = Digger::new(self.boards.seed, &self.recipe)?;
-        let plan = Plan { pace: Pace::Slow, ..self.boards.plan()? };
+    fn diggers(&self) -> Result<Vec<Digger>, Error> {
+        let levels =
+            self.levels.iter().copied().map(Some).chain(self.levels.is_empty().then_some(None));
+        levels
+            .map(|difficulty| {
+                Digger::new(self.boards.seed, &Recipe { difficulty, ..self.recipe.clone() })
+            })
+            .collect()
+    }
+
+    fn plan(
+        &self,
+        encoder: Option<Encoder>,
+        split: Option<&Split>,
+    ) -> Result<(Plan, Digging), Error> {
+        let diggers = self.diggers()?;
+        let plan = Plan { pace: Pace::Slow, ..self.boards.plan(split)? };
         self.boards.ensure_memory(&plan, plan.workers() as u64 * DIGGING_BYTES)?;
-        Ok((plan, Digging::new(digger, meter)))
+        Ok((plan, Digging::new(diggers, encoder)))
     }
 
-    /// Tells `listen` of the next rows, or of progress.
-    fn run(
+    /// Has `add` put each row into `rows`, with its part, and calls `end_batch` after each batch.
+    fn run<Rows>(
         &self,
         plan: &Plan,
         digging: &Digging,
-        mut listen: impl FnMut(&[Row], Option<Progress>) -> Result<(), Error>,
+        rows: &mut Rows,
+        add: impl Fn(&mut Rows, usize, &Row),
+        mut end_batch: impl FnMut(&mut Rows, Progress) -> Result<(), Error>,
     ) -> Result<Dropped, Error> {
         self.boards.run(plan, digging, |event| match event {
-            Event::Progress(so_far) => listen(&[], Some(so_far)),
-            Event::Boards { first, grids, products } => {
-                let rows =
-                    (first..).zip(grids).zip(products).map(
-                        |((board, grid), product)| match product {
-                            Some((puzzle, measures)) => Ok(row(board, puzzle, grid, *measures)),
-                            None => Err(Error::NoPuzzle {
-                                board,
-                                attempts: digging.digger.most_attempts,
-                            }),
-                        },
-                    );
-                listen(&rows.collect::<Result<Vec<_>, _>>()?, None)
+            Event::Progress(so_far) => end_batch(rows, so_far),
+            Event::Boards { first, part, grids, products } => {
+                for ((board, grid), product) in (first..).zip(grids).zip(products) {
+                    let Some((puzzle, facts)) = product else {
+                        return Err(Error::NoPuzzle {
+                            board,
+                            attempts: digging.diggers[0].most_attempts,
+                        });
+                    };
+                    add(rows, part, &Row::solved(board, puzzle, grid, facts));
+                }
+                Ok(())
             }
         })
-    }
-}
-
-fn row<'a>(id: u64, puzzle: &'a Puzzle, solution: &'a Grid, measures: Measures) -> Row<'a> {
-    Row {
-        id,
-        source: 0,
-        puzzle: Some(puzzle),
-        solution: Some(solution),
-        solution_count: Some(1),
-        measures,
     }
 }
 
@@ -281,8 +313,9 @@ mod tests {
         let mut digger = Digger::unchecked(1, &Recipe::default(), vec![17]);
         digger.most_attempts = 100;
         let (plan, digging) =
-            (generator.plan(Meter::default()).unwrap().0, Digging::new(digger, Meter::default()));
-        let error = generator.run(&plan, &digging, |_, _| Ok(())).unwrap_err();
+            (generator.plan(None, None).unwrap().0, Digging::new(vec![digger], None));
+        let error =
+            generator.run(&plan, &digging, &mut (), |(), _, _| {}, |(), _| Ok(())).unwrap_err();
         assert_eq!(
             error.to_string(),
             "board 70 of the sequence gave no such puzzle in 100 attempts"

@@ -42,6 +42,13 @@ pub(crate) fn threads_for(workers: usize) -> usize {
     workers + 1
 }
 
+/// So many threads, each with this name and its number.
+pub(crate) fn pool(threads: usize, name: &'static str) -> Result<ThreadPool, Error> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    let pool = builder.thread_name(move |number| format!("{name} {number}")).build();
+    pool.map_err(|cause| Error::threads(threads, cause))
+}
+
 /// How long a batch takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pace {
@@ -57,9 +64,7 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub(crate) fn new(workers: usize) -> Result<Self, Error> {
-        let builder = ThreadPoolBuilder::new().num_threads(workers).stack_size(STACK_BYTES);
-        let pool = builder.thread_name(|worker| format!("worker {worker}")).build();
-        pool.map(|pool| Self { pool }).map_err(|cause| Error::threads(workers, cause))
+        pool(workers, "worker").map(|pool| Self { pool })
     }
 
     /// Runs until `claim`, which is called by one worker at a time, returns false. `work` also

@@ -1,7 +1,7 @@
 //! Puzzles: solving them, digging them out of grids, and rating them. No threads and no files.
 //!
 //! [`solve`] and [`dig`] both keep one [`search`] in work, which has a puzzle in every vector lane.
-//! [`rate`] solves as a person would, and [`copies`] disguises a puzzle.
+//! [`rate`] solves as a person would, [`steps`] explains how, and [`copies`] disguises a puzzle.
 
 mod candidates;
 mod cell_set;
@@ -10,6 +10,7 @@ pub(crate) mod dig;
 pub(crate) mod rate;
 mod search;
 pub(crate) mod solve;
+pub(crate) mod steps;
 
 use std::fmt;
 use std::str::FromStr;
@@ -137,8 +138,35 @@ impl Puzzle {
     /// # Ok::<(), sudoku_mill::Error>(())
     /// ```
     pub fn hardness(&self) -> Option<u32> {
+        self.only_solution().map(|solution| rate::hardness::of(self, &solution))
+    }
+
+    /// A form that all its disguises share and no other puzzle has, unless it has no solution or
+    /// several. It is its smallest image under the symmetries that take its solution to
+    /// [minlex](Grid::minlex) form, with a blank smaller than any digit.
+    ///
+    /// ```
+    /// use sudoku_mill::{Grid, Puzzle};
+    ///
+    /// let grid = Grid::from_rank(2026)?;
+    /// let puzzle = Puzzle::dig(&grid, 7);
+    /// let relabelled = Puzzle::try_from(puzzle.cells().map(|digit| (10 - digit) % 10))?;
+    /// assert_eq!(relabelled.canonical(), puzzle.canonical());
+    /// assert_eq!(puzzle.canonical().unwrap().solve(), Some(grid.minlex()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn canonical(&self) -> Option<Self> {
+        self.only_solution().map(|solution| self.canonical_with(&solution))
+    }
+
+    /// `solution` must be its only one.
+    pub(crate) fn canonical_with(&self, solution: &Grid) -> Self {
+        Self(solution.smallest_image(&self.0))
+    }
+
+    fn only_solution(&self) -> Option<Grid> {
         let Solutions { count, smallest } = Self::solve_picking(&[*self], 2, Pick::Any)[0];
-        smallest.filter(|_| count == 1).map(|solution| rate::hardness::of(self, &solution))
+        smallest.filter(|_| count == 1)
     }
 
     /// Why a puzzle with so many solutions is not a proper one.

@@ -1,168 +1,185 @@
-//! A part of one input on its way through a check.
-
-use std::io::Read;
+//! A chunk of one input on its way through a check.
 
 use super::bias::Tally;
 use super::board_store::ClueCells;
-use crate::board::grid::{Cells, Grid};
+use super::report::Score;
+use crate::board::grid::Grid;
+use crate::convert::solved::{Solved, SolvedRecord, first_difference};
 use crate::error::{Error, GridError};
-use crate::format::read::record::{self, Reading, Record};
-use crate::format::read::{Entry, Place, Reader};
-use crate::inputs::{Fault, Origin};
 use crate::parallel::dedup::Position;
 use crate::platform::memory;
 use crate::puzzle::Puzzle;
-use crate::puzzle::solve::{Pick, Solutions};
+use crate::puzzle::solve::Pick;
+use crate::read::{self, Chunk, Fault, Location, Place, Record, Remarks};
 
-/// The most entries in a batch, and the distance between the first positions of two.
+/// The most records in a batch, and the distance between the first positions of two.
 pub(super) const BATCH_ENTRIES: usize = 2048;
 
 /// About the most memory that a batch takes on its way through.
-pub(super) const BATCH_BYTES: u64 = BATCH_ENTRIES as u64 * 256;
+pub(super) const BATCH_BYTES: u64 = BATCH_ENTRIES as u64 * 384;
 
 #[derive(Default)]
 pub(super) struct Batch {
-    pub(super) origin: Origin,
+    pub(super) chunk: Chunk,
+    /// Records that were given in memory, in place of the chunk's.
+    pub(super) given: Vec<Record>,
+    /// If the solutions have an input of their own: its name, and its records for these.
+    pub(super) answers: Option<(String, Vec<Record>)>,
+    pub(super) remarks: Remarks,
     /// The position of the first solved board.
     pub(super) first: Position,
-    /// Those whose puzzles are still to be solved.
-    pub(super) records: Vec<Record>,
-    /// If the solutions have a file of their own: that file, and its boards for these records.
-    pub(super) solutions: Option<(Origin, Vec<Entry>)>,
-    pub(super) grids: Vec<Grid>,
-    /// Where each of those starts, and which of its cells are clues if it was a puzzle.
-    pub(super) starts: Vec<Place>,
-    pub(super) clues: Vec<ClueCells>,
-    /// How many others there are, and the first of their faults.
-    pub(super) invalid: usize,
-    pub(super) faults: Vec<Flaw>,
+    pub(super) found: Findings,
     pub(super) repeats: Vec<Position>,
     pub(super) tally: Option<Tally>,
+    /// For a reference: where it has which of the classes that are being looked for.
+    pub(super) hits: Vec<(u32, Place)>,
 }
 
-/// A fault that does not know the name of its file yet.
-pub(super) struct Flaw {
-    start: Place,
-    place: Place,
-    error: GridError,
-    is_in_solutions: bool,
+/// What the records of a batch are, each by itself.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The board or the solution of each sound one, and where it starts.
+    pub(super) grids: Vec<Grid>,
+    pub(super) starts: Vec<Place>,
+    /// Which cells of each are clues. It is empty if the batch has no puzzles.
+    pub(super) clues: Vec<ClueCells>,
+    /// How many others there are, and the first of their faults, each with its record's start.
+    pub(super) invalid: u64,
+    pub(super) faults: Vec<(Place, Fault)>,
+    /// Of those, the puzzles where a board belongs, and the full boards where a puzzle does.
+    pub(super) unchecked_puzzles: u64,
+    pub(super) full_boards: u64,
+    pub(super) score: Score,
+}
+
+/// What a board that stands alone must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lone {
+    Solved,
+    Puzzle,
+    /// Either will do, as only its solution is wanted.
+    Either,
 }
 
 impl Batch {
-    pub(super) fn clear(&mut self) {
-        self.records.clear();
-        self.solutions = None;
+    /// Reads the records, and judges each by itself.
+    pub(super) fn examine(&mut self, lone: Lone, solved: &mut Solved) -> Result<(), Error> {
+        let Self { chunk, given, answers, found, .. } = self;
+        found.clear();
+        memory::reserve(&mut found.grids, chunk.len() + given.len())?;
+        let has_solutions = chunk.has_solutions() || answers.is_some();
+        if lone == Lone::Solved && !has_solutions {
+            given.iter().for_each(|record| found.add_board(record, chunk));
+            self.remarks = chunk.parse(|record| found.add_board(record, chunk));
+            return Ok(());
+        }
+        solved.reset(chunk.len() + given.len());
+        let mut answer_records = answers.iter().flat_map(|(_, records)| records);
+        let mut push = |record: &Record| {
+            if answers.is_some() {
+                let answer = answer_records
+                    .next()
+                    .map_or(Err(GridError::MissingSolution), Record::last_board);
+                solved.push(&Record::new(record.start, record.board, Some(answer)));
+            } else if let Some(grid) = evident_solution(record).filter(|_| lone == Lone::Either) {
+                found.add_grid(grid, record.start);
+            } else {
+                solved.push(record);
+            }
+        };
+        given.iter().for_each(&mut push);
+        self.remarks = chunk.parse(push);
+        solved.solve(2, Pick::Any);
+        for (index, record) in solved.iter().enumerate() {
+            let Err(error) = found.add_puzzle(&record, lone) else { continue };
+            // An answer that is no solved board is at fault in its own input.
+            let answer =
+                answers.as_ref().and_then(|(name, records)| Some((name, records.get(index)?)));
+            match answer.filter(|(_, answer)| {
+                record.proper().is_ok() && read::solved(answer.last_board()).is_err()
+            }) {
+                Some((name, answer)) => found.add_fault(record.start, || Fault::Invalid {
+                    at: Location { name: name.clone(), place: answer.place_of(error) },
+                    start: answer.start,
+                    error,
+                }),
+                None => found.add_fault(record.start, || Fault::Invalid {
+                    at: chunk.locate(record.start),
+                    start: record.start,
+                    error,
+                }),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A record's full board, if that has all the clues of any puzzle beside it.
+fn evident_solution(record: &Record) -> Option<Grid> {
+    let grid = record
+        .last_board()
+        .ok()
+        .filter(|cells| !cells.contains(&0))
+        .and_then(|cells| Grid::try_from(cells).ok())?;
+    first_difference(record.board.as_ref().ok()?, &grid).is_none().then_some(grid)
+}
+
+impl Findings {
+    fn clear(&mut self) {
         self.grids.clear();
         self.starts.clear();
         self.clues.clear();
-        self.invalid = 0;
         self.faults.clear();
-    }
-
-    /// Says whether the reader may have more.
-    pub(super) fn read_boards(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
-        memory::reserve(&mut self.grids, BATCH_ENTRIES)?;
-        while self.grids.len() + self.invalid < BATCH_ENTRIES {
-            let Some(entry) = reader.next().transpose()? else { return Ok(false) };
-            self.add(entry, false);
-            let (boards, starts) = reader.take_run(BATCH_ENTRIES - self.grids.len() - self.invalid);
-            self.grids.extend(boards.iter().map(|&cells| Grid::from_solved(cells)));
-            self.starts.extend(starts);
-        }
-        Ok(true)
-    }
-
-    /// The same, but leaves the judging to [`Batch::solve_puzzles`].
-    pub(super) fn read_puzzles(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
-        memory::reserve(&mut self.records, BATCH_ENTRIES)?;
-        for _ in 0..BATCH_ENTRIES {
-            let Some(record) = reader.next_record(true)? else { return Ok(false) };
-            self.records.push(record);
-        }
-        Ok(true)
-    }
-
-    /// The same for solutions that are left when the puzzles have run out.
-    pub(super) fn read_strays(&mut self, reader: &mut Reader<impl Read>) -> Result<bool, Error> {
-        for entry in reader.take(BATCH_ENTRIES) {
-            self.add(Entry { board: Err(GridError::MissingPuzzle), ..entry? }, false);
-        }
-        Ok(self.invalid == BATCH_ENTRIES)
-    }
-
-    /// Puts each sound record's solution in the place of its board.
-    pub(super) fn solve_puzzles(&mut self) -> Result<(), Error> {
-        let (records, solutions) = (std::mem::take(&mut self.records), self.solutions.take());
-        memory::reserve(&mut self.grids, records.len())?;
-        let mut puzzles = Vec::with_capacity(records.len());
-        puzzles.extend(records.iter().filter_map(|record| record.boards.puzzle().ok()));
-        let results = Puzzle::solve_picking(&puzzles, 2, Pick::Any);
-        let mut solved = puzzles.iter().zip(&results);
-        for (index, &Record { ref boards, start, .. }) in records.iter().enumerate() {
-            let result = boards.puzzle().map(|_| solved.next().expect("each puzzle has a result"));
-            let mut board = result.and_then(|(puzzle, found)| only_solution(puzzle, found));
-            if let (Ok(solution), Some(claimed)) = (&board, boards.solution()) {
-                board = compare(solution, claimed);
-            }
-            match (&board, solutions.as_ref().map(|(_, entries)| entries.get(index))) {
-                (Ok(_), Some(Some(&entry))) if entry.board.is_err() => {
-                    self.add(entry, true);
-                    continue;
-                }
-                (Ok(solution), Some(Some(entry))) => {
-                    board = compare(solution, entry.board.map(Cells::from))
-                }
-                (Ok(_), Some(None)) => board = Err(GridError::MissingSolution),
-                _ => {}
-            }
-            self.clues.extend(board.and(result).map(|(puzzle, _)| ClueCells::of(puzzle)));
-            self.add(Entry { board, start, place: start }, false);
-        }
-        self.records = records;
-        self.solutions = solutions;
-        Ok(())
+        (self.invalid, self.unchecked_puzzles, self.full_boards) = (0, 0, 0);
+        self.score = Score::default();
     }
 
     #[inline]
-    pub(super) fn add(&mut self, Entry { board, start, place }: Entry, is_in_solutions: bool) {
-        match board {
-            Ok(grid) => {
-                self.grids.push(grid);
-                self.starts.push(start);
-            }
+    fn add_grid(&mut self, grid: Grid, start: Place) {
+        self.grids.push(grid);
+        self.starts.push(start);
+    }
+
+    fn add_fault(&mut self, start: Place, fault: impl FnOnce() -> Fault) {
+        self.invalid += 1;
+        self.faults.extend((self.faults.len() < Fault::KEPT).then(|| (start, fault())));
+    }
+
+    #[inline]
+    fn add_board(&mut self, record: &Record, chunk: &Chunk) {
+        match read::solved(record.board) {
+            Ok(grid) => self.add_grid(grid, record.start),
             Err(error) => {
-                self.invalid += 1;
-                if self.faults.len() < Fault::KEPT {
-                    self.faults.push(Flaw { start, place, error, is_in_solutions });
-                }
+                self.unchecked_puzzles +=
+                    u64::from(record.board.is_ok_and(|cells| cells.contains(&0)));
+                self.add_fault(record.start, || Fault::Invalid {
+                    at: chunk.locate(record.place_of(error)),
+                    start: record.start,
+                    error,
+                });
             }
         }
     }
 
-    pub(super) fn named_faults(&self) -> impl Iterator<Item = Fault> {
-        self.faults.iter().map(|&Flaw { start, place, error, is_in_solutions }| {
-            let solutions = self.solutions.as_ref().filter(|_| is_in_solutions);
-            Fault::invalid(
-                solutions.map_or(&self.origin, |(origin, _)| origin),
-                start,
-                place,
-                error,
-            )
-        })
+    #[inline]
+    fn add_puzzle(&mut self, record: &SolvedRecord, lone: Lone) -> Result<(), GridError> {
+        self.score.answers += u64::from(record.claim.is_some());
+        let (puzzle, solution) = record.proper()?;
+        match (record.claim, lone) {
+            (Some(claim), _) => {
+                let wrong = record.wrong_claim();
+                self.score.add(puzzle, solution, claim, wrong.is_none());
+                wrong.map_or(Ok(()), Err)?;
+            }
+            (None, Lone::Puzzle) if *puzzle == Puzzle::from(*solution) => {
+                self.full_boards += 1;
+                return Err(GridError::NoBlank);
+            }
+            (None, Lone::Solved) => _ = Grid::try_from(*puzzle.cells())?,
+            _ => {}
+        }
+        self.clues.push(ClueCells::of(puzzle));
+        self.add_grid(*solution, record.start);
+        Ok(())
     }
-}
-
-fn only_solution(puzzle: &Puzzle, found: &Solutions) -> Result<Grid, GridError> {
-    puzzle.flaw(found.count).map_or(found.smallest.ok_or(GridError::NoSolution), Err)
-}
-
-/// The solution, if it is the one that is claimed. Only a claim that differs is judged by the rules.
-fn compare(solution: &Grid, claimed: Reading) -> Result<Grid, GridError> {
-    if claimed.as_ref() == Ok(solution.cells()) {
-        return Ok(*solution);
-    }
-    let claimed = record::solved(claimed)?;
-    let cell =
-        claimed.cells().iter().zip(solution.cells()).take_while(|(a, b)| a == b).count() as u8;
-    Err(GridError::WrongSolution { row: cell / 9 + 1, column: cell % 9 + 1 })
 }

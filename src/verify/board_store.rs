@@ -7,11 +7,10 @@ use std::sync::{Arc, PoisonError, RwLock};
 use super::batch::{BATCH_ENTRIES, Batch};
 use crate::board::grid::Grid;
 use crate::error::Error;
-use crate::format::read::Place;
-use crate::inputs::Location;
 use crate::parallel::dedup::Position;
 use crate::platform::memory;
 use crate::puzzle::Puzzle;
+use crate::read::{Location, Place};
 
 /// The most memory that one board takes here.
 pub(super) const BOARD_BYTES: u64 =
@@ -34,10 +33,28 @@ impl ClueCells {
         let cells = puzzle.clue_cells().to_le_bytes();
         Self(std::array::from_fn(|byte| cells[byte]))
     }
+
+    pub(super) fn count(self) -> u32 {
+        self.0.iter().map(|byte| byte.count_ones()).sum()
+    }
+
+    fn has(self, cell: usize) -> bool {
+        self.0[cell / 8] >> (cell % 8) & 1 == 1
+    }
+}
+
+/// Where a batch is among the positions and the inputs.
+pub(super) struct Extent {
+    pub(super) first: Position,
+    pub(super) boards: usize,
+    pub(super) input: usize,
+    pub(super) has_puzzles: bool,
 }
 
 struct StoredBatch {
+    /// Its input's name and number.
     name: Arc<str>,
+    input: usize,
     boards: Vec<Packed>,
     /// Just the first two, if all are lines or indices at even steps.
     starts: Vec<Place>,
@@ -45,16 +62,17 @@ struct StoredBatch {
 }
 
 impl BoardStore {
-    pub(super) fn add(&self, batch: &Batch) -> Result<(), Error> {
-        let is_even = |(index, &start)| even_step(&batch.starts, index) == Some(start);
-        let kept = if batch.starts.iter().enumerate().all(is_even) { 2 } else { usize::MAX };
+    pub(super) fn add(&self, Batch { found, chunk, first, .. }: &Batch) -> Result<(), Error> {
+        let is_even = |(index, &start)| even_step(&found.starts, index) == Some(start);
+        let kept = if found.starts.iter().enumerate().all(is_even) { 2 } else { usize::MAX };
         let stored = StoredBatch {
-            name: batch.origin.name.clone(),
-            boards: collect(batch.grids.iter().map(pack))?,
-            starts: collect(batch.starts.iter().copied().take(kept))?,
-            clues: collect(batch.clues.iter().copied())?,
+            name: chunk.name.clone(),
+            input: chunk.input,
+            boards: collect(found.grids.iter().map(pack))?,
+            starts: collect(found.starts.iter().copied().take(kept))?,
+            clues: collect(found.clues.iter().copied())?,
         };
-        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(batch.first, stored);
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(*first, stored);
         Ok(())
     }
 
@@ -65,6 +83,38 @@ impl BoardStore {
     /// `None` unless it was a puzzle.
     pub(super) fn clues(&self, position: Position) -> Option<ClueCells> {
         self.with(position, |batch, index| batch.clues.get(index).copied())
+    }
+
+    /// Its puzzle and solution, if it was a puzzle.
+    pub(super) fn puzzle(&self, position: Position) -> Option<(Puzzle, Grid)> {
+        let (clues, grid) = (self.clues(position)?, self.grid(position));
+        let cells =
+            std::array::from_fn(|cell| if clues.has(cell) { grid.cells()[cell] } else { 0 });
+        Some((Puzzle::from_digits(cells), grid))
+    }
+
+    /// The number of the input that it came from.
+    pub(super) fn input(&self, position: Position) -> usize {
+        self.with(position, |batch, _| batch.input)
+    }
+
+    /// The batches that have any boards, in order.
+    pub(super) fn batches(&self) -> Vec<Extent> {
+        let batches = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let extents = batches.iter().map(|(&first, batch)| Extent {
+            first,
+            boards: batch.boards.len(),
+            input: batch.input,
+            has_puzzles: !batch.clues.is_empty(),
+        });
+        extents.filter(|extent| extent.boards > 0).collect()
+    }
+
+    /// The boards of the batch that starts at this position, and their clues if they were puzzles.
+    pub(super) fn batch(&self, first: Position) -> (Vec<Grid>, Vec<ClueCells>) {
+        self.with(first, |batch, _| {
+            (batch.boards.iter().map(unpack).collect(), batch.clues.clone())
+        })
     }
 
     pub(super) fn location(&self, position: Position) -> Location {

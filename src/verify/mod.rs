@@ -1,35 +1,34 @@
-//! Checks a collection of files for invalid boards, repeats and bias.
+//! Checks a collection of files for invalid boards, repeats, leaks and bias.
 //!
-//! It is the generator's pipeline with a reader in place of a search. One worker at a time reads a
-//! batch ([`mod@batch`]). Puzzles, the set and the statistics are worked out in parallel, and the
-//! calling thread adds the batches up in order, so the [`report`] is the same at any thread count.
+//! It is the generator's pipeline with a reader in place of a search ([`run`]). One worker at a time
+//! frames a [`mod@batch`]. Its records, the set and the statistics are worked out in parallel, and the
+//! calling thread adds up the [`totals`] in order, so the [`report`] is the same at any thread count.
+//! Then come the [`disguises`] between inputs, and the [`leaks`] into any references.
 
+mod answers;
 mod batch;
 mod bias;
 mod board_store;
+mod disguises;
+mod leaks;
 mod report;
+mod run;
 mod totals;
 
-use std::io::{self, Read};
+use std::io;
 
-use self::batch::{BATCH_BYTES, BATCH_ENTRIES, Batch};
+use self::answers::Answers;
+use self::batch::BATCH_ENTRIES;
 pub use self::bias::Stats;
-use self::bias::Tally;
 #[cfg(feature = "internals")]
 pub(crate) use self::bias::rectangles;
-use self::board_store::BoardStore;
 pub use self::report::Report;
-use self::totals::{Seen, Totals};
 use crate::board::distinct::Distinct;
 use crate::error::Error;
-use crate::format::read::Place;
-use crate::format::read::record::{Boards, Record, Wanted};
-use crate::inputs::{Inputs, Origin};
-use crate::parallel::dedup::{ByShard, FirstSeen, Size};
-use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
-use crate::platform::memory;
+use crate::read::{Inputs, Place, Record, Source};
 
-/// Checks that boards are solved and that none repeats.
+/// Checks that boards are solved, that puzzles have the solutions that they claim, and that none
+/// repeats.
 ///
 /// ```
 /// use sudoku_mill::{Distinct, Generator, Verifier};
@@ -47,7 +46,8 @@ use crate::platform::memory;
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use = "a verifier does nothing until `verify` is called"]
 pub struct Verifier {
-    distinct: Distinct,
+    distinct: Option<Distinct>,
+    allow_empty: bool,
     puzzles: bool,
     shared_solutions: bool,
     stats: bool,
@@ -56,24 +56,30 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// A verifier that looks for exact repeats and does not measure bias.
+    /// A verifier that does not measure bias. Its repeats are equal boards or solutions, and puzzles
+    /// that an earlier input has in any disguise.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Which boards count as repeats.
+    /// Which boards or solutions count as repeats, within an input and between inputs alike.
     pub fn distinct(self, distinct: Distinct) -> Self {
-        Self { distinct, ..self }
+        Self { distinct: Some(distinct), ..self }
     }
 
-    /// Whether to check each record's puzzle instead of its board. It must have exactly one solution,
-    /// and if the record has a solution it must be that one. Repeats are judged on the solutions.
+    /// Whether an input may have no records. Otherwise that is a fault.
+    pub fn allow_empty(self, allow_empty: bool) -> Self {
+        Self { allow_empty, ..self }
+    }
+
+    /// Whether a board that stands alone must be a puzzle with exactly one solution, instead of a
+    /// solved board. Where a record has both a puzzle and a solution, both are always checked.
     pub fn puzzles(self, puzzles: bool) -> Self {
         Self { puzzles, ..self }
     }
 
     /// Whether different puzzles may have the same solution, so that only equal puzzles are repeats.
-    /// It needs [`Verifier::puzzles`] and [`Distinct::Exact`].
+    /// It does not go with [`Distinct::Symmetry`].
     pub fn shared_solutions(self, shared_solutions: bool) -> Self {
         Self { shared_solutions, ..self }
     }
@@ -95,23 +101,19 @@ impl Verifier {
     }
 
     /// Checks inputs as one collection. Each is a name for the report, and the result of opening
-    /// it. They are taken one at a time, so a lazy iterator keeps just one file open.
+    /// it. They are taken one at a time, so a lazy iterator keeps just one file open. The last may be
+    /// [references](Source::reference) to check the others against.
     ///
     /// # Errors
     ///
     /// [`Error::InvalidSetting`], [`Error::Threads`] and [`Error::OutOfMemory`]. An input that
     /// cannot be read is a [`Fault`](crate::Fault), and the others are still checked.
-    pub fn verify<Name: Into<String>, R: Read + Send>(
+    pub fn verify<'a, Name: Into<String>, S: Into<Source<'a>>>(
         &self,
-        inputs: impl IntoIterator<Item = (Name, io::Result<R>), IntoIter: Send>,
+        inputs: impl IntoIterator<Item = (Name, io::Result<S>), IntoIter: Send + 'a>,
     ) -> Result<Report, Error> {
-        let wanted = if self.puzzles { Wanted::Both } else { Wanted::Boards };
-        let mut inputs = Inputs::new(inputs.into_iter(), wanted);
-        self.run(|batch| {
-            inputs.read(|reader| {
-                if self.puzzles { batch.read_puzzles(reader) } else { batch.read_boards(reader) }
-            })
-        })
+        let mut inputs = Inputs::new(inputs.into_iter(), false);
+        self.run(&mut |batch| inputs.fill(&mut batch.chunk, BATCH_ENTRIES))
     }
 
     /// Checks puzzles whose solutions are the boards of another input, in order. Both are streamed,
@@ -120,26 +122,19 @@ impl Verifier {
     /// # Errors
     ///
     /// Those of [`Verifier::verify`].
-    pub fn verify_with_solutions<Name: Into<String> + Send, R: Read + Send>(
+    pub fn verify_with_solutions<'a, Name: Into<String>, S: Into<Source<'a>>>(
         &self,
-        puzzles: (Name, io::Result<R>),
-        solutions: (Name, io::Result<R>),
+        puzzles: (Name, io::Result<S>),
+        solutions: (Name, io::Result<S>),
     ) -> Result<Report, Error> {
-        let mut puzzles = Inputs::new([puzzles].into_iter(), Wanted::Puzzles);
-        let mut solutions = Inputs::new([solutions].into_iter(), Wanted::Boards);
-        let report = self.puzzles(true).run(|batch| {
-            let Some(origin) = puzzles.read(|reader| batch.read_puzzles(reader)) else {
-                return solutions.read(|reader| batch.read_strays(reader));
-            };
-            let (wanted, mut entries) = (batch.records.len(), Vec::new());
-            let from = solutions.read(|reader| {
-                reader.take(wanted).try_for_each(|entry| entry.map(|entry| entries.push(entry)))?;
-                Ok(entries.len() == wanted)
-            });
-            batch.solutions = Some((from.unwrap_or_default(), entries));
-            Some(origin)
+        let puzzles: (String, io::Result<Source>) = (puzzles.0.into(), puzzles.1.map(S::into));
+        let mut puzzles = Inputs::new([puzzles].into_iter(), false);
+        let mut answers = Answers::new(solutions.0.into(), solutions.1.map(S::into));
+        let report = self.run(&mut |batch| {
+            let has_more = puzzles.fill(&mut batch.chunk, BATCH_ENTRIES);
+            has_more.then(|| answers.fill(batch)).is_some()
         })?;
-        Ok(Report { without_puzzles: Vec::new(), ..report })
+        answers.finish(report)
     }
 
     /// Checks boards that are in memory: grids, or any 81 cells. With [`Verifier::puzzles`] they are
@@ -163,9 +158,7 @@ impl Verifier {
         &self,
         boards: impl IntoIterator<Item: Into<[u8; 81]>, IntoIter: Send>,
     ) -> Result<Report, Error> {
-        self.run_in_memory(
-            boards.into_iter().map(|board| Boards { board: Ok(board.into()), puzzle: None }),
-        )
+        self.run_in_memory(boards.into_iter().map(|board| (board.into(), None)))
     }
 
     /// Checks puzzles that are in memory, each with the solution that it claims.
@@ -186,84 +179,23 @@ impl Verifier {
         &self,
         pairs: impl IntoIterator<Item = (P, S), IntoIter: Send>,
     ) -> Result<Report, Error> {
-        let boards = |(puzzle, solution): (P, S)| Boards {
-            board: Ok(solution.into()),
-            puzzle: Some(Ok(puzzle.into())),
-        };
-        self.puzzles(true).run_in_memory(pairs.into_iter().map(boards))
+        let pairs =
+            pairs.into_iter().map(|(puzzle, solution)| (puzzle.into(), Some(solution.into())));
+        self.puzzles(true).run_in_memory(pairs)
     }
 
-    fn run_in_memory(&self, all: impl Iterator<Item = Boards> + Send) -> Result<Report, Error> {
-        let mut all = all.zip((0..).map(Place::Index)).fuse();
-        self.run(|batch| {
-            let mut part = all.by_ref().take(BATCH_ENTRIES).peekable();
-            part.peek()?;
-            for (boards, start) in part {
-                let mut record = Record::lone(start, boards.board);
-                record.boards = boards;
-                if self.puzzles {
-                    batch.records.push(record)
-                } else {
-                    batch.add(record.into(), false)
-                }
-            }
-            Some(Origin { name: "memory".into(), ..Origin::default() })
-        })
-    }
-
-    /// `fill` reads the next part into an empty batch, or gives `None` after the last.
-    fn run(
+    fn run_in_memory(
         &self,
-        mut fill: impl FnMut(&mut Batch) -> Option<Origin> + Send,
+        all: impl Iterator<Item = ([u8; 81], Option<[u8; 81]>)> + Send,
     ) -> Result<Report, Error> {
-        if self.shared_solutions && !(self.puzzles && self.distinct == Distinct::Exact) {
-            let reason = "shared-solutions needs puzzles, and does not go with distinct symmetry, which compares solutions";
-            return Err(Error::setting(&["shared-solutions", "puzzles", "distinct"], reason));
-        }
-        let workers = pipeline::reading_workers(self.threads)?;
-        let in_flight =
-            (workers * BATCHES_PER_WORKER) as u64 * BATCH_BYTES * if self.puzzles { 3 } else { 1 };
-        memory::ensure_for_run(
-            if self.force { 0 } else { in_flight },
-            pipeline::threads_for(workers),
-        )?;
-        let size = Size::growing(workers).force(self.force);
-        let seen =
-            Seen { set: FirstSeen::new(self.distinct, size), board_store: BoardStore::default() };
-        let mut next_position = 0;
-        let claim = |batch: &mut Batch| {
-            batch.clear();
-            batch.first = next_position;
-            next_position += BATCH_ENTRIES as u64;
-            fill(batch).map(|origin| batch.origin = origin).is_some()
+        let record = |(index, (board, solution)): (u64, (_, Option<_>))| {
+            Record::new(Place::Index(index), Ok(board), solution.map(Ok))
         };
-        let mut totals = Totals::new(self, &seen);
-        Pipeline::new(workers)?.run(
-            Pace::Quick,
-            claim,
-            |batch, scratch| self.examine(&seen, batch, scratch),
-            |batch| totals.add(batch),
-        )?;
-        Ok(totals.finish())
-    }
-
-    fn examine(
-        &self,
-        Seen { set, board_store }: &Seen,
-        batch: &mut Batch,
-        by_shard: &mut ByShard,
-    ) -> Result<(), Error> {
-        if self.puzzles {
-            batch.solve_puzzles()?;
-        }
-        batch.tally = self.stats.then(|| Tally::of(&batch.grids));
-        board_store.add(batch)?;
-        set.insert(
-            batch.first,
-            &batch.grids,
-            |at| board_store.grid(at),
-            by_shard,
-            &mut batch.repeats,
-        )
+        let mut records = (0..).zip(all).map(record).fuse();
+        self.run(&mut |batch| {
+            batch.chunk.name = "memory".into();
+            batch.given.splice(.., records.by_ref().take(BATCH_ENTRIES));
+            !batch.given.is_empty()
+        })
     }
 }

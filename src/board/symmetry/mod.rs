@@ -38,43 +38,83 @@ impl Grid {
     /// ```
     #[must_use]
     pub fn minlex(&self) -> Self {
+        let mut best = [u8::MAX; 81];
+        self.each_promising_move(|cells, _| best = best.min(cells));
+        Self::from_solved(best)
+    }
+
+    /// The smallest image of some of its cells, with 0 for the others, under the moves that take it to
+    /// its minlex form. There are several such moves only if it has automorphisms.
+    pub(crate) fn smallest_image(&self, clues: &Cells) -> Cells {
+        let mut best = ([u8::MAX; 81], [u8::MAX; 81]);
+        self.each_promising_move(|cells, Move { is_transposed, rows, columns }| {
+            if cells <= best.0 {
+                let (row_step, column_step) = if is_transposed { (1, 9) } else { (9, 1) };
+                let source =
+                    |cell: usize| row_step * rows[cell / 9] + column_step * columns.at(cell % 9);
+                let image =
+                    std::array::from_fn(
+                        |cell| if clues[source(cell)] == 0 { 0 } else { cells[cell] },
+                    );
+                best = best.min((cells, image));
+            }
+        });
+        best.1
+    }
+
+    /// Visits each move that gives the smallest top band, with the grid that it gives.
+    #[inline(always)]
+    fn each_promising_move(&self, mut visit: impl FnMut(Cells, Move)) {
         let (table, transposed) = (&*BANDS, self.transposed());
-        let views = [self.rows().as_chunks().0, transposed.rows().as_chunks().0];
-        let band = |view: usize, band: usize| -> &BandCells { &views[view][band % 3] };
+        let views = [self.rows(), transposed.rows()];
         let mut reduced = [Reduced::default(); 6];
         for (place, reduced) in reduced.iter_mut().enumerate() {
-            *reduced = Reduced::of(band(place / 3, place));
+            *reduced = Reduced::of(&views[place / 3].as_chunks().0[place % 3]);
         }
         let smallest = reduced.iter().map(|&band| table.class(band)).min();
 
-        let mut best = [u8::MAX; 81];
         for place in (0..6).filter(|&place| Some(table.class(reduced[place])) == smallest) {
-            let [top, lower @ ..] = [0, 1, 2].map(|later| band(place / 3, place + later));
+            let [top, lower @ ..] = [0, 1, 2].map(|later| (place + later) % 3 * 3);
             for (row_order, columns) in table.moves(reduced[place]) {
-                best = best.min(arrange(reorder(&top.each_ref(), row_order), lower, columns));
+                let top = reorder(&[top, top + 1, top + 2], row_order);
+                let (cells, rows) = arrange(views[place / 3], top, lower, columns);
+                visit(cells, Move { is_transposed: place >= 3, rows, columns });
             }
         }
-        Self::from_solved(best)
     }
 }
 
-/// The smallest grid with this top band and this order of columns.
-fn arrange(top: [&Row; 3], lower: [&BandCells; 2], columns: Nibbles) -> Cells {
-    let labels = Nibbles::inverse_of(|column| top[0][columns.at(column)].into());
-    let label = |row: &Row, column| labels.at(row[columns.at(column)].into());
+/// For each row and column of an image, the one that it comes from after any transposing.
+struct Move {
+    is_transposed: bool,
+    rows: [usize; 9],
+    columns: Nibbles,
+}
+
+/// The smallest grid with these top rows and this order of columns, and the order of its rows.
+/// `lower` has the first row of each other band.
+#[inline(always)]
+fn arrange(
+    grid: &[Row; 9],
+    top: [usize; 3],
+    lower: [usize; 2],
+    columns: Nibbles,
+) -> (Cells, [usize; 9]) {
+    let labels = Nibbles::inverse_of(|column| grid[top[0]][columns.at(column)].into());
+    let label = |row: usize, column| labels.at(grid[row][columns.at(column)].into());
     // Sorts a band's rows by their first digits, and keeps which row each was in the low bits.
     let sorted =
-        |band: usize| sort([0, 1, 2].map(|row| label(&lower[band][row], 0) << 4 | band << 2 | row));
-    let (middle, bottom) = ordered(sorted(0), sorted(1));
-    let lower_rows = middle.into_iter().chain(bottom).map(|key| &lower[key >> 2 & 1][key & 3]);
+        |first: usize| sort([first, first + 1, first + 2].map(|row| label(row, 0) << 4 | row));
+    let (middle, bottom) = ordered(sorted(lower[0]), sorted(lower[1]));
+    let rows: [usize; 9] = std::array::from_fn(|row| [top, middle, bottom][row / 3][row % 3] & 15);
 
     let mut cells = [0; 81];
-    for (digits, row) in cells.chunks_exact_mut(9).zip(top.into_iter().chain(lower_rows)) {
+    for (digits, row) in cells.chunks_exact_mut(9).zip(rows) {
         for (column, digit) in digits.iter_mut().enumerate() {
             *digit = label(row, column) as u8 + 1;
         }
     }
-    cells
+    (cells, rows)
 }
 
 /// Sorts without a branch.
@@ -122,6 +162,29 @@ mod tests {
         let mut rng = TestRng::new(7);
         for grid in (0..12).map(|_| rng.grid()).chain(symmetric_grids()) {
             assert_eq!(grid.minlex(), exhaustive(&grid).0);
+        }
+    }
+
+    #[test]
+    fn the_smallest_image_is_shared_by_disguises_alone_on_grids_with_automorphisms_too() {
+        let (mut rng, mut grids) = (TestRng::new(33), TestRng::new(34));
+        let mut seen = std::collections::HashSet::new();
+        for (seed, grid) in
+            (0..).zip((0..500).map(|_| grids.grid()).chain(symmetric_grids().repeat(50)))
+        {
+            let puzzle = crate::Puzzle::dig(&grid, seed);
+            let canonical = puzzle.canonical().unwrap();
+            assert_eq!(
+                (canonical.solve(), canonical.clues()),
+                (Some(grid.minlex()), puzzle.clues())
+            );
+            assert_eq!(canonical.rating(), puzzle.rating());
+            for _ in 0..5 {
+                let disguised = rng.equivalent_puzzle(&puzzle);
+                assert_eq!(disguised.canonical(), Some(canonical));
+                assert!(disguised.solve() != Some(grid.minlex()) || canonical <= disguised);
+            }
+            assert!(seen.insert(canonical), "{puzzle}");
         }
     }
 

@@ -3,35 +3,36 @@
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-use sudoku_mill::{AugmentReport, Augmenter, Progress, PuzzleFormat};
+use sudoku_mill::internals::Subject;
+use sudoku_mill::{AugmentReport, Augmenter, Error, Output, PuzzleFormat};
 
-use crate::cli::choice::Choice;
-use crate::cli::conversion::Conversion;
+use crate::cli::conversion::{Conversion, Converter};
+use crate::cli::inputs::Inputs;
+use crate::cli::manifest::Manifest;
 use crate::cli::numbers::{self, counted, rough};
-use crate::cli::options::{Details, Running, Seed};
-use crate::cli::progress::Bar;
-use crate::cli::{Failure, inputs, say};
+use crate::cli::options::{Details, Seed, headings};
+use crate::cli::{Failure, extension, findings, say};
 
 const EXAMPLES: &str = "\
 Examples:
   sudoku-mill augment train.csv --copies 1k --seed 7 -o copies.csv
-  sudoku-mill augment 17.txt --copies 4 --clues 17-34 --format npy -o train.npy
+  sudoku-mill augment 17.txt --copies 4 --clues 17-34 \\
+      --split train=90,test=10 -o 'data/{split}.npy'";
 
+const NOTES: &str = "\
 A copy is the puzzle and its solution with digits relabelled, with rows, columns, bands and stacks \
-moved, and perhaps transposed. The original is not among them. Copies of one puzzle are the same \
-puzzle: split a dataset first, and then augment it.
+moved, and perhaps transposed. The original is not among them. --split keeps all copies of a puzzle \
+in one part.
 
-A copy depends only on the seed, its source's place and its own number. So fewer copies are the \
-first of more, and a longer input only adds rows.
+A copy depends only on the seed, its source's place and its own number. So with the same seed, \
+--copies 10 gives the first ten of --copies 100, and a longer input only adds rows.
 
-Exit codes: 0 every record gave its copies, 3 the output is complete but some could not be read, \
-have no solution or several, or have too many clues, 1 the run failed, 2 bad usage.";
+Exit code 3 means that the output is complete, but some records gave no copies or claim a wrong \
+solution. A record gives none if it cannot be read, has no solution or several, or has too many clues.";
 
 #[derive(clap::Args)]
-#[command(after_long_help = EXAMPLES)]
+#[command(before_long_help = EXAMPLES, after_long_help = NOTES, next_help_heading = headings::COPIES)]
 pub struct Args {
-    #[command(flatten)]
-    conversion: Conversion,
     /// How many of each puzzle: 1000, 1e3 or 1k
     #[arg(long, value_name = "K", default_value = "1", value_parser = numbers::count, allow_hyphen_values = true)]
     copies: u64,
@@ -42,53 +43,81 @@ pub struct Args {
     /// From 17 to 81. From a range, each copy draws its number evenly from those that its source allows.
     #[arg(long, value_name = "N", value_parser = numbers::clues, allow_hyphen_values = true)]
     clues: Option<RangeInclusive<u8>>,
-    /// How copies are written; line, grid and pretty have the puzzles alone
-    #[arg(long, value_name = "F", default_value = "csv", value_parser = PuzzleFormat::parser())]
-    format: PuzzleFormat,
+    #[command(flatten, next_help_heading = None)]
+    conversion: Conversion,
     #[command(flatten)]
     details: Details,
-    #[command(flatten)]
-    running: Running,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let (started, seed) = (Instant::now(), self.seed.get()?);
+        let Conversion { output, writing, running, .. } = &self.conversion;
+        let format = extension::format(self.details.format, output)?.unwrap_or(PuzzleFormat::Csv);
         let augmenter = Augmenter::new(seed)
             .copies(self.copies)
             .clues(self.clues.clone())
-            .layout(self.details.layout(self.format))
-            .threads(self.running.threads);
-        let report = self.conversion.run(
-            ("augment", self.format),
-            augmenter.check(),
-            true,
-            |inputs, output| {
-                let bar = Bar::of_boards(self.running.quiet || output.is_terminal());
-                // The rest of the input is taken to be like what has been read.
-                let show = |Progress { done, total, .. }| {
-                    bar.show(done, (total as f64 / inputs.share_read()) as u64)
-                };
-                augmenter.augment_seekable(inputs.open(), output, show)
-            },
-        )?;
-
-        inputs::show_faults(&report.faults, report.skipped);
-        if !self.running.quiet {
-            inputs::show_summaries(&report.inputs);
+            .layout(self.details.layout(format))
+            .crlf(writing.crlf)
+            .threads(running.threads);
+        let report = self.conversion.run(&Copying { args: self, seed, format, augmenter })?;
+        findings::show_faults(&report.faults, report.faulty);
+        findings::show_summaries(&report.inputs, running.quiet);
+        if !running.quiet {
             say(summary_line(&report, seed, started.elapsed().as_secs_f64()));
         }
-        if report.is_ok() { Ok(()) } else { Err(Failure::SomeUnsolved) }
+        if report.is_ok() { Ok(()) } else { Err(Failure::FaultyRecords) }
+    }
+}
+
+struct Copying<'a> {
+    args: &'a Args,
+    seed: u64,
+    format: PuzzleFormat,
+    augmenter: Augmenter,
+}
+
+impl Converter for Copying<'_> {
+    const COMMAND: &'static str = "augment";
+
+    type Report = AugmentReport;
+
+    fn format(&self) -> Option<PuzzleFormat> {
+        Some(self.format)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.augmenter.check()
+    }
+
+    fn counts_rows(&self) -> bool {
+        true
+    }
+
+    fn convert(&self, inputs: &Inputs, output: Output) -> Result<AugmentReport, Error> {
+        self.augmenter.augment(inputs.open_all(), output)
+    }
+
+    fn rows(report: &AugmentReport) -> &[u64] {
+        &report.parts
+    }
+
+    fn describe(&self, manifest: &mut Manifest) {
+        manifest.number("copies", Some(self.args.copies));
+        manifest.text("seed", Some(self.seed));
+        manifest.text("clues", self.args.clues.as_ref().map(numbers::spelled_span));
+        self.args.details.describe(self.format, Subject::Copied, manifest);
     }
 }
 
 fn summary_line(report: &AugmentReport, seed: u64, seconds: f64) -> String {
     let AugmentReport { records, skipped, copies, .. } = *report;
     format!(
-        "Wrote {copies} cop{} of {} in {seconds:.3} s ({} copies/s), skipped {skipped}, seed {seed}{}",
+        "Wrote {copies} cop{} of {} in {seconds:.3} s ({} copies/s), skipped {skipped}, seed {seed}{}{}",
         if copies == 1 { "y" } else { "ies" },
         counted(records - skipped, "puzzle"),
         rough(copies as f64 / seconds),
+        numbers::wrong_solutions(report.wrong_solutions),
         numbers::passed_over(report.ignored, report.first_ignored.as_ref()),
     )
 }

@@ -1,49 +1,54 @@
 //! The main job: writing boards.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use sudoku_mill::{Error, Format, Generator, Progress, Summary};
+use sudoku_mill::{Error, Format, Generator, Output, Summary};
 
-use crate::cli::Failure;
 use crate::cli::choice::Choice;
-use crate::cli::dataset::Job;
-use crate::cli::manifest::{AnyFormat, Text};
-use crate::cli::options::Dataset;
+use crate::cli::dataset::Product;
+use crate::cli::manifest::Manifest;
+use crate::cli::options::{Dataset, headings};
+use crate::cli::{Failure, extension};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file, or - for stdout
-    #[arg(short, long, value_name = "PATH", default_value = "sudoku.txt")]
-    output: PathBuf,
-    /// How boards are written; the file's extension never picks it
-    #[arg(long, value_name = "F", default_value_t, value_parser = Format::parser())]
-    format: Format,
     #[command(flatten)]
     dataset: Dataset,
+    /// The file, or - for stdout; its extension picks the format
+    #[arg(short, long, value_name = "PATH", default_value = "sudoku.txt", help_heading = headings::OUTPUT)]
+    output: PathBuf,
+    /// How boards are written, whatever the extension [default: grid]
+    #[arg(long, value_name = "F", value_parser = Format::parser(), help_heading = headings::OUTPUT)]
+    format: Option<Format>,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        self.format.warn_unless_fits(&self.output);
-        self.dataset.write(&self.output, AnyFormat::Boards(Text(self.format)), None, |boards| {
-            boards.format(self.format)
-        })
+        let format = extension::format(self.format, &self.output)?.unwrap_or_default();
+        self.dataset.write(&self.output, &Boards(format))
     }
 }
 
-impl Job for Generator {
+struct Boards(Format);
+
+impl Product for Boards {
+    const COMMAND: Option<&str> = None;
     const NOUN: &str = "board";
 
-    fn checked_len(&self) -> Result<u128, Error> {
-        self.check().map(|()| self.output_len())
+    fn binary_format(&self) -> Option<String> {
+        matches!(self.0, Format::Npy | Format::Parquet).then(|| self.0.to_string())
     }
 
-    fn write_to(
-        &self,
-        writer: &mut dyn Write,
-        progress: &dyn Fn(Progress),
-    ) -> Result<Summary, Error> {
-        self.write_with_progress(writer, progress)
+    fn checked_len(&self, boards: Generator) -> Result<u128, Error> {
+        let boards = boards.format(self.0);
+        boards.check().map(|()| boards.output_len())
+    }
+
+    fn write(&self, boards: Generator, output: Output) -> Result<Summary, Error> {
+        boards.format(self.0).write(output)
+    }
+
+    fn describe(&self, manifest: &mut Manifest) {
+        manifest.text("format", Some(self.0));
     }
 }

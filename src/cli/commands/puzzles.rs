@@ -1,92 +1,111 @@
 //! The `puzzles` command.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use sudoku_mill::internals::DUG_COLUMNS;
-use sudoku_mill::{Error, Progress, PuzzleFormat, PuzzleGenerator, Summary, Symmetry};
+use sudoku_mill::internals::Subject;
+use sudoku_mill::{Error, Generator, Output, PuzzleFormat, PuzzleGenerator, Summary, Symmetry};
 
-use crate::cli::Failure;
 use crate::cli::choice::Choice;
-use crate::cli::dataset::Job;
-use crate::cli::manifest::{AnyFormat, Columns, PuzzleOptions, Text};
-use crate::cli::options::{Dataset, Details, Digging};
+use crate::cli::dataset::Product;
+use crate::cli::manifest::Manifest;
+use crate::cli::options::{Dataset, Details, Digging, headings};
+use crate::cli::{Failure, extension};
 
 const EXAMPLES: &str = "\
 Examples:
-  sudoku-mill puzzles -c 10k --clues 24-30 --difficulty hard
-  sudoku-mill puzzles -c 1M --seed 7 --format npy --manifest puzzles.json
-  sudoku-mill puzzles -c 1k --min-hardness 100 --columns puzzle,hardness
-  sudoku-mill puzzles -c 1 --symmetry rotate180 --format pretty -o -
+  sudoku-mill puzzles -c 10k --clues 24-30 --difficulty hard -o hard.csv
+  sudoku-mill puzzles -c 1M --split train=90,test=10 -o 'data/{split}.parquet'
+  sudoku-mill puzzles -c 1k --columns puzzle,solution,steps -o steps.jsonl
+  sudoku-mill puzzles -c 1 --symmetry rotate180 --format pretty -o -";
 
+const NOTES: &str = "\
 Every puzzle has exactly one solution: the board that the main job gives for the same options. \
-So two runs with one seed share their solutions, unless --skip parts them.";
+So two runs with one seed share their solutions. To keep sets apart, use --split.";
 
 #[derive(clap::Args)]
-#[command(after_long_help = EXAMPLES)]
+#[command(before_long_help = EXAMPLES, after_long_help = NOTES)]
 pub struct Args {
-    /// The file, or - for stdout [default: puzzles.csv]
-    ///
-    /// The default's extension follows the format: .csv, .jsonl, .npy or .txt.
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
     #[command(flatten)]
     digging: Digging,
     /// The pattern of the clues
-    #[arg(long, value_name = "S", value_parser = Symmetry::parser())]
+    #[arg(long, value_name = "S", value_parser = Symmetry::parser(), help_heading = headings::PUZZLES)]
     symmetry: Option<Symmetry>,
-    /// How they are written; line, grid and pretty have the puzzles alone
-    #[arg(long, value_name = "F", default_value = "csv", value_parser = PuzzleFormat::parser())]
-    format: PuzzleFormat,
-    #[command(flatten)]
-    details: Details,
     #[command(flatten)]
     dataset: Dataset,
+    /// The file, or - for stdout [default: a new puzzles.csv]
+    ///
+    /// Its extension picks the format. The default's extension follows --format, and a file of that
+    /// name is never replaced.
+    #[arg(short, long, value_name = "PATH", help_heading = headings::OUTPUT)]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    details: Details,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let extension = match self.format {
-            PuzzleFormat::Csv | PuzzleFormat::Jsonl | PuzzleFormat::Npy => self.format.to_string(),
-            _ => "txt".into(),
-        };
-        let output = self.output.clone().unwrap_or(format!("puzzles.{extension}").into());
-        self.format.warn_unless_fits(&output);
-        let format = AnyFormat::Puzzles(Text(self.format));
-        self.dataset.write(&output, format, Some(self.options()), |boards| {
-            let puzzles =
-                self.digging.generator(boards).symmetry(self.symmetry.unwrap_or_default());
-            puzzles.layout(self.details.layout(self.format))
-        })
+        let output = self.output.clone().map_or_else(|| self.default_output(), Ok)?;
+        let format = extension::format(self.details.format, &output)?.unwrap_or(PuzzleFormat::Csv);
+        self.dataset.write(&output, &Puzzles { args: self, format })
     }
 
-    fn options(&self) -> PuzzleOptions {
-        let has_columns = matches!(self.format, PuzzleFormat::Csv | PuzzleFormat::Jsonl);
-        let columns = self.details.columns.clone().unwrap_or(DUG_COLUMNS.into());
-        PuzzleOptions {
-            clues: self.digging.spelled_clues(),
-            symmetry: Text(self.symmetry.unwrap_or_default()),
-            difficulty: self.digging.difficulty.map(Text),
-            min_hardness: self.digging.min_hardness,
-            columns: has_columns.then_some(Text(Columns(columns))),
-            blank: Text(self.details.blank),
-            no_header: self.details.no_header,
+    /// The name is so common that a file which has it may well be the user's own.
+    fn default_output(&self) -> Result<PathBuf, Failure> {
+        let name = match self.details.format.unwrap_or(PuzzleFormat::Csv) {
+            format if format.has_columns() || format == PuzzleFormat::Npy => {
+                format!("puzzles.{format}")
+            }
+            _ => "puzzles.txt".into(),
+        };
+        if std::fs::symlink_metadata(&name).is_ok() && self.dataset.writing.split.is_none() {
+            return Err(Failure::Usage(format!(
+                "{name} exists, and is only replaced if you name it\n  \
+                 tip: use -o {name} to replace it, or -o - to print the puzzles"
+            )));
         }
+        Ok(name.into())
     }
 }
 
-impl Job for PuzzleGenerator {
-    const NOUN: &str = "puzzle";
+struct Puzzles<'a> {
+    args: &'a Args,
+    format: PuzzleFormat,
+}
 
-    fn checked_len(&self) -> Result<u128, Error> {
-        self.check().and_then(|()| self.least_output_len())
+impl Puzzles<'_> {
+    fn generator(&self, boards: Generator) -> PuzzleGenerator {
+        let Args { digging, symmetry, details, .. } = self.args;
+        digging
+            .generator(boards)
+            .symmetry(symmetry.unwrap_or_default())
+            .layout(details.layout(self.format))
+    }
+}
+
+impl Product for Puzzles<'_> {
+    const COMMAND: Option<&'static str> = Some("puzzles");
+    const NOUN: &'static str = "puzzle";
+
+    fn binary_format(&self) -> Option<String> {
+        matches!(self.format, PuzzleFormat::Npy | PuzzleFormat::Parquet)
+            .then(|| self.format.to_string())
     }
 
-    fn write_to(
-        &self,
-        writer: &mut dyn Write,
-        progress: &dyn Fn(Progress),
-    ) -> Result<Summary, Error> {
-        self.write_with_progress(writer, progress)
+    fn checked_len(&self, boards: Generator) -> Result<u128, Error> {
+        let puzzles = self.generator(boards);
+        puzzles.check().and_then(|()| puzzles.least_output_len())
+    }
+
+    fn write(&self, boards: Generator, output: Output) -> Result<Summary, Error> {
+        self.generator(boards).write(output)
+    }
+
+    fn describe(&self, manifest: &mut Manifest) {
+        let Args { digging, symmetry, details, .. } = self.args;
+        manifest.text("clues", digging.clues.as_ref().map(crate::cli::numbers::spelled_span));
+        manifest.text("symmetry", Some(symmetry.unwrap_or_default()));
+        manifest.list("difficulty", &digging.difficulty);
+        manifest.number("min_hardness", digging.min_hardness);
+        details.describe(self.format, Subject::Dug, manifest);
     }
 }

@@ -2,75 +2,156 @@
 
 use std::time::Instant;
 
-use sudoku_mill::{PuzzleFormat, SolveReport, Solver};
+use sudoku_mill::internals::Subject;
+use sudoku_mill::{Column, Error, Output, PuzzleFormat, PuzzleLayout, SolveReport, Solver};
 
 use crate::cli::choice::Choice;
-use crate::cli::conversion::Conversion;
-use crate::cli::inputs;
+use crate::cli::conversion::{Conversion, Converter};
+use crate::cli::inputs::Inputs;
+use crate::cli::manifest::Manifest;
 use crate::cli::numbers::{self, counted, rough};
-use crate::cli::options::{Details, Running};
-use crate::cli::{Failure, say};
+use crate::cli::options::{Details, headings};
+use crate::cli::{Failure, extension, findings, say};
 
 const EXAMPLES: &str = "\
 Examples:
   sudoku-mill solve puzzles.txt -o solutions.txt
-  sudoku-mill solve --format csv --columns id,clues,rating puzzles.csv
+  sudoku-mill solve mine.csv --add rating,hardness -o mine.csv
+  sudoku-mill solve puzzles.txt --columns puzzle,clues,rating
+  sudoku-mill solve one.txt --format steps";
 
-Of several solutions the smallest is written, read as an 81-digit number. Only a puzzle with exactly \
-one has a rating and a hardness. One with none, and a record that cannot be read, keep their places: \
-blanks, zeros, an empty field or null.
+const NOTES: &str = "\
+Each record gets one result, in order. Of several solutions the smallest is written, read as an \
+81-digit number. A record with no solution, or that cannot be read, keeps its place: blanks, zeros, \
+an empty field or null. Only a puzzle with exactly one solution has a rating, a hardness and steps.
 
-A program may write one puzzle to a line, with no header, and wait for each answer.
+A program may write one puzzle to a line, and wait for each answer.
 
-Exit codes: 0 every puzzle has a solution, 3 the output is complete but some have none or could \
-not be read, 1 the run failed, 2 bad usage.";
+Exit code 3 means that the output is complete, but some records cannot be read, have no solution or \
+several, or claim a wrong one.";
 
 #[derive(clap::Args)]
-#[command(after_long_help = EXAMPLES)]
+#[command(before_long_help = EXAMPLES, after_long_help = NOTES)]
 pub struct Args {
+    /// Count solutions up to so many [default: 2]
+    ///
+    /// With this, or with the column solution_count, a puzzle with several is no fault.
+    #[arg(long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
+    #[arg(help_heading = headings::PUZZLES)]
+    limit: Option<u64>,
     #[command(flatten)]
     conversion: Conversion,
-    /// How results are written; line, grid and pretty have the solutions alone
-    #[arg(long, value_name = "F", default_value = "line", value_parser = PuzzleFormat::parser())]
-    format: PuzzleFormat,
     #[command(flatten)]
     details: Details,
-    /// Stop counting at so many solutions
-    #[arg(long, value_name = "N", default_value = "2", value_parser = numbers::count, allow_negative_numbers = true)]
-    limit: u64,
-    #[command(flatten)]
-    running: Running,
+    /// Write the input as it is, with these columns added
+    ///
+    /// It takes one file: CSV, TSV, JSON lines, a JSON list of objects, or Parquet. The columns are
+    /// those of --columns, and a faulty record gets empty values. -o may be the input.
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Column::parser())]
+    #[arg(conflicts_with_all = ["columns", "no_header", "crlf", "split"], hide_possible_values = true)]
+    #[arg(help_heading = headings::OUTPUT)]
+    add: Vec<Column>,
 }
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let started = Instant::now();
-        let solver = Solver::new()
-            .layout(self.details.layout(self.format))
-            .limit(self.limit)
-            .threads(self.running.threads);
-        let job = ("solve", self.format);
-        let report =
-            self.conversion.run(job, solver.check(), self.running.quiet, |inputs, output| {
-                solver.solve_seekable(inputs.open(), output)
-            })?;
-
-        inputs::show_faults(&report.faults, report.none + report.unreadable);
-        if !self.running.quiet {
-            inputs::show_summaries(&report.inputs);
+        let (started, running) = (Instant::now(), &self.conversion.running);
+        let report = self.conversion.run(&self.solving()?)?;
+        findings::show_faults(&report.faults, report.faulty);
+        findings::show_summaries(&report.inputs, running.quiet);
+        if !running.quiet {
             say(summary_line(&report, started.elapsed().as_secs_f64()));
         }
-        if report.is_ok() { Ok(()) } else { Err(Failure::SomeUnsolved) }
+        if report.is_ok() { Ok(()) } else { Err(Failure::FaultyRecords) }
+    }
+
+    fn solving(&self) -> Result<Solving<'_>, Failure> {
+        let Conversion { files, output, writing, running, .. } = &self.conversion;
+        let asked = extension::format(self.details.format, output)?;
+        let (format, layout) = match &files[..] {
+            _ if self.add.is_empty() => {
+                let usual = if self.details.columns.is_some() {
+                    PuzzleFormat::Csv
+                } else {
+                    PuzzleFormat::Line
+                };
+                (Some(asked.unwrap_or(usual)), self.details.layout(asked.unwrap_or(usual)))
+            }
+            [input] => {
+                // A name like the input's asks for whatever that really is.
+                let is_alike = extension::of_content(input) == extension::of_content(output);
+                let layout = PuzzleLayout::adding(self.add.clone()).blank(self.details.blank);
+                (
+                    None,
+                    if is_alike { self.details.format } else { asked }
+                        .into_iter()
+                        .fold(layout, PuzzleLayout::format),
+                )
+            }
+            _ => {
+                return Err(Failure::Usage(
+                    "--add writes one file again, so it takes just one input".into(),
+                ));
+            }
+        };
+        let solver = Solver::new().layout(layout).crlf(writing.crlf).threads(running.threads);
+        Ok(Solving {
+            args: self,
+            format,
+            solver: self.limit.into_iter().fold(solver, Solver::limit),
+        })
+    }
+}
+
+struct Solving<'a> {
+    args: &'a Args,
+    format: Option<PuzzleFormat>,
+    solver: Solver,
+}
+
+impl Converter for Solving<'_> {
+    const COMMAND: &'static str = "solve";
+
+    type Report = SolveReport;
+
+    fn format(&self) -> Option<PuzzleFormat> {
+        self.format
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.solver.check()
+    }
+
+    fn counts_rows(&self) -> bool {
+        false
+    }
+
+    fn convert(&self, inputs: &Inputs, output: Output) -> Result<SolveReport, Error> {
+        self.solver.solve(inputs.open_all(), output)
+    }
+
+    fn rows(report: &SolveReport) -> &[u64] {
+        &report.parts
+    }
+
+    fn describe(&self, manifest: &mut Manifest) {
+        let Args { limit, add, details, .. } = self.args;
+        manifest.number("limit", *limit);
+        manifest.list("add", add);
+        match self.format {
+            Some(format) => details.describe(format, Subject::Solved, manifest),
+            None => manifest.text("blank", Some(details.blank)),
+        }
     }
 }
 
 fn summary_line(report: &SolveReport, seconds: f64) -> String {
     let SolveReport { unique, several, none, unreadable, .. } = report;
-    let puzzles = unique + several + none + unreadable;
     format!(
-        "Read {} in {seconds:.3} s ({} puzzles/s): {unique} unique, {several} several, {none} none, {unreadable} unreadable{}",
-        counted(puzzles, "puzzle"),
-        rough(puzzles as f64 / seconds),
+        "Read {} in {seconds:.3} s ({} puzzles/s): {unique} unique, {several} several, {none} none, {unreadable} unreadable{}{}",
+        counted(report.records(), "puzzle"),
+        rough(report.records() as f64 / seconds),
+        numbers::wrong_solutions(report.wrong_solutions),
         numbers::passed_over(report.ignored, report.first_ignored.as_ref()),
     )
 }

@@ -9,17 +9,20 @@
 use std::io;
 
 use super::system::sync;
-use super::temp_file::{Finished, Old};
-use super::{Output, system};
+use super::temp_file::{Finished, Old, TempFile};
+use super::{OutputFile, system};
 use crate::cli::{Failure, signals};
 
-pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<(), Failure> {
+pub fn commit(outputs: impl IntoIterator<Item = OutputFile>) -> Result<(), Failure> {
     let outputs = Vec::from_iter(outputs);
-    for output in outputs.iter().filter(|output| output.sync) {
+    // A file may have appeared under its name while it was being written.
+    let would_replace =
+        |output: &OutputFile| output.temp_file.as_ref().is_some_and(TempFile::would_replace);
+    for output in outputs.iter().filter(|output| output.must_sync || would_replace(output)) {
         sync(&output.file).map_err(|cause| Failure::writing(output, cause))?;
     }
     let mut files = Vec::new();
-    for Output { name, file, temp_file, .. } in outputs {
+    for OutputFile { name, file, temp_file, .. } in outputs {
         let finished = match temp_file {
             Some(temp_file) => temp_file.finish(file, sync).map(Some),
             None => system::close(file).map(|()| None),
@@ -68,19 +71,20 @@ mod tests {
     use std::io::Write;
 
     use super::*;
-    use crate::cli::output::{Care, Target};
+    use crate::cli::output::{Durability, Target};
 
     /// A sync that fails stands in for one that is slow: either way it must not wait for the lock.
     #[cfg(target_os = "linux")]
     #[test]
     fn signals_are_not_held_during_a_sync() {
         let cannot_be_synced = rustix::fs::open(".", rustix::fs::OFlags::PATH, 0.into()).unwrap();
-        let output = Output {
+        let output = OutputFile {
             name: "f".into(),
             file: cannot_be_synced.into(),
             temp_file: None,
-            sync: true,
+            must_sync: true,
             written: 0,
+            written_back: 0,
         };
         let (_as_a_signal_would, (sender, receiver)) =
             (signals::hold(), std::sync::mpsc::channel());
@@ -95,7 +99,8 @@ mod tests {
             let [boards, manifest] = ["boards", "manifest"].map(|name| folder.path().join(name));
             old.inspect(|old| fs::write(&boards, old).unwrap());
             let outputs = [&boards, &manifest].map(|path| {
-                let mut output = Target::find(path).unwrap().open(3, Care::default()).unwrap();
+                let mut output =
+                    Target::find(path).unwrap().open(3, Durability::IfReplacing, false).unwrap();
                 output.write_all(b"new").map(|()| output).unwrap()
             });
             fs::create_dir(&manifest).unwrap();

@@ -11,14 +11,14 @@ mod target;
 mod temp_file;
 
 use std::fmt;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 
 pub use self::commit::commit;
 pub use self::system::stdout;
 pub use self::target::Target;
 use self::temp_file::TempFile;
-use super::patient::Patient;
+use super::blocking::Blocking;
 
 /// What messages call `-`.
 pub const STDOUT: &str = "standard output";
@@ -29,25 +29,33 @@ pub const STDOUT: &str = "standard output";
 const LARGE_FILE_BYTES: u64 = 256 << 20;
 const SMALL_WRITE_BYTES: usize = 32 << 10;
 
-/// How much care an output gets.
-#[derive(Clone, Copy, Default)]
-pub struct Care {
-    /// Whether it must be on the disk, with its name, before the run succeeds.
-    pub sync: bool,
-    /// Whether to start even if the disk seems too full.
-    pub force: bool,
+/// A file that must reach the disk is sent on its way whenever so much more has been written, so that
+/// the disk works while the workers do.
+const WRITE_BACK_BYTES: u64 = 4 << 20;
+
+/// What must be on the disk before a run succeeds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// The file's content, if it replaces another. A power cut must never cost both.
+    IfReplacing,
+    /// Its content, as a manifest vouches for that.
+    Content,
+    /// Its content and its name.
+    WithName,
 }
 
 /// Dropping it without a [`commit()`] leaves an old file as it was, and no new one.
-pub struct Output {
+pub struct OutputFile {
     name: String,
     file: File,
     temp_file: Option<TempFile>,
-    sync: bool,
+    must_sync: bool,
     written: u64,
+    /// How much of that has been sent to the disk.
+    written_back: u64,
 }
 
-impl Output {
+impl OutputFile {
     pub fn is_terminal(&self) -> bool {
         self.file.is_terminal()
     }
@@ -61,18 +69,20 @@ impl Output {
     pub fn is_in_memory(&self) -> bool {
         self.temp_file.is_some() && system::is_in_memory(&self.file)
     }
-
-    /// Whether it adds to that very file, as it does after `>>`.
-    pub fn writes_into(&self, file: &Metadata) -> bool {
-        file.is_file() && self.file.metadata().is_ok_and(|own| system::is_same_file(&own, file))
-    }
 }
 
-impl Write for Output {
+impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let is_large_file = self.temp_file.is_some() && self.written >= LARGE_FILE_BYTES;
         let piece = if is_large_file { bytes.get(..SMALL_WRITE_BYTES) } else { None };
-        Patient(&self.file).write(piece.unwrap_or(bytes)).inspect(|&len| self.written += len as u64)
+        let length = Blocking(&self.file).write(piece.unwrap_or(bytes))?;
+        self.written += length as u64;
+        let whole_steps = self.written - self.written % WRITE_BACK_BYTES;
+        if self.must_sync && self.temp_file.is_some() && whole_steps > self.written_back {
+            system::start_write_back(&self.file, self.written_back..whole_steps);
+            self.written_back = whole_steps;
+        }
+        Ok(length)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -80,13 +90,13 @@ impl Write for Output {
     }
 }
 
-impl Seek for Output {
+impl Seek for OutputFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }
 }
 
-impl fmt::Display for Output {
+impl fmt::Display for OutputFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
@@ -101,7 +111,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("boards");
         let bytes = Vec::from_iter((0..3 * SMALL_WRITE_BYTES + 7).map(|at| (at % 251) as u8));
-        let mut output = Target::find(&path).unwrap().open(0, Care::default()).unwrap();
+        let mut output =
+            Target::find(&path).unwrap().open(0, Durability::IfReplacing, false).unwrap();
         output.written = LARGE_FILE_BYTES - 1;
 
         assert_eq!(output.write(&bytes).unwrap(), bytes.len());

@@ -222,6 +222,16 @@ mod linux {
         }
     }
 
+    /// Has the kernel start to write these bytes to the disk, without waiting for that.
+    #[expect(unsafe_code, reason = "no crate in use wraps this call")]
+    pub fn start_write_back(file: &File, bytes: std::ops::Range<u64>) {
+        let (start, length) = (bytes.start as _, (bytes.end - bytes.start) as _);
+        // SAFETY: the descriptor is open, and the call touches no memory. A failure shows in the sync.
+        unsafe {
+            libc::sync_file_range(file.as_raw_fd(), start, length, libc::SYNC_FILE_RANGE_WRITE)
+        };
+    }
+
     /// Lets a whole batch into a pipe at once. Anything else refuses, which is fine.
     pub fn widen_pipe(file: &File) {
         let _ = rustix::pipe::fcntl_setpipe_size(file, PIPE_BYTES);
@@ -258,6 +268,8 @@ mod not_linux {
     pub fn allocate(file: &File, bytes: u64) -> io::Result<()> {
         file.set_len(bytes)
     }
+
+    pub fn start_write_back(_: &File, _: std::ops::Range<u64>) {}
 
     pub fn widen_pipe(_: &File) {}
 }

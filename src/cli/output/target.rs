@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::temp_file::{self, TempFile};
-use super::{Care, Output, STDOUT, system};
+use super::{Durability, OutputFile, STDOUT, system};
 use crate::cli::failure::{Failure, is_a_folder};
 
 pub struct Target {
@@ -58,20 +58,37 @@ impl Target {
         self.kind == other.kind || both.is_some_and(|(a, b)| system::is_same_file(a, b))
     }
 
-    /// For a file, this also makes sure of the space for so many bytes.
-    pub fn open(self, bytes: u128, care: Care) -> Result<Output, Failure> {
+    /// Whether it leads to that very file.
+    pub fn is_file(&self, file: &Metadata) -> bool {
+        file.is_file() && self.existing.as_ref().is_some_and(|own| system::is_same_file(own, file))
+    }
+
+    /// Whether what is there stays untouched until a new file takes its name.
+    pub fn is_replaced_whole(&self) -> bool {
+        matches!(self.kind, Kind::File(_))
+    }
+
+    /// For a file, this also makes sure of the space for so many bytes, unless it is forced.
+    pub fn open(
+        self,
+        bytes: u128,
+        durability: Durability,
+        force: bool,
+    ) -> Result<OutputFile, Failure> {
         let open = || match &self.kind {
             Kind::Stdout => Ok((system::stdout()?, None)),
             Kind::Inherited(descriptor) => Ok((system::inherited(*descriptor)?, None)),
             Kind::Stream(path) => Ok((File::options().append(true).open(path)?, None)),
             Kind::File(path) => {
-                let (file, temp_file) = TempFile::create(path, self.existing.as_ref(), care)?;
-                temp_file::reserve(&file, bytes, care.force).map(|()| (file, Some(temp_file)))
+                let (file, temp_file) = TempFile::create(path, self.existing.as_ref(), durability)?;
+                temp_file::reserve(&file, bytes, force).map(|()| (file, Some(temp_file)))
             }
         };
         let (file, temp_file) = open().map_err(|cause| Failure::writing(&self, cause))?;
         system::widen_pipe(&file);
-        Ok(Output { name: self.name, file, temp_file, sync: care.sync, written: 0 })
+        let is_replacing = self.is_replaced_whole() && self.existing.is_some();
+        let must_sync = is_replacing || durability != Durability::IfReplacing;
+        Ok(OutputFile { name: self.name, file, temp_file, must_sync, written: 0, written_back: 0 })
     }
 }
 

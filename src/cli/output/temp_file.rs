@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use sudoku_mill::internals::Bytes;
 use tempfile::TempPath;
 
-use super::{Care, access, system};
+use super::{Durability, access, system};
 use crate::cli::signals;
 
 pub struct TempFile {
@@ -32,7 +32,7 @@ impl TempFile {
     pub fn create(
         destination: &Path,
         old: Option<&Metadata>,
-        care: Care,
+        durability: Durability,
     ) -> io::Result<(File, Self)> {
         let folder = folder_of(destination);
         if old.is_some() {
@@ -40,7 +40,9 @@ impl TempFile {
             system::check_writable(destination)?;
         }
         system::check_renaming(folder, old.map(|old| (destination, old)))?;
-        let folder_to_sync = (care.sync && cfg!(unix)).then(|| File::open(folder)).transpose()?;
+        let folder_to_sync = (durability == Durability::WithName && cfg!(unix))
+            .then(|| File::open(folder))
+            .transpose()?;
         // Until it has the old file's rights, nobody else may open it.
         let mode = if old.is_some() { 0o600 } else { 0o666 };
         let (file, hidden_name) = match system::create_unnamed(folder, mode) {
@@ -52,6 +54,10 @@ impl TempFile {
             access::copy(destination, old, &file);
         }
         Ok((file, Self { destination: destination.into(), hidden_name, folder_to_sync }))
+    }
+
+    pub fn would_replace(&self) -> bool {
+        self.destination.exists()
     }
 
     /// An unnamed file gets a hidden name for a moment, as a link cannot replace a file. That
@@ -150,7 +156,7 @@ mod tests {
         fs::write(&destination, "old").unwrap();
         let _ = std::panic::catch_unwind(|| {
             let (mut file, temp_file) =
-                TempFile::create(&destination, None, Care::default()).unwrap();
+                TempFile::create(&destination, None, Durability::IfReplacing).unwrap();
             file.write_all(b"new").unwrap();
             end(file, temp_file);
         });
@@ -164,9 +170,8 @@ mod tests {
         use std::os::unix::fs::MetadataExt;
 
         let (folder, mut links) = (tempfile::tempdir().unwrap(), None);
-        let care = Care { sync: true, force: false };
         let (file, temp_file) =
-            TempFile::create(&folder.path().join("boards"), None, care).unwrap();
+            TempFile::create(&folder.path().join("boards"), None, Durability::WithName).unwrap();
         let has_name = temp_file.hidden_name.is_some();
         temp_file
             .finish(file, |file| file.metadata().map(|file| links = Some(file.nlink())))

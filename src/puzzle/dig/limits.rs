@@ -52,17 +52,17 @@ impl Recipe {
     pub(super) fn check_hardness(&self) -> Result<(), Error> {
         let Some(hardness) = self.min_hardness else { return Ok(()) };
         let reason = if !(1..=MOST_HARDNESS).contains(&hardness) {
-            &format!("min-hardness can be from 1 to {MOST_HARDNESS}")
+            &format!("min_hardness can be from 1 to {MOST_HARDNESS}")
         } else if self.clues.is_some() {
-            "min-hardness gives minimal puzzles, so it does not go with clues"
+            "min_hardness gives minimal puzzles, so it does not go with clues"
         } else if self.symmetry != Symmetry::None {
-            "min-hardness moves single clues, so it needs symmetry none"
+            "min_hardness moves single clues, so it needs symmetry none"
         } else if self.difficulty.is_some_and(|level| level < Difficulty::Expert) {
-            "min-hardness gives expert puzzles, so it does not go with a lower difficulty"
+            "min_hardness gives expert puzzles, so it does not go with a lower difficulty"
         } else {
             return Ok(());
         };
-        Err(Error::setting(&["min-hardness", "clues", "symmetry", "difficulty"], reason))
+        Err(Error::setting(&["min_hardness", "clues", "symmetry", "difficulty"], reason))
     }
 
     /// The numbers of clues to draw from, which are none for minimal puzzles.

@@ -40,9 +40,9 @@ const HIGHER: [(u8, Pattern); 11] = [
 
 /// The pencil marks: the empty cells, and those of them where each digit may stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Marks {
-    pub(super) places: [CellSet; 9],
-    pub(super) empty: CellSet,
+pub(in crate::puzzle) struct Marks {
+    pub(in crate::puzzle) places: [CellSet; 9],
+    pub(in crate::puzzle) empty: CellSet,
 }
 
 /// Gives 4.5 if the rules up to `highest` are not enough.
@@ -68,7 +68,7 @@ pub(super) fn is_expert(puzzle: &Puzzle) -> bool {
 }
 
 impl Marks {
-    pub(super) fn of(puzzle: &Puzzle) -> Self {
+    pub(in crate::puzzle) fn of(puzzle: &Puzzle) -> Self {
         let candidates = Candidates::of(puzzle.cells());
         let clues = candidates.places(SETTLED);
         let mut marks = Self { places: [ALL_CELLS ^ clues; 9], empty: ALL_CELLS ^ clues };
@@ -136,7 +136,7 @@ impl Marks {
     }
 
     #[inline(always)]
-    pub(super) fn place(&mut self, cells: CellSet, digit: usize) {
+    pub(in crate::puzzle) fn place(&mut self, cells: CellSet, digit: usize) {
         self.empty &= !cells;
         self.places.iter_mut().for_each(|places| *places &= !cells);
         cells_in(cells).for_each(|cell| self.places[digit] &= !PEERS[cell]);
@@ -166,7 +166,10 @@ impl Marks {
 
 /// The cells that are in just `count` of these sets, up to three.
 #[inline(always)]
-pub(super) fn cells_in_just(count: usize, sets: impl IntoIterator<Item = CellSet>) -> CellSet {
+pub(in crate::puzzle) fn cells_in_just(
+    count: usize,
+    sets: impl IntoIterator<Item = CellSet>,
+) -> CellSet {
     let mut at_least = [ALL_CELLS, 0, 0, 0, 0];
     for set in sets {
         (1..=count + 1).rev().for_each(|times| at_least[times] |= at_least[times - 1] & set);
@@ -186,16 +189,31 @@ fn add_three((one, two): (CellSet, CellSet), step: u32) -> (CellSet, CellSet) {
 
 /// The cells of a set that are its only ones in their box.
 #[inline(always)]
-fn alone_in_boxes(cells: CellSet) -> CellSet {
+pub(in crate::puzzle) fn alone_in_boxes(cells: CellSet) -> CellSet {
     let (_, crowded) = add_three(add_three((cells, 0), 9), 1);
     cells & !((crowded & BOX_CORNERS) * FIRST_BOX)
 }
 
 /// The same in their row, or in their column.
 #[inline(always)]
-fn alone_in_lines(cells: CellSet) -> CellSet {
+pub(in crate::puzzle) fn alone_in_lines(cells: CellSet) -> CellSet {
     let (_, crowded_rows) = add_three(add_three((cells, 0), 1), 3);
     let (_, crowded_columns) = add_three(add_three((cells, 0), 9), 27);
     cells
         & !(((crowded_rows & LEFT_COLUMN) * TOP_ROW) & ((crowded_columns & TOP_ROW) * LEFT_COLUMN))
+}
+
+/// The cells of a set that are its only ones in any of their houses, and whether it has a cell in
+/// every house.
+#[inline(always)]
+pub(in crate::puzzle) fn survey_houses(cells: CellSet) -> (CellSet, bool) {
+    let by_threes = add_three((cells, 0), 9);
+    let (in_boxes, crowded_boxes) = add_three(by_threes, 1);
+    let (in_columns, crowded_columns) = add_three(by_threes, 27);
+    let (in_rows, crowded_rows) = add_three(add_three((cells, 0), 1), 3);
+    let crowded = ((crowded_boxes & BOX_CORNERS) * FIRST_BOX)
+        & ((crowded_rows & LEFT_COLUMN) * TOP_ROW)
+        & ((crowded_columns & TOP_ROW) * LEFT_COLUMN);
+    let missed = !in_boxes & BOX_CORNERS | !in_rows & LEFT_COLUMN | !in_columns & TOP_ROW;
+    (cells & !crowded, missed == 0)
 }

@@ -22,10 +22,10 @@
 //!
 //! Direct claiming (1.9) is left out, as a lower step always places the same digit.
 
-mod fast;
+pub(super) mod fast;
 pub(crate) mod hardness;
 mod locked;
-mod patterns;
+pub(super) mod patterns;
 #[cfg(test)]
 mod plain;
 mod subsets;
@@ -86,6 +86,10 @@ impl Meter {
 impl Rating {
     pub(crate) const NO_BLANKS: Self = Self(0);
     const HIGHEST: Self = Self(45);
+
+    pub(super) fn from_tenths(tenths: u8) -> Self {
+        Self(tenths)
+    }
 
     /// The rating times ten: 26 for 2.6.
     pub fn tenths(self) -> u8 {

@@ -1,7 +1,8 @@
 //! The fast rater's rules beyond singles.
 //!
-//! Each reads the marks as they were when the singles ran out, and applies every instance that it
-//! finds. That is sound, as a deduction stays true when others have been made.
+//! Each reads the marks as they were when the singles ran out, and offers every move that it finds.
+//! The rater makes them all, which is sound, as a deduction stays true when others have been made.
+//! An explanation takes just one.
 
 use std::cell::OnceCell;
 
@@ -13,11 +14,40 @@ use crate::puzzle::cell_set::{CellSet, HOUSE_CELLS, HOUSES, PEERS, cells_in, hou
 
 const ROWS: usize = 0;
 const COLUMNS: usize = 9;
+const BOXES: usize = 18;
 
 /// Marks in which no hidden single is left. They are laid out in other ways as rules need it.
-pub(super) struct Stuck {
-    pub(super) marks: Marks,
+pub(in crate::puzzle) struct Stuck {
+    pub(in crate::puzzle) marks: Marks,
     layouts: OnceCell<Layouts>,
+}
+
+/// The candidates that show a move: those of these digits in these cells.
+#[derive(Clone, Copy)]
+pub(in crate::puzzle) struct Witness {
+    pub(in crate::puzzle) digits: Digits,
+    pub(in crate::puzzle) cells: CellSet,
+    pub(in crate::puzzle) house: Option<usize>,
+}
+
+/// What takes the moves that a rule finds.
+pub(in crate::puzzle) trait Moves {
+    fn place(&mut self, cell: CellSet, digit: usize, witness: Witness);
+
+    /// Not all of those candidates need be there, or any.
+    fn remove(&mut self, digits: Digits, cells: CellSet, witness: Witness);
+}
+
+impl Moves for Marks {
+    #[inline(always)]
+    fn place(&mut self, cell: CellSet, digit: usize, _: Witness) {
+        Self::place(self, cell, digit);
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, digits: Digits, cells: CellSet, _: Witness) {
+        members(digits).for_each(|digit| self.places[digit] &= !cells);
+    }
 }
 
 struct Layouts {
@@ -49,7 +79,7 @@ impl Layouts {
 }
 
 impl Stuck {
-    pub(super) fn at(marks: Marks) -> Self {
+    pub(in crate::puzzle) fn at(marks: Marks) -> Self {
         Self { marks, layouts: OnceCell::new() }
     }
 
@@ -62,59 +92,71 @@ impl Stuck {
     }
 
     /// With no hidden single left, a box that gains one must have lost a place to the pointing.
-    pub(super) fn direct_pointing(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn direct_pointing(&self, moves: &mut impl Moves) {
         for (digit, &places) in self.marks.places.iter().enumerate() {
             let pointed_at = [OF_ROWS.pointed_at(places), OF_COLUMNS.pointed_at(places)];
             for (kind_of_line, cells) in pointed_at.into_iter().enumerate() {
                 for [lines @ .., square] in cells_in(cells).map(houses_of) {
                     let off_the_line = places & HOUSES[square] & !HOUSES[lines[kind_of_line]];
                     if off_the_line.is_power_of_two() {
-                        marks.place(off_the_line, digit);
+                        let line = HOUSES[lines[kind_of_line]];
+                        let points = |&house: &usize| {
+                            let cells = places & HOUSES[house];
+                            house != square && cells != 0 && cells & !line == 0
+                        };
+                        let house = (BOXES..BOXES + 9).find(points);
+                        let cells = house.map_or(0, |house| HOUSES[house]);
+                        moves.place(
+                            off_the_line,
+                            digit,
+                            Witness { digits: 1 << digit, cells, house },
+                        );
                     }
                 }
             }
         }
     }
 
-    pub(super) fn pointing(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn pointing(&self, marks: &mut Marks) {
         for places in &mut marks.places {
             *places &= !(OF_ROWS.pointed_at(*places) | OF_COLUMNS.pointed_at(*places));
         }
     }
 
-    pub(super) fn claiming(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn claiming(&self, marks: &mut Marks) {
         for places in &mut marks.places {
             *places &= !(OF_ROWS.claimed_from(*places) | OF_COLUMNS.claimed_from(*places));
         }
     }
 
-    pub(super) fn direct_hidden_set<const N: usize>(&self, marks: &mut Marks) {
-        each_subset::<N>(self.places(), |Subset { lane: house, union: taken, .. }| {
+    pub(in crate::puzzle) fn direct_hidden_set<const N: usize>(&self, moves: &mut impl Moves) {
+        each_subset::<N>(self.places(), |Subset { lane: house, chosen: digits, union: taken }| {
             for (digit, places) in self.places().iter().enumerate() {
                 if (places[house] & !taken).is_power_of_two() {
-                    marks.place(cells_of(house, places[house] & !taken), digit);
+                    let cell = cells_of(house, places[house] & !taken);
+                    moves.place(cell, digit, in_house(house, digits, taken));
                 }
             }
         });
     }
 
-    pub(super) fn hidden_set<const N: usize>(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn hidden_set<const N: usize>(&self, moves: &mut impl Moves) {
         each_subset::<N>(self.places(), |Subset { lane: house, chosen: digits, union: taken }| {
-            remove(marks, ALL ^ digits, cells_of(house, taken));
+            moves.remove(ALL ^ digits, cells_of(house, taken), in_house(house, digits, taken));
         });
     }
 
-    pub(super) fn naked_set<const N: usize>(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn naked_set<const N: usize>(&self, moves: &mut impl Moves) {
         each_subset::<N>(
             &self.layouts().digits_in_houses,
             |Subset { lane: house, chosen: own, union: digits }| {
-                remove(marks, digits, cells_of(house, ALL ^ own));
+                moves.remove(digits, cells_of(house, ALL ^ own), in_house(house, digits, own));
             },
         );
     }
 
     /// An X-wing or a swordfish. Each digit has a lane for rows as its base, and one for columns.
-    pub(super) fn fish<const N: usize>(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn fish<const N: usize>(&self, moves: &mut impl Moves) {
         let mut sets = Sets::default();
         for (digit, places) in self.places().iter().enumerate() {
             for (line, set) in sets.iter_mut().enumerate() {
@@ -127,12 +169,17 @@ impl Stuck {
         };
         each_subset::<N>(&sets, |Subset { lane, chosen: bases, union: crosses }| {
             let (base, cross) = if lane < COLUMNS { (ROWS, COLUMNS) } else { (COLUMNS, ROWS) };
-            marks.places[lane - base] &= lines(base, bases) | !lines(cross, crosses);
+            let (digits, cells) = (1 << (lane - base), lines(base, bases));
+            moves.remove(
+                digits,
+                lines(cross, crosses) & !cells,
+                Witness { digits, cells, house: None },
+            );
         });
     }
 
     /// An XY-wing or an XYZ-wing, whose pivot has `N` digits.
-    pub(super) fn wing<const N: usize>(&self, marks: &mut Marks) {
+    pub(in crate::puzzle) fn wing<const N: usize>(&self, moves: &mut impl Moves) {
         let (digits, pairs) = (&self.layouts().digits, cells_in_just(2, self.marks.places));
         for pivot in cells_in(cells_in_just(N, self.marks.places)) {
             // A pincer has all of the pivot's digits but one.
@@ -144,7 +191,9 @@ impl Stuck {
                     let (needed, seen) =
                         if N == 2 { (a ^ b, CellSet::MAX) } else { (a | b, PEERS[pivot]) };
                     if needed == digits[pivot] {
-                        remove(marks, a & b, PEERS[first] & PEERS[second] & seen);
+                        let cells = 1 << pivot | 1 << first | 1 << second;
+                        let witness = Witness { digits: ALL, cells, house: None };
+                        moves.remove(a & b, PEERS[first] & PEERS[second] & seen, witness);
                     }
                 }
             }
@@ -156,6 +205,7 @@ fn cells_of(house: usize, places: Nine) -> CellSet {
     members(places).fold(0, |cells, place| cells | 1 << HOUSE_CELLS[house][place])
 }
 
-fn remove(marks: &mut Marks, digits: Digits, cells: CellSet) {
-    members(digits).for_each(|digit| marks.places[digit] &= !cells);
+#[inline(always)]
+fn in_house(house: usize, digits: Digits, places: Nine) -> Witness {
+    Witness { digits, cells: cells_of(house, places), house: Some(house) }
 }

@@ -1,25 +1,25 @@
 //! The `bench` command: times the real pipeline at several thread counts.
 
-mod job;
 mod machine;
 mod results;
 mod times;
+mod workload;
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::Format;
+use sudoku_mill::{Error, Format};
 
-use self::job::Job;
 use self::machine::Machine;
 use self::results::{Measured, Results};
 use self::times::Times;
+use self::workload::Workload;
 use crate::cli::choice::Choice;
-use crate::cli::digest::Hashing;
+use crate::cli::digest::Hasher;
 use crate::cli::options::{Digging, Search};
-use crate::cli::output::{Care, Target};
+use crate::cli::output::{Durability, Target};
 use crate::cli::progress::Bar;
 use crate::cli::{Failure, numbers, print, print_json, say};
 
@@ -31,8 +31,9 @@ Examples:
   sudoku-mill bench
   sudoku-mill bench --threads 1-4,8 -c 10M --method uniform
   sudoku-mill bench --puzzles --difficulty expert
-  sudoku-mill bench --dir /mnt/disk --json
+  sudoku-mill bench --dir /mnt/disk --json";
 
+const NOTES: &str = "\
 Runs are interleaved, after one warm-up, and every thread count must give the same bytes. Speed-up \
 is over the smallest. It warns of runs that are too short or too spread, and of a busy machine.
 
@@ -40,7 +41,7 @@ With --json, each of the runs has threads, workers, seconds (the median), cpu_se
 boards_per_second, speedup and efficiency.";
 
 #[derive(clap::Args)]
-#[command(after_long_help = EXAMPLES)]
+#[command(before_long_help = EXAMPLES, after_long_help = NOTES)]
 #[command(mut_group("Digging", |group| group.args(["clues", "difficulty", "min_hardness"]).requires("puzzles")))]
 pub struct Args {
     /// Thread counts, such as 1,2,4 or 1-4,8
@@ -84,20 +85,24 @@ impl Args {
         }
         let machine = Machine::detect();
         let thread_counts = thread_counts(&self.threads, machine.cores);
-        let explain = |cause| self.search.explain(cause, &self.place());
-        let job = Job::new(self, thread_counts[thread_counts.len() - 1]).map_err(explain)?;
-        let bytes = job.bytes;
+        let explain = |cause| match cause {
+            Error::Io(cause) => Failure::writing(self.place(), cause),
+            cause => self.search.explain(cause),
+        };
+        let workload =
+            Workload::new(self, thread_counts[thread_counts.len() - 1]).map_err(explain)?;
+        let bytes = workload.bytes;
 
         // The warm-up, the timed runs, and a last run at each thread count for its digest.
         let (bar, runs) =
             (Bar::of_runs(), 1 + (u64::from(self.runs) + 1) * thread_counts.len() as u64);
         bar.show(0, runs);
         let run = |threads, output: &mut dyn Write| {
-            job.write(threads, output).map(|()| bar.step()).map_err(explain)
+            workload.write(threads, output).map(|()| bar.advance(1)).map_err(explain)
         };
         self.time(bytes, |output| run(thread_counts[thread_counts.len() - 1], output))?;
         let mut rows = Vec::from_iter(thread_counts.iter().map(|&threads| {
-            let workers = job.workers(threads).unwrap_or(threads);
+            let workers = workload.workers(threads).unwrap_or(threads);
             Measured { threads, workers, wall: Times::default(), cpu: Times::default() }
         }));
         let mut floor = self.dir.as_ref().map(|_| Times::default());
@@ -120,7 +125,7 @@ impl Args {
 
         let results = Results {
             args: self,
-            count: job.count,
+            count: workload.count,
             machine,
             bytes: bytes as u64,
             sha256,
@@ -145,7 +150,9 @@ impl Args {
     ) -> Result<(f64, Option<f64>), Failure> {
         let (started, cpu_before) = (Instant::now(), machine::cpu_seconds());
         let mut output: Box<dyn Write> = match &self.dir {
-            Some(folder) => Box::new(Target::scratch(folder)?.open(bytes, Care::default())?),
+            Some(folder) => {
+                Box::new(Target::scratch(folder)?.open(bytes, Durability::IfReplacing, false)?)
+            }
             None => Box::new(io::sink()),
         };
         write(&mut output)?;
@@ -185,9 +192,8 @@ fn common_digest(
     write: impl Fn(usize, &mut dyn Write) -> Result<(), Failure>,
 ) -> Result<String, Failure> {
     let digest = |threads| {
-        let mut output =
-            Hashing::new(io::sink()).map_err(|cause| Failure::writing("a digest", cause))?;
-        write(threads, &mut output).map(|()| output.finish())
+        let mut output = Hasher::new().map_err(|cause| Failure::writing("a digest", cause))?;
+        write(threads, &mut output).map(|()| output.finish().sha256)
     };
     let first = digest(thread_counts[0])?;
     for &threads in &thread_counts[1..] {

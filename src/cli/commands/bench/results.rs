@@ -3,13 +3,12 @@
 use std::fmt;
 
 use serde::Serialize;
-use sudoku_mill::{Difficulty, Distinct, Method, PuzzleFormat};
+use sudoku_mill::PuzzleFormat;
 
 use super::Args;
 use super::machine::Machine;
 use super::times::Times;
-use crate::cli::manifest::{AnyFormat, Text};
-use crate::cli::numbers::{counted, rough};
+use crate::cli::numbers::{counted, rough, spelled_span};
 
 /// The length of the fastest row's bar.
 const BAR_WIDTH: f64 = 7.0;
@@ -47,9 +46,9 @@ pub struct Summary<'a> {
     cores: usize,
     kernel: &'a str,
     count: u64,
-    method: Text<Method>,
-    distinct: Text<Distinct>,
-    format: AnyFormat,
+    method: String,
+    distinct: String,
+    format: String,
     #[serde(flatten)]
     puzzles: Option<Puzzles>,
     bytes: u64,
@@ -62,7 +61,7 @@ pub struct Summary<'a> {
 struct Puzzles {
     puzzles: bool,
     clues: Option<String>,
-    difficulty: Option<Text<Difficulty>>,
+    difficulty: Option<String>,
     min_hardness: Option<u32>,
 }
 
@@ -148,13 +147,13 @@ impl Results<'_> {
             cores: self.machine.cores,
             kernel: self.machine.kernel,
             count: self.count,
-            method: Text(search.method),
-            distinct: Text(search.distinct),
+            method: search.method.to_string(),
+            distinct: search.distinct.to_string(),
             format: self.format(),
             puzzles: self.args.puzzles.then(|| Puzzles {
                 puzzles: true,
-                clues: digging.spelled_clues(),
-                difficulty: digging.difficulty.map(Text),
+                clues: digging.clues.as_ref().map(spelled_span),
+                difficulty: self.levels(),
                 min_hardness: digging.min_hardness,
             }),
             bytes: self.bytes,
@@ -164,12 +163,13 @@ impl Results<'_> {
         }
     }
 
-    fn format(&self) -> AnyFormat {
-        if self.args.puzzles {
-            AnyFormat::Puzzles(Text(PuzzleFormat::Csv))
-        } else {
-            AnyFormat::Boards(Text(self.args.format))
-        }
+    fn format(&self) -> String {
+        if self.args.puzzles { PuzzleFormat::Csv.to_string() } else { self.args.format.to_string() }
+    }
+
+    fn levels(&self) -> Option<String> {
+        let levels = Vec::from_iter(self.args.digging.difficulty.iter().map(ToString::to_string));
+        (!levels.is_empty()).then(|| levels.join(","))
     }
 
     fn noun(&self) -> &'static str {
@@ -188,8 +188,8 @@ impl Results<'_> {
         let (count, format) = (counted(self.count, self.noun()), self.format());
         writeln!(f, "Job: {count}, {}, {}, {format}, {fate}", search.method, search.distinct)?;
         let asked = [
-            digging.spelled_clues().map(|clues| format!("{clues} clues")),
-            digging.difficulty.map(|level| level.to_string()),
+            digging.clues.as_ref().map(spelled_span).map(|clues| format!("{clues} clues")),
+            self.levels(),
             digging.min_hardness.map(|hardness| format!("hardness {hardness} or more")),
         ];
         let asked = Vec::from_iter(asked.into_iter().flatten());

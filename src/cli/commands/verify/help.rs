@@ -17,44 +17,35 @@ pub const JSON: &str = "\
 Print the result as one JSON object
 
 Its keys are ok, boards (valid or not), invalid, duplicates, unreadable (files), ignored (lines), \
-extras, distinct, expected_boards and faults. A fault has kind, message, file, line or index or \
-both, and for a duplicate first.";
+extras, distinct, expected_boards and faults. Records with answers add solved, blanks and \
+blanks_right, and --against adds leaks. A fault has kind, message, file, line or index or both, and \
+for a duplicate or a leak first.";
 
-pub const ENDING: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
-  sudoku-mill verify --count 1M
-  sudoku-mill verify --distinct symmetry train.npy test.npy
-  sudoku-mill verify --puzzles puzzles.csv
-  zcat boards.csv.gz | sudoku-mill verify --json --stats -
+  sudoku-mill verify sudoku.txt --count 1M
+  sudoku-mill verify --puzzles puzzles.txt
+  sudoku-mill verify test.parquet --against train.parquet
+  sudoku-mill verify predictions.csv --solution-column prediction";
 
-What verify, solve and augment read, as the content shows:
-- Text: nine lines to a board, bare or with separators, borders and titles; row numbers are a \
-fault. Or one line, in one field or in 81, among ids and ratings. # starts a comment.
-- CSV: commas, semicolons, tabs or bars, with quotes, and titles above the header.
-- JSON and JSON lines: a board at any depth, as a string, nine strings, or a list of 81 or 9 x 9 \
-cells. All forms of pandas.
-- .npy: (N, 9, 9), (N, 81) or (N, 2, 9, 9), of integers or floats, in either order, and several \
-arrays in a row.
-Text may have any line ends or a BOM, or be UTF-16. A blank is 0 . _ - * ? x X, -1 or null. \
-Compressed files must be unpacked first.
+pub const NOTES: &str = "\
+What verify, solve and augment read, whatever the file's name:
+  form      a record is
+  lines     a line: 81 cells, packed or spread, among ids and ratings
+  blocks    nine lines, bare or with separators, borders and titles
+  table     a row of CSV, with commas, semicolons, tabs or bars
+  JSON      a line, or a member of a list or a map; all forms of pandas
+  .npy      a row of (N, 9, 9), (N, 81) or (N, 2, 9, 9), of any numbers
+  Parquet   a row, with boards as strings or lists; not from a pipe
+Any may be packed by gzip or zstd. Text may have any line ends, or be UTF-16 with its mark. A blank \
+is 0 . _ - * ? x X, or as a field of its own + -1 NA NaN null or nothing.
 
-Which board is which:
-- A column or key named like solution, solved or answer holds the solution, and one like puzzle, \
-quiz or question the puzzle. Of an unnamed pair, the one with blanks is the puzzle. Two fields \
-that claim one role must agree.
-- Other boards beside named ones are extras: counted, but not checked.
-- If any record has a solution, one without is a fault. So is a named solution with no puzzle, \
-under --puzzles.
-
-Faults and limits:
-- A damaged or cut-off board, two boards on a line, and a record without its board (even a row of \
-just commas) are faults, and reading goes on.
-- Other text, such as titles, is counted as ignored. A lone number is a title before the first \
-board, or if it counts on from the last such title.
-- An empty file, or a header alone, has 0 boards. Text with no boards makes a file unreadable. So \
-do a quote that swallows rows, a line, field or value over 1 MiB, a CSV row over 16 MiB, JSON \
-nested deeper than 128, and over 100,000 JSON records in a row with no board.
-- Input is streamed. An array in Fortran order cannot be, so verify holds it, and solve and \
-augment put a large one in a temporary file.
-
-Exit codes: 0 all is well, 1 a fault or an unreadable file, 2 bad usage.";
+1. The start of a file settles its form. After that each record fits, or is one fault in its place. \
+Titles may stand above the records or between all of them, and # starts a comment.
+2. The flags say which fields are the puzzle and the solution. Else names do, such as puzzle, quiz, \
+question, solution, solved or answer. Else the one with blanks is the puzzle.
+3. If each puzzle is followed by a full board, each two are one record.
+4. Doubt refuses the file: two fields with one role that differ, or an unread field that may be a \
+lone puzzle's solution. Other fields with boards are named, and not checked.
+5. Limits: 1 MiB for a line, 16 MiB for a quoted row or a record of a JSON list, and 200 levels of \
+nesting. Other JSON is held in memory, up to 1 GiB. An array in Fortran order needs a temporary file.";

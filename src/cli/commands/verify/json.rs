@@ -1,11 +1,10 @@
-//! What `verify --json` prints. The keys come in the order of the fields. Both are promises to users.
+//! What `verify --json` prints.
 
 use serde::Serialize;
-use sudoku_mill::{Distinct, Fault, Location, Report, Stats};
+use sudoku_mill::{Fault, Location, Report, Stats};
 
 use super::Args;
-use crate::cli::inputs;
-use crate::cli::manifest::Text;
+use crate::cli::findings;
 
 #[derive(Serialize)]
 pub struct Verdict<'a> {
@@ -16,11 +15,22 @@ pub struct Verdict<'a> {
     unreadable: u64,
     ignored: u64,
     extras: u64,
-    distinct: Text<Distinct>,
+    distinct: String,
     expected_boards: Option<u64>,
     faults: Vec<FaultEntry<'a>>,
     #[serde(flatten)]
     bias: Option<Bias>,
+    #[serde(flatten)]
+    score: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leaks: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Score {
+    solved: u64,
+    blanks: u64,
+    blanks_right: u64,
 }
 
 #[derive(Serialize)]
@@ -56,6 +66,7 @@ struct Bias {
 impl<'a> Verdict<'a> {
     pub fn new(args: &Args, report: &'a Report, ok: bool) -> Self {
         let Report { boards, invalid, duplicates, unreadable, ignored, extras, .. } = *report;
+        let Report { solved, blanks, blanks_right, .. } = *report;
         Self {
             ok,
             boards,
@@ -64,26 +75,30 @@ impl<'a> Verdict<'a> {
             unreadable,
             ignored,
             extras,
-            distinct: Text(args.distinct),
+            distinct: args.distinct.unwrap_or_default().to_string(),
             expected_boards: args.count,
             faults: report.faults.iter().map(FaultEntry::new).collect(),
             bias: args.stats.then(|| Bias::new(report.stats)),
+            score: (report.answers > 0).then_some(Score { solved, blanks, blanks_right }),
+            leaks: (!args.against.is_empty()).then_some(report.leaks),
         }
     }
 }
 
 impl<'a> FaultEntry<'a> {
     fn new(fault: &'a Fault) -> Self {
+        let whole = |file| Some(Spot { file, line: None, index: None });
         let (kind, at, first) = match fault {
             Fault::Repeat { at, first, .. } => {
                 ("duplicate", Some(Spot::new(at)), Some(Spot::new(first)))
             }
-            Fault::Unreadable { name, .. } => {
-                ("unreadable", Some(Spot { file: name, line: None, index: None }), None)
-            }
+            Fault::Leak { at, first, .. } => ("leak", Some(Spot::new(at)), Some(Spot::new(first))),
+            Fault::Unreadable { name, .. } => ("unreadable", whole(name), None),
+            Fault::Empty { name, .. } => ("empty", whole(name), None),
+            Fault::Unmatched { solutions, .. } => ("unmatched", whole(&solutions.name), None),
             _ => ("invalid", fault.location().map(Spot::new), None),
         };
-        Self { at, first, kind, message: inputs::message(fault) }
+        Self { at, first, kind, message: findings::message(fault) }
     }
 }
 

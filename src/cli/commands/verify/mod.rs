@@ -6,53 +6,63 @@ mod json;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::{Distinct, Report, Stats, Verifier};
+use sudoku_mill::{Distinct, Report, Source, Stats, Verifier};
 
 use crate::cli::choice::Choice;
 use crate::cli::inputs::{self, Inputs};
 use crate::cli::numbers::{self, counted};
-use crate::cli::options::Running;
-use crate::cli::{Failure, print, print_json, say};
+use crate::cli::options::{Reading, Running, headings};
+use crate::cli::{Failure, findings, print, print_json, say};
 
 #[derive(clap::Args)]
-#[command(after_long_help = help::ENDING)]
+#[command(before_long_help = help::EXAMPLES, after_long_help = help::NOTES)]
 pub struct Args {
-    /// Files, or - for stdin [default: sudoku.txt, or puzzles.csv]
+    /// Files, or - for stdin [default: a pipe, sudoku.txt or puzzles.csv]
     ///
-    /// They are checked as one collection. The first 20 faults are shown, each with its place and
-    /// cause, and all are counted. Finding repeats takes about 60 bytes a board.
+    /// They are checked as one collection. A board must be solved, and a puzzle must have exactly the
+    /// solution beside it. The first 20 faults are shown, and all are counted. Finding repeats takes
+    /// about 50 bytes a board.
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Check that each puzzle has exactly one solution
-    ///
-    /// If its record has a solution too, it must be that one. Repeats are judged on the solutions.
-    /// The k-th full board that stands alone is the solution of the k-th lone puzzle, and whichever
-    /// comes first waits in memory.
-    #[arg(long)]
-    puzzles: bool,
+    #[command(flatten)]
+    reading: Reading,
     /// The puzzles' solutions, in order, in a file of their own
-    #[arg(long, value_name = "FILE", requires = "puzzles")]
-    solutions: Option<PathBuf>,
-    /// Count only equal puzzles as repeats
     ///
-    /// Lists of 17-clue puzzles need it, as different puzzles there share a solution.
-    #[arg(long, requires = "puzzles")]
-    shared_solutions: bool,
-    /// Also check that there are this many boards
+    /// --solution-column then names a field of this file.
+    #[arg(long, value_name = "FILE", help_heading = headings::INPUT)]
+    solutions: Option<PathBuf>,
+    /// A board that stands alone must be a puzzle with one solution
+    #[arg(long, help_heading = headings::CHECKS)]
+    puzzles: bool,
+    /// Fail for each solution that this file has in any disguise
+    ///
+    /// It may be given several times. These files are streamed, and may have repeats of their own.
+    #[arg(long, value_name = "FILE", conflicts_with = "solutions", help_heading = headings::CHECKS)]
+    against: Vec<PathBuf>,
+    /// Also check that there are this many records
+    ///
+    /// A file with no records is a fault, unless this is 0.
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = numbers::count)]
+    #[arg(value_parser = numbers::count, help_heading = headings::CHECKS)]
     count: Option<u64>,
-    /// Which boards count as repeats
-    #[arg(long, value_name = "D", default_value_t, value_parser = Distinct::parser())]
-    distinct: Distinct,
+    /// Which boards or solutions count as repeats
+    ///
+    /// Without it, equal ones do, and so does a puzzle that an earlier file has in any disguise.
+    #[arg(long, value_name = "D", value_parser = Distinct::parser(), help_heading = headings::CHECKS)]
+    distinct: Option<Distinct>,
+    /// Let different puzzles have the same solution
+    ///
+    /// Lists of 17-clue puzzles need it.
+    #[arg(long, hide_short_help = true, help_heading = headings::CHECKS)]
+    shared_solutions: bool,
     /// Measure the bias too; it never changes the exit code
-    #[arg(long, long_help = help::STATS)]
+    #[arg(long, long_help = help::STATS, help_heading = headings::CHECKS)]
     stats: bool,
     /// Print the result as one JSON object
-    #[arg(long, long_help = help::JSON)]
+    #[arg(long, long_help = help::JSON, help_heading = headings::RUNNING)]
     json: bool,
     /// Go on even if memory seems too small
-    #[arg(long, hide_short_help = true)]
+    #[arg(long, hide_short_help = true, help_heading = headings::RUNNING)]
     force: bool,
     #[command(flatten)]
     running: Running,
@@ -65,23 +75,24 @@ impl Args {
         let wrong_count = self.count.filter(|&expected| expected != report.boards);
         let is_ok = report.is_ok() && wrong_count.is_none();
 
-        inputs::show_faults(&report.faults, report.invalid + report.duplicates + report.unreadable);
+        findings::show_faults(&report.faults, report.invalid + report.duplicates + report.leaks);
         if let Some(expected) = wrong_count {
             say(format_args!(
                 "expected {}, found {}",
-                counted(expected, self.noun()),
+                counted(expected, self.noun(&report)),
                 report.boards
             ));
         }
         for name in &report.without_puzzles {
-            say(format_args!("warning: {name} has no puzzle, only full boards"));
+            say(format_args!("{name} has no puzzle, only full boards"));
         }
+        findings::show_summaries(&report.inputs, self.running.quiet);
         if !self.running.quiet {
-            inputs::show_summaries(&report.inputs);
             let ignored = numbers::passed_over(report.ignored, report.first_ignored.as_ref());
             say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()) + &ignored);
+            score_line(&report).into_iter().for_each(say);
         }
-        if report.unchecked_puzzles > report.boards / 2 && !(self.running.quiet && is_ok) {
+        if report.unchecked_puzzles > report.boards / 2 {
             say(
                 "  tip: this looks like a file of puzzles; to check them as puzzles, add --puzzles",
             );
@@ -96,32 +107,50 @@ impl Args {
         if is_ok { printed } else { Err(Failure::FaultsFound) }
     }
 
+    /// The files to check, which are a pipe or a default one if none is named.
+    fn checked_files(&self) -> Result<Vec<PathBuf>, Failure> {
+        let has_puzzles = self.puzzles || self.solutions.is_some();
+        let (default, flag) =
+            if has_puzzles { ("puzzles.csv", " --puzzles") } else { ("sudoku.txt", "") };
+        let is_stdin_taken =
+            self.solutions.iter().chain(&self.against).any(|path| inputs::is_stdin(path));
+        match (&self.files[..], inputs::has_piped_stdin() && !is_stdin_taken) {
+            ([_, _, ..], _) if self.solutions.is_some() => {
+                Err(Failure::Usage("--solutions needs just one file of puzzles".into()))
+            }
+            ([], true) if std::fs::exists(default).unwrap_or(true) => Err(Failure::Usage(format!(
+                "no file is named, and both standard input and {default} are there to check\n  \
+                 tip: say which, with verify -{flag} or verify {default}{flag}"
+            ))),
+            ([], is_piped) => Ok(vec![if is_piped { "-" } else { default }.into()]),
+            (files, _) => Ok(files.into()),
+        }
+    }
+
     fn check(&self) -> Result<Report, Failure> {
-        let default = PathBuf::from(if self.puzzles { "puzzles.csv" } else { "sudoku.txt" });
-        let mut paths = if self.files.is_empty() { vec![default] } else { self.files.clone() };
-        let reads_stdin = self.solutions.as_ref().is_some_and(|path| path.as_os_str() == "-");
-        if self.files.is_empty() && !reads_stdin && inputs::has_piped_stdin() {
-            let name = paths[0].display();
-            say(format_args!(
-                "warning: this checks {name}; standard input is not read unless - is given as the file"
-            ));
-        }
-        if self.solutions.is_some() && paths.len() > 1 {
-            return Err(Failure::Usage("--solutions needs just one file of puzzles".into()));
-        }
-        paths.extend(self.solutions.clone());
-        let inputs = Inputs::new(&paths, self.running.quiet)?;
-        let verifier = Verifier::new()
+        let files = self.checked_files()?;
+        let all = Vec::from_iter(files.iter().chain(&self.solutions).chain(&self.against).cloned());
+        let mut inputs = Inputs::new(&all, &self.reading)?;
+        inputs.start(self.running.quiet, false);
+        let verifier = self.distinct.into_iter().fold(Verifier::new(), Verifier::distinct);
+        let verifier = verifier
             .puzzles(self.puzzles)
             .shared_solutions(self.shared_solutions)
-            .distinct(self.distinct)
+            .allow_empty(self.count == Some(0))
             .stats(self.stats)
             .force(self.force)
             .threads(self.running.threads);
-        let mut opened = inputs.open();
-        let report = match self.solutions.as_ref().and_then(|_| opened.next().zip(opened.next())) {
-            Some((puzzles, solutions)) => verifier.verify_with_solutions(puzzles, solutions),
-            None => verifier.verify(opened),
+        let report = if let Some(solutions) = &self.solutions {
+            let Reading { puzzle_column, solution_column } = self.reading.clone();
+            verifier.verify_with_solutions(
+                inputs.open(&files[0], &Reading { puzzle_column, solution_column: None }),
+                inputs.open(solutions, &Reading { puzzle_column: None, solution_column }),
+            )
+        } else {
+            let mark = |(index, (name, source)): (usize, (String, std::io::Result<_>))| {
+                (name, if index < files.len() { source } else { source.map(Source::reference) })
+            };
+            verifier.verify(inputs.open_all().enumerate().map(mark))
         };
         if let Some(tip) = inputs.tip(if self.puzzles { "verify --puzzles" } else { "verify" }) {
             say(format_args!("tip: {tip}"));
@@ -133,23 +162,46 @@ impl Args {
         })
     }
 
-    fn noun(&self) -> &'static str {
-        if self.puzzles { "puzzle" } else { "board" }
+    fn noun(&self, report: &Report) -> &'static str {
+        if self.puzzles || report.answers > 0 { "puzzle" } else { "board" }
     }
 
     fn summary_line(&self, report: &Report, is_ok: bool, seconds: f64) -> String {
-        let checked = format!("Checked {} in {seconds:.3} s", counted(report.boards, self.noun()));
-        let sense = if self.distinct == Distinct::Symmetry { " up to symmetry" } else { "" };
+        let checked =
+            format!("Checked {} in {seconds:.3} s", counted(report.boards, self.noun(report)));
+        let sense = if self.distinct == Some(Distinct::Symmetry) { " up to symmetry" } else { "" };
+        let leaks = if self.against.is_empty() {
+            String::new()
+        } else {
+            format!(", {}", counted(report.leaks, "leak"))
+        };
         if is_ok {
-            return format!("{checked}: all valid and distinct{sense}");
+            return format!("{checked}: all valid and distinct{sense}{leaks}");
         }
         let (invalid, repeats) = (report.invalid, counted(report.duplicates, "repeat"));
-        let mut line = format!("{checked}: FAILED, {invalid} invalid, {repeats}{sense}");
+        let mut line = format!("{checked}: FAILED, {invalid} invalid, {repeats}{sense}{leaks}");
         if report.unreadable > 0 {
             line += &format!(", {}", counted(report.unreadable, "unreadable file"));
         }
         line
     }
+}
+
+/// How good the answers are, unless all are right.
+fn score_line(report: &Report) -> Option<String> {
+    let Report { answers, solved, blanks, blanks_right, .. } = *report;
+    // Rounded down, so that one wrong answer never shows as 100%.
+    let percent =
+        |part: u64, whole: u64| (1000 * part).checked_div(whole).unwrap_or(0) as f64 / 10.0;
+    (solved < answers).then(|| {
+        format!(
+            "Solved {solved} of {} ({:.1}%), and filled {blanks_right} of {} rightly ({:.1}%)",
+            counted(answers, "puzzle"),
+            percent(solved, answers),
+            counted(blanks, "blank"),
+            percent(blanks_right, blanks)
+        )
+    })
 }
 
 fn stats_table(stats: &Stats) -> String {

@@ -1,0 +1,95 @@
+//! Some records, with their puzzles solved together in vector lanes.
+
+use crate::board::grid::{Cells, Grid};
+use crate::error::GridError;
+use crate::puzzle::Puzzle;
+use crate::puzzle::solve::{Pick, Solutions};
+use crate::read::{self, Place, Reading, Record};
+
+#[derive(Default)]
+pub(crate) struct Solved {
+    /// Each record's start, and its index among the `puzzles` or why it could not be read.
+    records: Vec<(Place, Result<u32, GridError>)>,
+    /// The solution that each claims. It is empty if none does.
+    claims: Vec<Option<Reading>>,
+    puzzles: Vec<Puzzle>,
+    results: Vec<Solutions>,
+}
+
+/// One of those records.
+#[derive(Clone, Copy)]
+pub(crate) struct SolvedRecord<'a> {
+    pub(crate) start: Place,
+    pub(crate) puzzle: Result<(&'a Puzzle, &'a Solutions), GridError>,
+    pub(crate) claim: Option<&'a Reading>,
+}
+
+impl Solved {
+    /// Empties it, and makes room for so many records.
+    pub(crate) fn reset(&mut self, records: usize) {
+        self.records.clear();
+        self.claims.clear();
+        self.puzzles.clear();
+        self.records.reserve(records);
+        self.puzzles.reserve(records);
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, record: &Record) {
+        if record.solution.is_some() {
+            self.claims.reserve(self.records.capacity() - self.claims.len());
+            self.claims.resize(self.records.len(), None);
+            self.claims.push(record.solution);
+        }
+        let puzzle = record.puzzle();
+        self.records.push((record.start, puzzle.map(|_| self.puzzles.len() as u32)));
+        self.puzzles.extend(puzzle);
+    }
+
+    pub(crate) fn solve(&mut self, limit: u64, pick: Pick) {
+        self.results = Puzzle::solve_picking(&self.puzzles, limit, pick);
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> SolvedRecord<'_> {
+        let (start, puzzle) = self.records[index];
+        let puzzle =
+            puzzle.map(|index| (&self.puzzles[index as usize], &self.results[index as usize]));
+        SolvedRecord { start, puzzle, claim: self.claims.get(index).and_then(Option::as_ref) }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = SolvedRecord<'_>> {
+        (0..self.records.len()).map(|index| self.get(index))
+    }
+}
+
+impl<'a> SolvedRecord<'a> {
+    /// Its puzzle and that one's only solution, or why it has no such thing.
+    #[inline]
+    pub(crate) fn proper(&self) -> Result<(&'a Puzzle, &'a Grid), GridError> {
+        match self.puzzle? {
+            (puzzle, Solutions { count: 1, smallest: Some(solution) }) => Ok((puzzle, solution)),
+            (puzzle, found) => Err(puzzle.flaw(found.count).unwrap_or(GridError::NoSolution)),
+        }
+    }
+
+    /// What is wrong with the solution that it claims, if its puzzle has any.
+    #[inline]
+    pub(crate) fn wrong_claim(&self) -> Option<GridError> {
+        let (claim, (puzzle, found)) = self.claim.zip(self.puzzle.ok())?;
+        let solution = found.smallest.as_ref()?;
+        if claim.as_ref() == Ok(solution.cells()) {
+            return None;
+        }
+        // Of several solutions, any will do.
+        let expected = if found.count == 1 { solution.cells() } else { puzzle.cells() };
+        read::solved(*claim).map_or_else(Some, |claim| first_difference(expected, &claim))
+    }
+}
+
+/// Where a grid first lacks a digit of these cells, if it does.
+pub(crate) fn first_difference(expected: &Cells, claim: &Grid) -> Option<GridError> {
+    let differs = |(&own, &claimed): (&u8, &u8)| own != 0 && own != claimed;
+    let cell = expected.iter().zip(claim.cells()).position(differs)? as u8;
+    Some(GridError::WrongSolution { row: cell / 9 + 1, column: cell % 9 + 1 })
+}

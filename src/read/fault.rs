@@ -1,0 +1,133 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+use super::inputs::InputSummary;
+use super::record::Place;
+use crate::error::{Error, GridError};
+
+/// A place in a named input.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The input's name.
+    pub name: String,
+    /// The place in it.
+    pub place: Place,
+}
+
+/// One thing that is wrong with a collection of boards.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A board is missing, is incomplete or breaks a rule, or a puzzle is not a proper one.
+    #[non_exhaustive]
+    Invalid {
+        /// Where it is wrong.
+        at: Location,
+        /// Where it starts.
+        start: Place,
+        /// What is wrong.
+        error: GridError,
+    },
+    /// A board repeats an earlier one.
+    #[non_exhaustive]
+    Repeat {
+        /// Where it starts.
+        at: Location,
+        /// Where the earliest starts.
+        first: Location,
+        /// Whether the two are different puzzles with the very same solution.
+        only_solution: bool,
+        /// Whether it is the other relabelled, transposed, or with rows or columns moved.
+        is_disguised: bool,
+    },
+    /// A record's solution is also in a [reference](crate::Source::reference), in some disguise.
+    #[non_exhaustive]
+    Leak {
+        /// Where the record starts.
+        at: Location,
+        /// Where the reference first has that solution.
+        first: Location,
+    },
+    /// An input has no records, as when the step that was to write it failed.
+    #[non_exhaustive]
+    Empty {
+        /// The input's name.
+        name: String,
+    },
+    /// The puzzles and their solutions are in two inputs, with different numbers of records.
+    #[non_exhaustive]
+    Unmatched {
+        /// What was read from the puzzles' input.
+        puzzles: Box<InputSummary>,
+        /// What was read from the solutions' input.
+        solutions: Box<InputSummary>,
+    },
+    /// An input could not be read to its end.
+    #[non_exhaustive]
+    Unreadable {
+        /// The input's name.
+        name: String,
+        /// Why.
+        error: Error,
+    },
+}
+
+impl Fault {
+    /// How many a report keeps.
+    pub(crate) const KEPT: usize = 20;
+
+    /// Where the fault is, unless it is with a whole input.
+    pub fn location(&self) -> Option<&Location> {
+        match self {
+            Self::Invalid { at, .. } | Self::Repeat { at, .. } | Self::Leak { at, .. } => Some(at),
+            Self::Empty { .. } | Self::Unmatched { .. } | Self::Unreadable { .. } => None,
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.name, self.place)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid { at, start, error } if *start == at.place => write!(f, "{at}: {error}"),
+            Self::Invalid { at, start, error } => {
+                write!(f, "{at}: {error}, in the board from {start}")
+            }
+            Self::Repeat { at, first, is_disguised: true, .. } => {
+                write!(f, "{at}: repeats {first}, as a disguised copy of it")
+            }
+            Self::Repeat { at, first, only_solution: false, .. } => {
+                write!(f, "{at}: repeats {first}")
+            }
+            Self::Repeat { at, first, .. } => {
+                write!(f, "{at}: repeats {first}, but only the solution repeats")
+            }
+            Self::Leak { at, first } => {
+                write!(f, "{at}: leaks, as its solution is also at {first}")
+            }
+            Self::Empty { name } => write!(f, "{name} has no records"),
+            Self::Unmatched { puzzles, solutions } => {
+                let (own, other) = (solutions.records, puzzles.records);
+                write!(
+                    f,
+                    "{} has {own} records, but {} has {other}",
+                    solutions.name, puzzles.name
+                )?;
+                match solutions.first_empty_line {
+                    Some(line) => {
+                        write!(f, "; its line {line} is empty, and an empty line is no record")
+                    }
+                    None => Ok(()),
+                }
+            }
+            Self::Unreadable { name, error } => write!(f, "cannot read {name}: {error}"),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A series of named inputs, as the jobs that read files take them, and what was read from each.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::chunk::{Chunk, Remarks};
+use super::fault::Location;
+use super::framing::Framer;
+use super::record::{Ignored, Place};
+use super::source::Source;
+
+/// What was read from one input.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InputSummary {
+    /// The input's name.
+    pub name: String,
+    /// Its records, sound or not.
+    pub records: u64,
+    /// The column or key of its puzzles, if it tells them from their solutions. It is empty if
+    /// each solution just follows its puzzle.
+    pub puzzle_field: Option<String>,
+    /// The same for its solutions.
+    pub solution_field: Option<String>,
+    /// The boards that were neither, such as a player's progress, and were not checked.
+    pub extras: u64,
+    /// The name and place of the first of those.
+    pub first_extra: Option<(String, Place)>,
+    /// The same for each field that has any, up to eight.
+    pub extra_fields: Vec<(String, Place)>,
+    /// The lines of text that were passed over.
+    pub ignored: Ignored,
+    /// Its first empty line, if it has a record on each of the others.
+    pub first_empty_line: Option<u64>,
+}
+
+type Sources<'a> = Box<dyn Iterator<Item = (String, io::Result<Source<'a>>)> + Send + 'a>;
+
+pub(crate) struct Inputs<'a> {
+    sources: Sources<'a>,
+    is_interactive: bool,
+    name: Arc<str>,
+    opened: usize,
+    framer: Option<Framer<Box<dyn Read + Send + 'a>>>,
+}
+
+impl<'a> Inputs<'a> {
+    /// If they are interactive, a chunk ends whenever its source has no more ready.
+    pub(crate) fn new<Name: Into<String>, S: Into<Source<'a>>>(
+        inputs: impl Iterator<Item = (Name, io::Result<S>)> + Send + 'a,
+        is_interactive: bool,
+    ) -> Self {
+        let sources = inputs.map(|(name, source)| (name.into(), source.map(S::into))).fuse();
+        let sources = Box::new(sources);
+        Self { sources, is_interactive, name: Arc::default(), opened: 0, framer: None }
+    }
+
+    /// Puts up to `most` of the next records into `chunk`, all from one input. Says whether there was
+    /// an input left.
+    pub(crate) fn fill(&mut self, chunk: &mut Chunk, most: usize) -> bool {
+        if self.framer.is_none() {
+            let Some((name, source)) = self.sources.next() else { return false };
+            self.name = name.into();
+            self.opened += 1;
+            match source {
+                Ok(Source { reader, mut options }) => {
+                    options.is_interactive = self.is_interactive;
+                    self.framer = Some(Framer::new(reader, options));
+                }
+                Err(error) => {
+                    *chunk =
+                        Chunk { is_last: true, failure: Some(error.into()), ..Chunk::default() }
+                }
+            }
+        }
+        if let Some(framer) = &mut self.framer {
+            framer.fill(chunk, most);
+            chunk.is_reference = framer.state.options.is_reference;
+        }
+        chunk.name = self.name.clone();
+        chunk.input = self.opened - 1;
+        self.framer.take_if(|_| chunk.is_last);
+        true
+    }
+}
+
+/// Adds up the chunks of a series of inputs, in order.
+#[derive(Default)]
+pub(crate) struct Summaries {
+    current: InputSummary,
+    pub(crate) finished: Vec<InputSummary>,
+}
+
+impl Summaries {
+    pub(crate) fn add(&mut self, chunk: &Chunk, remarks: &Remarks) {
+        let summary = &mut self.current;
+        summary.records += chunk.len() as u64;
+        summary.ignored.add(chunk.ignored);
+        summary.first_empty_line = summary.first_empty_line.or(chunk.first_empty_line);
+        summary.extras += remarks.extras;
+        for (name, place) in &remarks.extra_fields {
+            Remarks::name_field(&mut summary.extra_fields, name, *place);
+        }
+        if !chunk.is_last {
+            return;
+        }
+        let mut summary = std::mem::take(summary);
+        // An input that could not be opened has nothing to say.
+        if let Some(schema) = &chunk.schema {
+            [summary.puzzle_field, summary.solution_field] = schema.role_names();
+            summary.first_extra = summary.extra_fields.first().cloned();
+            self.finished.push(InputSummary { name: chunk.name.to_string(), ..summary });
+        }
+    }
+
+    /// How many lines were passed over in all, and where the first is.
+    pub(crate) fn ignored(&self) -> (u64, Option<Location>) {
+        let first = self.finished.iter().find_map(|input| {
+            Some(Location { name: input.name.clone(), place: input.ignored.first? })
+        });
+        (self.finished.iter().map(|input| input.ignored.lines).sum(), first)
+    }
+}

@@ -1,0 +1,189 @@
+//! The public ways to read one file, record by record, on the calling thread.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::io::Read;
+
+use super::chunk::Chunk;
+use super::framing::{Framer, SAMPLE_FRAMES};
+use super::inputs::Summaries;
+use super::record::{self, Ignored, Place, Record};
+use super::source::{Options, Source};
+use crate::board::grid::Grid;
+use crate::error::{Error, GridError};
+use crate::puzzle::Puzzle;
+
+/// One record of a file of boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The board, or the first thing that is wrong with it.
+    pub board: Result<Grid, GridError>,
+    /// Where the record starts.
+    pub start: Place,
+    /// Where it is wrong. For a solved board this is its start.
+    pub place: Place,
+}
+
+/// One record of a file of puzzles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PuzzleEntry {
+    /// Its puzzle, or why that cannot be read. It has not been solved.
+    pub puzzle: Result<Puzzle, GridError>,
+    /// The solution that it claims, or why that is no solved board. `None` if the file has none.
+    pub solution: Option<Result<Grid, GridError>>,
+    /// Where it starts.
+    pub place: Place,
+}
+
+/// Streams the solved boards of a file: text, a table, JSON, NumPy arrays or Parquet, perhaps packed
+/// by gzip or zstd. A record with a puzzle and a solution gives its solution.
+///
+/// A board that is incomplete or breaks a rule is an [`Entry`] too, and reading goes on after it.
+/// An [`Error`] is the last item: the file has content but no boards, leaves in doubt which field is
+/// which, is broken or past a limit, or could not be read.
+///
+/// ```
+/// use sudoku_mill::{Generator, Place, Reader};
+///
+/// let grid = Generator::new(7).grids()?[0];
+/// let text = format!("id,solution\nfirst,{grid}\nsecond,{grid:.80}\n");
+/// let entries = Reader::new(text.as_bytes()).collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(entries[0].board, Ok(grid));
+/// assert_eq!(entries[1].place, Place::Line(3));
+/// assert_eq!(entries[1].board.unwrap_err().to_string(), "the board has 80 cells, not 81");
+/// # Ok::<(), sudoku_mill::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<R>(Records<R>);
+
+/// Reads the same records as a [`Reader`], and gives each one's puzzle and solution.
+///
+/// ```
+/// use sudoku_mill::{Generator, Place, PuzzleGenerator, PuzzleReader};
+///
+/// let dug = PuzzleGenerator::new(Generator::new(7)).puzzles()?[0];
+/// let text = format!("answer;quiz\n{};{}\n", dug.solution, dug.puzzle);
+/// let entry = PuzzleReader::new(text.as_bytes()).next().unwrap()?;
+/// assert_eq!((entry.puzzle, entry.solution), (Ok(dug.puzzle), Some(Ok(dug.solution))));
+/// assert_eq!(entry.place, Place::Line(2));
+/// # Ok::<(), sudoku_mill::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct PuzzleReader<R>(Records<R>);
+
+macro_rules! reader_methods {
+    ($reader:ident) => {
+        impl<R: Read> $reader<R> {
+            /// Reads from `source`, which need not be buffered.
+            pub fn new(source: R) -> Self {
+                Self(Records::new(source, Options { is_interactive: true, ..Options::default() }))
+            }
+
+            /// As [`Source::puzzle_column`]. Call it before the first record is read.
+            #[must_use]
+            pub fn puzzle_column(mut self, name: impl Into<String>) -> Self {
+                self.0.framer.state.options.puzzle_column = Some(name.into());
+                self
+            }
+
+            /// As [`Source::solution_column`]. Call it before the first record is read.
+            #[must_use]
+            pub fn solution_column(mut self, name: impl Into<String>) -> Self {
+                self.0.framer.state.options.solution_column = Some(name.into());
+                self
+            }
+
+            /// The lines of text that have been passed over so far.
+            pub fn ignored(&self) -> Ignored {
+                self.0.ignored
+            }
+        }
+    };
+}
+
+reader_methods!(Reader);
+reader_methods!(PuzzleReader);
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Entry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.0.next()?.map(|record| {
+            let board = record::solved(record.last_board());
+            let place = board.err().map_or(record.start, |error| record.place_of(error));
+            Entry { board, start: record.start, place }
+        }))
+    }
+}
+
+impl<R: Read> Iterator for PuzzleReader<R> {
+    type Item = Result<PuzzleEntry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.0.next()?.map(|record| PuzzleEntry {
+            puzzle: record.puzzle(),
+            solution: record.solution.map(record::solved),
+            place: record.start,
+        }))
+    }
+}
+
+/// The records of one input. An error is the last item.
+pub(crate) struct Records<R> {
+    framer: Framer<R>,
+    chunk: Chunk,
+    parsed: VecDeque<Record>,
+    ignored: Ignored,
+    pub(crate) summaries: Summaries,
+}
+
+impl<'a> Records<Box<dyn Read + Send + 'a>> {
+    pub(crate) fn named(name: &str, source: Source<'a>) -> Self {
+        let mut records = Self::new(source.reader, source.options);
+        records.chunk.name = name.into();
+        records
+    }
+}
+
+impl<R: Read> Records<R> {
+    fn new(source: R, options: Options) -> Self {
+        Self {
+            framer: Framer::new(source, options),
+            chunk: Chunk::default(),
+            parsed: VecDeque::new(),
+            ignored: Ignored::default(),
+            summaries: Summaries::default(),
+        }
+    }
+
+    fn read_chunk(&mut self) {
+        self.framer.fill(&mut self.chunk, SAMPLE_FRAMES);
+        let mut remarks = self.chunk.parse(|record| self.parsed.push_back(*record));
+        if let Some((records_before, error)) = remarks.refusal.take() {
+            self.parsed.truncate(records_before);
+            self.chunk.is_last = true;
+            self.chunk.failure = Some(error);
+        }
+        self.ignored.add(self.chunk.ignored);
+        self.summaries.add(&self.chunk, &remarks);
+    }
+}
+
+impl<R: Read> Iterator for Records<R> {
+    type Item = Result<Record, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.parsed.is_empty() && !self.chunk.is_last {
+            self.read_chunk();
+        }
+        self.parsed.pop_front().map(Ok).or_else(|| self.chunk.failure.take().map(Err))
+    }
+}
+
+impl<R> fmt::Debug for Records<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Records").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+//! What every kind of file comes down to: records, each with a place and one or two boards.
+
+use std::fmt;
+
+use crate::board::grid::{Cells, Grid};
+use crate::error::GridError;
+use crate::puzzle::Puzzle;
+
+/// 81 cells with 0 for a blank, not yet judged by the rules, or why they could not be read.
+pub(crate) type Reading = Result<Cells, GridError>;
+
+/// A place in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Place {
+    /// A line of text, counted from 1.
+    Line(u64),
+    /// An index into an array of boards, counted from 0.
+    Index(u64),
+    /// One of several boards on a line of JSON.
+    #[non_exhaustive]
+    SharedLine {
+        /// The line, counted from 1.
+        line: u64,
+        /// The board among those on that line, counted from 0.
+        index: u32,
+    },
+}
+
+impl Place {
+    /// The line, in a text file.
+    pub fn line(self) -> Option<u64> {
+        match self {
+            Self::Line(line) | Self::SharedLine { line, .. } => Some(line),
+            Self::Index(_) => None,
+        }
+    }
+
+    /// The index in an array, or among the boards that share a line.
+    pub fn index(self) -> Option<u64> {
+        match self {
+            Self::Line(_) => None,
+            Self::Index(index) => Some(index),
+            Self::SharedLine { index, .. } => Some(index.into()),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Index(index) => write!(f, "index {index}"),
+            Self::SharedLine { line, index } => write!(f, "line {line}, index {index}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    /// Its puzzle, or its only board.
+    pub(crate) board: Reading,
+    /// The solution that it claims, if its file has those.
+    pub(crate) solution: Option<Reading>,
+    pub(crate) start: Place,
+    /// How many lines below the start each row of its last board stands.
+    pub(super) row_lines: [u8; 9],
+}
+
+impl Record {
+    #[inline]
+    pub(crate) fn new(start: Place, board: Reading, solution: Option<Reading>) -> Self {
+        Self { board, solution, start, row_lines: [0; 9] }
+    }
+
+    #[inline]
+    pub(crate) fn puzzle(&self) -> Result<Puzzle, GridError> {
+        self.board.and_then(Puzzle::try_from)
+    }
+
+    /// The board that should be solved: the solution, or else the only one.
+    #[inline]
+    pub(crate) fn last_board(&self) -> Reading {
+        self.solution.unwrap_or(self.board)
+    }
+
+    /// Where a fault of the last board is.
+    pub(crate) fn place_of(&self, error: GridError) -> Place {
+        let row = error.row().map_or(0, |row| usize::from(row - 1).min(8));
+        match self.start {
+            Place::Line(line) => Place::Line(line + u64::from(self.row_lines[row])),
+            start => start,
+        }
+    }
+}
+
+/// The lines of text that were passed over, such as titles. Empty lines, comments, borders and a
+/// table's header are not among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ignored {
+    /// How many there were.
+    pub lines: u64,
+    /// Where the first was.
+    pub first: Option<Place>,
+}
+
+impl Ignored {
+    pub(super) fn add(&mut self, more: Self) {
+        self.lines += more.lines;
+        self.first = self.first.or(more.first);
+    }
+}
+
+/// Judges a reading as a solved board.
+#[inline]
+pub(crate) fn solved(reading: Reading) -> Result<Grid, GridError> {
+    // A spreadsheet keeps about 15 digits of a number, and may write zeros for the rest.
+    let is_rounded = |cells: &Cells| !cells[..13].contains(&0) && cells[17..] == [0; 64];
+    let cells = reading?;
+    Grid::try_from(cells)
+        .map_err(|error| if is_rounded(&cells) { GridError::Rounded } else { error })
+}

@@ -1,0 +1,50 @@
+//! Finds the puzzles that an earlier input has in disguise.
+//!
+//! Disguises of one puzzle have the same number of clues, and solutions with the same signature. So
+//! all puzzles are sorted by those, and only the few that meet one of another input are brought to
+//! their canonical form.
+
+use std::collections::HashMap;
+
+use super::board_store::{BoardStore, Extent};
+use crate::board::symmetry::signature;
+use crate::error::Error;
+use crate::parallel::dedup::Position;
+use crate::platform::{memory, threads};
+
+/// Each such puzzle's position, and that of its first original, in order.
+pub(super) fn find(store: &BoardStore, workers: usize) -> Result<Vec<(Position, Position)>, Error> {
+    let batches = Vec::from_iter(store.batches().into_iter().filter(|batch| batch.has_puzzles));
+    if batches.iter().all(|batch| batch.input == batches[0].input) {
+        return Ok(Vec::new());
+    }
+    let count: usize = batches.iter().map(|batch| batch.boards).sum();
+    memory::ensure_for_run((2 * count * size_of::<(u64, Position)>()) as u64, workers)?;
+    let keys_of_batch = |&Extent { first, .. }: &Extent| {
+        let ((grids, clues), mut keys) = (store.batch(first), Vec::new());
+        signature::each(&grids, |signature| {
+            let index = keys.len();
+            keys.push((signature.0 << 7 | u64::from(clues[index].count()), first + index as u64));
+        });
+        keys
+    };
+    let mut keys = threads::map(&batches, workers, keys_of_batch).concat();
+    keys.sort_unstable();
+
+    let spans_inputs = |alike: &&[(u64, Position)]| {
+        alike.len() > 1 && store.input(alike[0].1) != store.input(alike[alike.len() - 1].1)
+    };
+    let suspects = Vec::from_iter(keys.chunk_by(|a, b| a.0 == b.0).filter(spans_inputs));
+    let copies_among = |alike: &&[(u64, Position)]| {
+        let mut originals = HashMap::new();
+        let copies = alike.iter().filter_map(|&(_, position)| {
+            let (puzzle, solution) = store.puzzle(position)?;
+            let original = *originals.entry(puzzle.canonical_with(&solution)).or_insert(position);
+            (store.input(original) != store.input(position)).then_some((position, original))
+        });
+        Vec::from_iter(copies)
+    };
+    let mut copies = threads::map(&suspects, workers, copies_among).concat();
+    copies.sort_unstable();
+    Ok(copies)
+}
