@@ -3,10 +3,11 @@
 //! [`check`] is the definition, and names the first broken rule. [`is_solved`] gives the same
 //! verdict several times faster.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use fearless_simd::{dispatch, prelude::*, u8x16};
 
 use crate::board::grid::Cells;
 use crate::error::{GridError, Unit};
+use crate::platform::simd::best_level;
 
 /// Every cell's row and column, counted from 1, in reading order.
 fn positions() -> impl Iterator<Item = (u8, u8)> {
@@ -74,7 +75,7 @@ fn first_fault(cells: &Cells, allows_blanks: bool) -> Result<(), GridError> {
 
 /// Whether [`check`] would pass.
 pub(crate) fn is_solved(cells: &Cells) -> bool {
-    dispatch!(Level::new(), simd => is_solved_with(simd, cells))
+    dispatch!(best_level(), simd => is_solved_with(simd, cells))
 }
 
 /// Gives digits 1 to 8 a bit each and 9 none. A unit's bits XOR to all ones only if each of 1 to 8

@@ -9,6 +9,26 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
+/// The best instruction set that this CPU has.
+#[cfg(not(debug_assertions))]
+#[inline(always)]
+pub(crate) fn best_level() -> Level {
+    Level::new()
+}
+
+/// The same for tests, which may ask for a lesser one by setting `SUDOKU_MILL_VECTORS` to its name.
+#[cfg(debug_assertions)]
+pub(crate) fn best_level() -> Level {
+    static CHOSEN: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
+        let wanted = std::env::var("SUDOKU_MILL_VECTORS").unwrap_or_default();
+        runnable_levels()
+            .into_iter()
+            .find(|&level| name(level) == wanted)
+            .unwrap_or_else(Level::new)
+    });
+    *CHOSEN
+}
+
 /// The name of the vector instruction set in use: `AVX-512`, `AVX2`, `SSE4.2`, `SSE2`, `NEON`
 /// or `portable`. It changes the speed, never a result.
 ///
@@ -19,7 +39,11 @@ pub(crate) use unrolled;
 /// assert!(kernel != "portable" || !cfg!(target_arch = "x86_64"));
 /// ```
 pub fn vector_kernel() -> &'static str {
-    match fearless_simd::dispatch!(Level::new(), simd => fearless_simd::Simd::level(simd)) {
+    name(best_level())
+}
+
+fn name(level: Level) -> &'static str {
+    match fearless_simd::dispatch!(level, simd => fearless_simd::Simd::level(simd)) {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx512(_) => "AVX-512",
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -35,7 +59,7 @@ pub fn vector_kernel() -> &'static str {
 }
 
 /// Every instruction set that this CPU can run, so that tests try more than the best one.
-#[cfg(test)]
+#[cfg(any(test, debug_assertions))]
 pub(crate) fn runnable_levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -1,9 +1,10 @@
 //! Where each digit may still stand: the state of a search.
 
-use fearless_simd::{Level, dispatch, mask8x32, prelude::*, u8x32};
+use fearless_simd::{dispatch, mask8x32, prelude::*, u8x32};
 
 use super::cell_set::{CellSet, from_bands, to_bands};
 use crate::board::grid::Cells;
+use crate::platform::simd::best_level;
 
 /// The 27 cells of a band, row by row.
 pub(super) const WHOLE_BAND: u32 = (1 << 27) - 1;
@@ -18,7 +19,7 @@ pub(super) const SETTLED: usize = 9;
 impl Candidates {
     /// A clue has its digit, and a blank has all nine. No clue has touched its peers yet.
     pub(super) fn of(cells: &Cells) -> Self {
-        dispatch!(Level::new(), simd => Self::of_with(simd, cells))
+        dispatch!(best_level(), simd => Self::of_with(simd, cells))
     }
 
     #[inline(always)]
@@ -48,7 +49,7 @@ impl Candidates {
 
     /// The digits of a state in which every cell has just one.
     pub(super) fn cells(&self) -> Cells {
-        dispatch!(Level::new(), simd => self.cells_with(simd))
+        dispatch!(best_level(), simd => self.cells_with(simd))
     }
 
     #[inline(always)]

@@ -17,6 +17,7 @@ use super::Puzzle;
 use crate::board::grid::Grid;
 use crate::board::numbering::{Labels, RELABELLINGS};
 use crate::board::perm::{MOVES, Perm};
+use crate::platform::simd::best_level;
 use crate::rng::{Dice, GOLDEN_STEP, mix};
 
 /// Copies are made so many at a time, so that none is read just after it was written.
@@ -63,7 +64,7 @@ impl Copier {
             key: mix(seed.wrapping_add(GOLDEN_STEP)),
             clues,
             labels: Labels::new(),
-            level: Level::new(),
+            level: best_level(),
         }
     }
 

@@ -15,8 +15,6 @@ pub(crate) mod steps;
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::Level;
-
 use self::candidates::{Candidates, SETTLED};
 use self::dig::{Digger, Recipe};
 use self::rate::Rating;
@@ -24,6 +22,7 @@ use self::solve::{Pick, Solutions};
 use crate::board::grid::{Cells, Grid};
 use crate::board::rules;
 use crate::error::GridError;
+use crate::platform::simd::best_level;
 
 /// 81 cells, each a clue or a blank. It may have any number of solutions, and its clues may clash.
 ///
@@ -105,7 +104,7 @@ impl Puzzle {
     }
 
     pub(crate) fn solve_picking(puzzles: &[Self], limit: u64, pick: Pick) -> Vec<Solutions> {
-        let mut results = solve::solve_all(Level::new(), puzzles, limit.max(2), pick);
+        let mut results = solve::solve_all(best_level(), puzzles, limit.max(2), pick);
         results.iter_mut().for_each(|result| result.count = result.count.min(limit));
         results
     }

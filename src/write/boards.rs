@@ -1,11 +1,12 @@
 //! The bytes of a solved board in each format.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::layout::Column;
 use super::sink::Envelope;
 use crate::board::grid::{Cells, Grid};
 use crate::error::Error;
+use crate::platform::simd::best_level;
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -121,7 +122,7 @@ impl Layout {
 
     /// Fills `bytes`, which has [`Layout::board_len`] for each grid.
     pub(crate) fn encode(self, grids: &[Grid], bytes: &mut [u8]) {
-        dispatch!(Level::new(), _simd => self.encode_inlined(grids, bytes));
+        dispatch!(best_level(), _simd => self.encode_inlined(grids, bytes));
     }
 
     /// Each arm is a loop of fixed shape, which the compiler turns into a few vector instructions.

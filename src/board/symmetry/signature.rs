@@ -6,11 +6,12 @@
 
 #![expect(clippy::needless_range_loop, reason = "closures are not inlined into vector code")]
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use fearless_simd::{dispatch, prelude::*, u8x16};
 
 use super::bands::{BANDS, Bands, Reduced};
 use super::sort;
 use crate::board::grid::Grid;
+use crate::platform::simd::best_level;
 
 /// The most bytes that any vector holds.
 const MOST_LANES: usize = 64;
@@ -44,7 +45,7 @@ impl Signature {
 
 /// Hands over the signature of each grid in turn.
 pub(crate) fn each(grids: &[Grid], mut take: impl FnMut(Signature)) {
-    let (table, level) = (&*BANDS, Level::new());
+    let (table, level) = (&*BANDS, best_level());
     let mut signatures = [Signature(0); MOST_LANES];
     for grids in grids.chunks(MOST_LANES) {
         dispatch!(level, simd => fill(simd, table, grids, &mut signatures));

@@ -27,6 +27,7 @@ use fearless_simd::{Level, dispatch};
 use self::dice::Seeder;
 use crate::board::grid::Grid;
 use crate::generate::source::Source;
+use crate::platform::simd::best_level;
 
 /// One band in 28 is *pure*: all three boxes have the same three minirows.
 const PURE_BAND_ODDS: u16 = 28;
@@ -64,7 +65,7 @@ impl Source for Backtracker {
     }
 
     fn fill(&self, first: u64, grids: &mut [Grid]) {
-        self.fill_at(Level::new(), first, grids);
+        self.fill_at(best_level(), first, grids);
     }
 }
 

@@ -11,6 +11,7 @@ use self::feistel::Feistel;
 use super::source::Source;
 use crate::board::grid::Grid;
 use crate::board::numbering::{GROUP, Numbering, RELABELLINGS, Ranks};
+use crate::platform::simd::best_level;
 
 /// The sequence of uniform boards for one seed.
 pub(crate) struct Uniform {
@@ -62,7 +63,7 @@ impl Source for Uniform {
     }
 
     fn fill(&self, first: u64, grids: &mut [Grid]) {
-        self.fill_at(Level::new(), first, grids);
+        self.fill_at(best_level(), first, grids);
     }
 }
 

@@ -8,9 +8,10 @@
 
 #![expect(clippy::needless_range_loop, reason = "a digit is an index into several arrays")]
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x8};
+use fearless_simd::{dispatch, prelude::*, u8x16, u8x32, u16x8};
 
 use crate::board::grid::Cells;
+use crate::platform::simd::best_level;
 use crate::puzzle::cell_set::houses_of;
 
 /// For each row and then each column, the next in its band or stack, and the one after.
@@ -41,7 +42,7 @@ pub(super) struct Cycles {
 impl Cycles {
     /// Digits count from 0.
     pub(super) fn find(&mut self, solution: &Cells) {
-        dispatch!(Level::new(), simd => {
+        dispatch!(best_level(), simd => {
             self.find_cycles(simd, solution);
             self.find_rings(simd, solution);
         });

@@ -37,6 +37,7 @@ use super::rate::{self, Difficulty};
 use super::search;
 use crate::board::grid::Grid;
 use crate::error::Error;
+use crate::platform::simd::best_level;
 
 /// The last guard against a grid that has no such puzzle.
 pub(crate) const MOST_ATTEMPTS: u32 = 10_000_000;
@@ -96,7 +97,7 @@ impl Digger {
             } else {
                 MOST_ATTEMPTS
             },
-            level: Level::new(),
+            level: best_level(),
         }
     }
 

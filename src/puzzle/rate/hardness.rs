@@ -13,6 +13,7 @@ use fearless_simd::Level;
 
 use super::fast::Marks;
 use crate::board::grid::Grid;
+use crate::platform::simd::best_level;
 use crate::puzzle::Puzzle;
 use crate::puzzle::candidates::{Candidates, SETTLED};
 use crate::puzzle::cell_set::to_bands;
@@ -20,7 +21,7 @@ use crate::puzzle::search::trials;
 
 /// `solution` must be the puzzle's only one.
 pub(crate) fn of(puzzle: &Puzzle, solution: &Grid) -> u32 {
-    at_least(0, Level::new(), puzzle, solution).expect("no hardness is below 0")
+    at_least(0, best_level(), puzzle, solution).expect("no hardness is below 0")
 }
 
 /// The same, unless it is below `floor`, which takes less time to see.

@@ -6,6 +6,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
 use crate::platform::bits::ones;
+use crate::platform::simd::best_level;
 
 /// Some of the nine cells of a house, or of nine digits or lines.
 pub(super) type Nine = u16;
@@ -43,7 +44,7 @@ const TOO_MANY: Nine = !0 << 9;
 /// Visits every `N` sets, none empty, that have at most `N` members between them and share one of
 /// those with another set. The rest, which are most, would lead to no move.
 pub(super) fn each_subset<const N: usize>(sets: &Sets, mut visit: impl FnMut(Subset)) {
-    each_subset_at::<N>(Level::new(), sets, &mut visit);
+    each_subset_at::<N>(best_level(), sets, &mut visit);
 }
 
 /// `visit` is seldom called, so the search is compiled once for all rules.
@@ -74,7 +75,7 @@ fn search<S: Simd, const N: usize>(simd: S, sets: &Sets, visit: &mut dyn FnMut(S
 
 /// In each lane, which of the nine sets has each member.
 pub(super) fn transposed(sets: &Sets) -> Sets {
-    dispatch!(Level::new(), simd => {
+    dispatch!(best_level(), simd => {
         let mut owners = Sets::default();
         for (member, owners) in (0..).zip(&mut owners) {
             let mut found = u16x32::splat(simd, 0);

@@ -24,6 +24,7 @@ pub(super) struct Board {
     path: String,
     /// What its cells make it. Damage counts as a solution, so that it is checked as one.
     pub(super) looks_like: Role,
+    is_damaged: bool,
 }
 
 pub(super) fn boards_in(value: &JsonValue) -> Vec<Board> {
@@ -35,6 +36,7 @@ pub(super) fn boards_in(value: &JsonValue) -> Vec<Board> {
             let is_puzzle = reading.is_ok_and(|cells| has_blank(&cells));
             boards.push(Board {
                 path: path.into(),
+                is_damaged: reading.is_err(),
                 looks_like: if is_puzzle { Role::Puzzle } else { Role::Solution },
             });
         }
@@ -61,7 +63,7 @@ impl Shape {
 
     fn of_value(value: &JsonValue, among_records: bool) -> Self {
         let boards = boards_in(value);
-        let is_pair = matches!(&boards[..], [a, b] if a.looks_like != b.looks_like);
+        let is_pair = matches!(&boards[..], [a, b] if a.looks_like != b.looks_like || among_records && (a.is_damaged || b.is_damaged));
         let is_record = match value {
             JsonValue::Object(members)
                 if has_cells_for_members(members.iter().map(|(_, cell)| cell)) =>

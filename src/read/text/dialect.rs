@@ -145,6 +145,9 @@ impl Table {
         if boards.len() > self.board_columns.len() {
             return Err(GridError::TwoBoards);
         }
+        if boards.len() < self.board_columns.len() && self.board_columns.len() > 1 {
+            return if tokens.len() == self.width { Ok(()) } else { Err(GridError::Unfinished) };
+        }
         if boards.is_empty() {
             // Whatever the line has, it is then the board, and the fault says what is wrong with it.
             let all = texts.join(" ");

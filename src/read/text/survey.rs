@@ -164,7 +164,7 @@ fn has_whole_board(table: &Table, row: &Row) -> bool {
         && table.slots.iter().any(|slot| slot.value(&fields).reading.is_ok())
 }
 
-/// The last row that names a role, or else the last one if it is as wide as the records.
+/// The last row that names a role, or else the last that is as wide as the records.
 fn find_header<'a>(above: &'a [Row], records: &[&Fields], width: usize) -> Option<&'a Row> {
     let names_a_role = |row: &&Row| {
         let names = row.fields.filled_len();
@@ -186,8 +186,10 @@ fn find_header<'a>(above: &'a [Row], records: &[&Fields], width: usize) -> Optio
         let is_alone = records.is_empty() && names >= 81;
         (names == width && width > 1 || has_row_names || is_alone) && !is_record(row, records)
     };
-    let last = above.iter().rfind(|row| !row.is_comment);
-    above.iter().rfind(names_a_role).or(last.filter(is_as_wide))
+    above
+        .iter()
+        .rfind(names_a_role)
+        .or(above.iter().filter(|row| !row.is_comment).rfind(is_as_wide))
 }
 
 /// Whether a row without a board is a record all the same: it has no value, or just a few cells, or

@@ -4,7 +4,7 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use sudoku_mill::{Format, Generator, Grid};
 
-use crate::{assert_reads, read};
+use super::{assert_reads, read};
 
 /// A file in each of our layouts, and the boards in them all.
 fn files(seed: u64, count: u64) -> (Vec<Vec<u8>>, Vec<Grid>) {

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use sudoku_mill::{Grid, Place, Reader};
 
-use crate::layouts::{NINE_LINES, ONE_LINE, puzzle, utf16};
-use crate::{assert_reads, grids, join, nine_lines, read};
+use super::layouts::{NINE_LINES, ONE_LINE, puzzle, utf16};
+use super::{assert_reads, grids, join, nine_lines, read};
 
 /// Writes a file from the puzzle and the board of each record.
 pub type Layout = fn(&[(Value, Value)]) -> String;

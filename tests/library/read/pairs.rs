@@ -6,8 +6,8 @@ use sudoku_mill::{
     Report, SolvedPuzzle, Solver, Verifier,
 };
 
-use crate::join;
-use crate::records::{JSON, Layout, SPELLINGS, TABLES, lines, list, table};
+use super::join;
+use super::records::{JSON, Layout, SPELLINGS, TABLES, lines, list, table};
 
 fn dug(count: u64) -> Vec<SolvedPuzzle> {
     PuzzleGenerator::new(Generator::new(18).count(count)).clues(26..=40).puzzles().unwrap()

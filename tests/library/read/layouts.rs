@@ -4,7 +4,7 @@ use std::io::Read;
 
 use sudoku_mill::{Grid, Reader};
 
-use crate::{assert_reads, grids, join, nine_lines};
+use super::{assert_reads, grids, join, nine_lines};
 
 /// Writes one board, given its number.
 pub type Layout = fn(usize, &Grid) -> String;

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use sudoku_mill::Reader;
 
-use crate::{assert_reads, grids};
+use super::{assert_reads, grids};
 
 /// Some text, over and over.
 struct Endless(Vec<u8>, usize);

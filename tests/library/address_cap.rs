@@ -5,7 +5,7 @@ use std::process::Command;
 
 use sudoku_mill::{Error, Generator, PuzzleGenerator, Verifier};
 
-const TEST: &str = "a_call_works_or_refuses_and_leaves_the_allocator_alone";
+const TEST: &str = "address_cap::a_call_works_or_refuses_and_leaves_the_allocator_alone";
 
 #[test]
 fn a_call_works_or_refuses_and_leaves_the_allocator_alone() {

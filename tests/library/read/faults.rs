@@ -4,7 +4,7 @@ use std::io::Read;
 
 use sudoku_mill::{Generator, Grid, Reader};
 
-use crate::{assert_reads, grids, join, nine_lines, read};
+use super::{assert_reads, grids, join, nine_lines, read};
 
 #[test]
 fn a_broken_line_among_one_line_boards_is_one_fault() {

@@ -1,6 +1,6 @@
 //! NumPy arrays. `scripts/interop.sh` tries those that NumPy itself writes.
 
-use crate::{assert_reads, grids, read};
+use super::{assert_reads, grids, read};
 
 fn npy(description: &str, order: &str, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
     let header =

@@ -7,7 +7,7 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use sudoku_mill::{Distinct, Error, Format, Generator, Grid, Reader, Verifier};
 
-use crate::grids;
+use super::grids;
 
 /// The counts of boards, invalid ones and repeats, and every fault.
 fn plain(files: &[(String, String)], distinct: Distinct) -> ([u64; 3], Vec<String>) {

@@ -1,0 +1,10 @@
+//! The library, through its public interface.
+
+mod address_cap;
+mod bias;
+mod callers_pool;
+mod copies;
+mod digests;
+mod puzzles;
+mod read;
+mod sequence;
