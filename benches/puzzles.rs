@@ -1,4 +1,4 @@
-//! Times solving, digging and rating as whole processes, beside the `sudoku` crate and qqwing.
+//! Times solving, digging, rating and explaining as whole processes, beside the `sudoku` crate and qqwing.
 //!
 //! Usage: `cargo bench --bench puzzles [-- FILE...]`. Each file has one puzzle to a line, and is
 //! repeated until it takes a while. Without a file, it solves minimal puzzles of its own.
@@ -10,6 +10,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use sudoku::Sudoku;
+use sudoku::strategy::{Strategy, StrategySolver};
 use sudoku_mill::{Generator, PuzzleGenerator};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -71,16 +72,35 @@ fn main() -> Result<()> {
             dig("`--clues 21 -j 2`", "200", "-j 2 --clues 21")?,
             dig("minimal, with `rating`", "100000", "-j 1 --columns puzzle,solution,rating")?,
             dig("minimal, with `hardness`", "100000", "-j 1 --columns puzzle,solution,hardness")?,
-            dig("`--min-hardness 100`", "2000", "-j 1 --min-hardness 100")?,
-            dig("`--min-hardness 100 -j 2`", "2000", "-j 2 --min-hardness 100")?,
+            dig("`--min-hardness 100`", "300", "-j 1 --min-hardness 100")?,
+            dig("`--min-hardness 100 -j 2`", "300", "-j 2 --min-hardness 100")?,
             dig("`--difficulty expert`", "5000", "-j 1 --difficulty expert")?,
         ];
         let qqwing = vec!["qqwing", "--generate", "50", "--one-line"];
         jobs.extend(seconds(&qqwing).is_ok().then_some(("qqwing", 50, qqwing)));
         println!("| **digging** | | |");
         compare(&jobs)?;
+        println!("| **steps** | | |");
+        compare_steps(this, input)?;
     }
     Ok(())
+}
+
+/// `input` is a free name for a file.
+fn compare_steps(this: &str, input: &str) -> Result<()> {
+    let dig = [MILL, "puzzles", "-q", "-j", "1", "--seed", "1", "-c", "20000", "--format", "line"];
+    seconds(&[&dig[..], &["-o", input]].concat())?;
+    let few = &format!("{input}-few");
+    fs::write(few, &fs::read(input)?[..2_000 * 82])?;
+    let explain = [MILL, "solve", "-q", "-j", "1", "--columns", "steps", "--format", "jsonl", input];
+    let mut jobs = vec![
+        ("digging them", 20_000, [&dig[..], &["-o", "-"]].concat()),
+        ("`solve --columns steps`", 20_000, explain.into()),
+        ("`sudoku`, `StrategySolver`", 2_000, vec![this, "--peer", "explain", few]),
+    ];
+    let qqwing = vec!["sh", "-c", "qqwing --solve --instructions <\"$0\"", few];
+    jobs.extend(seconds(&qqwing).is_ok().then_some(("qqwing, `--instructions`", 2_000, qqwing)));
+    compare(&jobs)
 }
 
 /// Each round runs every job, so that drift hits them all alike.
@@ -112,7 +132,8 @@ fn seconds(command: &[&str]) -> Result<f64> {
     }
 }
 
-/// The crate, as a process of its own. It proves each solution unique, as `solve` does.
+/// The crate, as a process of its own. It proves each solution unique, as `solve` does. Its steps stop
+/// where its strategies do, and are counted but not written.
 fn peer(job: &str, input: &str) -> Result<()> {
     let mut output = BufWriter::new(io::stdout().lock());
     if job == "solve" {
@@ -120,6 +141,17 @@ fn peer(job: &str, input: &str) -> Result<()> {
             let solution =
                 Sudoku::from_str_line(line)?.solution().ok_or("a puzzle is not proper")?;
             writeln!(output, "{}", solution.to_str_line())?;
+        }
+    } else if job == "explain" {
+        use Strategy::*;
+        let strategies = [
+            NakedSingles, HiddenSingles, LockedCandidates, NakedPairs, XWing, HiddenPairs, NakedTriples,
+            Swordfish, HiddenTriples, XyWing, XyzWing,
+        ];
+        for line in fs::read_to_string(input)?.lines() {
+            let solver = StrategySolver::from_sudoku(Sudoku::from_str_line(line)?);
+            let (Ok((_, steps)) | Err((_, steps))) = solver.solve(&strategies);
+            writeln!(output, "{}", steps.len())?;
         }
     } else {
         for grid in Generator::new(1).count(input.parse()?).threads(1).grids()? {

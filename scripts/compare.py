@@ -7,7 +7,7 @@ import shlex
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 MILLION = 1_000_000
@@ -34,10 +34,6 @@ def mill(flags="", boards=MILLION, sample=0):
     return Job(f"`-c {count} {flags}`".replace(" `", "`"), boards, command, sample)
 
 
-# The files that `verify` reads, and the arguments that make each.
-INPUTS = {name: f"--format {name}" for name in ("grid", "line", "csv", "npy")}
-INPUTS |= {f"puzzles.{name}": f"puzzles --clues 34 --format {name}" for name in ("csv", "jsonl")}
-
 AUGMENT = "sudoku-mill augment -q -j 2 sources --copies 1000 -o out"
 NUMPY_AUGMENT = shlex.join([sys.executable, str(Path(__file__).parents[1] / "benches/peers/augment.py")])
 
@@ -50,7 +46,6 @@ JOBS = [
     mill("--format npy"),
     mill("--distinct symmetry"),
     mill("--manifest manifest"),
-    *(Job(f"`verify`, 1M, {name}", MILLION, f"sudoku-mill verify -q -j 2 {name}") for name in INPUTS),
     Job("`augment`", MILLION, AUGMENT),
     Job("`augment --clues 17-34`", MILLION, f"{AUGMENT} --clues 17-34"),
     Job("NumPy, as `augment`", MILLION, f"{NUMPY_AUGMENT} sources 1000 out"),
@@ -60,18 +55,7 @@ JOBS = [
     mill(boards=1),
     mill("--method uniform --seed 1 --skip 999999999999999", boards=1),
     mill("--method uniform -o -", boards=10 * MILLION),
-    Job("`verify`, 10M", 10 * MILLION, "sudoku-mill verify -q -j 2 10M"),
-    Job("`dd`, 1,630 MB", 10 * MILLION, "dd if=/dev/zero of=out bs=1000000 count=1630 status=none"),
-    mill(boards=10 * MILLION),
 ]
-
-REVISION = sys.argv[2] if len(sys.argv) > 2 else None
-OLD_HAS_AUGMENT = REVISION and b"augment" in subprocess.check_output(["old-mill", "--help"])
-OLD_JOBS = {
-    job.name: replace(job, command=job.command.replace("sudoku-mill", "old-mill"), seconds=[])
-    for job in JOBS
-    if REVISION and job.command.startswith("sudoku-mill") and (OLD_HAS_AUGMENT or AUGMENT not in job.command)
-}
 
 
 def run(command, **options):
@@ -84,8 +68,7 @@ def time_one_round():
     The order is drawn anew, as a job that always followed the large files would seem slower.
     """
     options = "--shell none --style none --warmup 1 --runs 1 --prepare 'rm -f out' --export-json times"
-    pairs = [random.sample([OLD_JOBS.get(job.name), job], 2) for job in random.sample(JOBS, len(JOBS))]
-    jobs = [job for pair in pairs for job in pair if job]
+    jobs = random.sample(JOBS, len(JOBS))
     run(f"hyperfine {options} {shlex.join(job.line() for job in jobs)}")
     with open("times") as file:
         for job, result in zip(jobs, json.load(file)["results"]):
@@ -106,17 +89,13 @@ def bias(job):
     return f"{report['class_distance']:.3f}", f"{report['rectangles']:.2f}"
 
 
-for name, arguments in INPUTS.items():
-    run(f"sudoku-mill {arguments} -q -c 1M -o {name}")
 run("sudoku-mill puzzles -q -c 1000 -o sources")
-run("sudoku-mill -q -c 10M -o 10M")
 os.sync()
 for _ in range(int(sys.argv[1])):
     time_one_round()
 
 floor = statistics.median(JOBS[0].seconds) / JOBS[0].boards
 columns = ["job", "median ms", "fastest to slowest", "times `dd`", "peak MB", "class distance", "rectangles"]
-columns += [f"times as fast as {REVISION}"] if REVISION else []
 print("|", " | ".join(columns), "|")
 print("|---|" + "--:|" * (len(columns) - 1))
 for job in JOBS:
@@ -124,7 +103,4 @@ for job in JOBS:
     against_floor = f"{median / job.boards / floor:,.2f}" if job.boards > 1 else ""
     spread = f"{min(job.seconds) * 1e3:,.0f} to {max(job.seconds) * 1e3:,.0f}"
     cells = [job.name, f"{median * 1e3:,.1f}", spread, against_floor, f"{peak_megabytes(job):.0f}", *bias(job)]
-    if REVISION:
-        old = OLD_JOBS.get(job.name)
-        cells.append(f"{statistics.median(old.seconds) / median:.2f}" if old else "")
     print("|", " | ".join(cells), "|")

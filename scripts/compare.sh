@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Usage: compare.sh [ROUNDS] [REVISION]
-# Prints the whole-process table of benches/README.md. It needs hyperfine, GNU time, Python 3
-# with NumPy, and 5 GB in $TMPDIR, which is the disk that it measures. With a git revision, that is
-# built too, and timed in turn with each job of ours. Set PYTHON to choose the interpreter.
+# Prints the whole-process tables of benches/README.md. It needs hyperfine, GNU time, pigz, zstd,
+# Python 3 with NumPy, and 7 GB in $TMPDIR, which is the disk that it measures. With a git revision,
+# that is built too, and timed in turn with ours. Set PYTHON to choose the interpreter.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need hyperfine "${PYTHON:=python3}"
+need hyperfine pigz zstd "${PYTHON:=python3}"
 type -P time >/dev/null || fail "GNU time is not installed"
 rounds=21
 if [[ ${1:-} =~ ^[1-9][0-9]{0,3}$ ]]; then
@@ -22,6 +22,9 @@ if (($#)); then
     git -C "$root" archive "$commit" | tar -xC old
     cp "$(root=$work/old CARGO_TARGET_DIR=$work/old/target build --bin sudoku-mill)" bin/old-mill
 fi
-cp "$(build --example peer)" bin
+cp "$(build --features benchmarks --example peer)" bin
 cp "$(build --bin sudoku-mill)" bin
-PATH=$work/bin:$PATH "$PYTHON" "$root/scripts/compare.py" "$rounds" "$@"
+export PATH=$work/bin:$PATH
+"$PYTHON" "$root/scripts/compare.py" "$rounds"
+echo
+"$PYTHON" "$root/scripts/ratios.py" "$rounds" "$@"

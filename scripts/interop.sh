@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks the files against real NumPy, pandas and qqwing, and shards.sh against real GNU parallel.
-# It also runs the README's examples and recipes.
+# Checks the files against real NumPy, pandas, pyarrow, polars, DuckDB and qqwing, and shards.sh
+# against real GNU parallel. It also runs the README's examples.
 # Set PYTHON to choose the interpreter, and SUDOKU_MILL to test a program that is already built.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -11,6 +11,7 @@ ln -s "${SUDOKU_MILL:-$(build --bin sudoku-mill)}" "my bin/sudoku-mill"
 export SUDOKU_MILL="$work/my bin/sudoku-mill" PATH="$work/my bin:$PATH"
 
 "$PYTHON" "$root/scripts/interop.py"
+"$PYTHON" "$root/scripts/interop_parquet.py"
 "$root/scripts/readme.sh"
 
 # The yardstick for augment does the same job.
@@ -46,12 +47,22 @@ shards --shard-size 4k --format line --crlf --first-digit 3 lines
 joined_equal_single_run lines --format line --crlf --first-digit 3
 shards --shards 3 --format npy arrays
 sudoku-mill verify --count 10003 arrays/*.npy
+shards --shards 3 --format parquet tables
+sudoku-mill verify --count 10003 tables/*.parquet
 
 # An interruption can leave a shard missing, without its manifest, or half copied.
 rm "$dir/shard-000001.txt" "$dir/shard-000005.json"
 echo 1 >"$dir/shard-000011.txt"
 shards --shards 12 "$dir" -- --joblog jobs.log
 (($(wc -l <jobs.log) == 1 + 3)) || fail "resuming did not make just the three missing shards"
+joined_equal_single_run "$dir"
+
+# parallel's own log has a lost shard as done.
+for lost in 000007 000002; do
+    rm "$dir/shard-$lost.txt"
+    shards --shards 12 "$dir" -- --joblog jobs.log --resume
+done
+(($(wc -l <jobs.log) == 1 + 5)) || fail "--resume did not add to the log"
 joined_equal_single_run "$dir"
 
 # Damage that leaves the sizes right: zeros, two empty files, and another shard's files.
@@ -109,4 +120,5 @@ resumes() {
 }
 resumes 1.0.0 --format line
 resumes 1.1.0 --puzzles --clues 30-35 --columns id,puzzle,solution,rating
+resumes 1.2.0 --puzzles --min-hardness 60 --format pretty
 echo "GNU parallel builds, resumes and joins shards."

@@ -12,7 +12,7 @@ do not match their manifests' settings or SHA-256. It refuses a folder made with
 Shards with no header, joined in order, equal the single run.
 
 Options:
-  --format grid|line|csv|npy|pretty, --crlf, --first-digit D    as for sudoku-mill
+  --format F, --crlf, --first-digit D    as for sudoku-mill, but json is for the manifests
   --puzzles          make puzzles from those boards; it takes --format, --clues, --symmetry,
                      --difficulty, --min-hardness, --columns, --blank and --no-header as
                      sudoku-mill puzzles does
@@ -21,6 +21,8 @@ Options:
 Everything after -- goes to parallel, such as --jobs 4 or --sshlogin host1,host2. Each host needs
 rsync, sudoku-mill on its PATH or at $SUDOKU_MILL, and the right to make DIR at the same absolute
 path. Shards are copied back. If no disk is shared, add --cleanup to remove the hosts' copies.
+With parallel's --resume or --resume-failed, its --joblog is added to. The manifests still decide
+which shards are made.
 END
 }
 
@@ -71,8 +73,10 @@ job+=(${extras[@]+"${extras[@]}"})
 
 # The manifest of an empty run lets sudoku-mill itself check and spell out every setting.
 describe() { "${job[@]}" --count 0 --output /dev/null --manifest - "$@"; }
-# field NAME, from a manifest on standard input
-field() { sed -n "s/^  \"$1\": \"\{0,1\}\([^\"]*[^\",]\).*/\1/p"; }
+# field NAME, from a manifest on standard input. A key that is left out is null.
+field() {
+    sed -n "s/^  \"$1\": \"\{0,1\}\([^\"]*[^\",]\).*/\1/p" | grep . || echo null
+}
 # fields NAME... gives NAME=VALUE for each, from a manifest on standard input
 fields() {
     local manifest name pairs=()
@@ -84,13 +88,12 @@ fields() {
 positive() {
     local number
     number=$(describe --skip="$2" 2>/dev/null | field skip) || true
-    ((${number:-0} > 0)) || fail 2 "$1 must be a count from 1 to 1e18, not '$2'"
+    [[ $number == [1-9]* ]] || fail 2 "$1 must be a count from 1 to 1e18, not '$2'"
     echo "$number"
 }
 
 empty_run=$(describe)
-# Only a manifest that was made with it has this key.
-[[ -z $(field min_hardness <<<"$empty_run") ]] || chosen+=(min_hardness)
+[[ $(field min_hardness <<<"$empty_run") == null ]] || chosen+=(min_hardness)
 count=$(positive --count "$count")
 # Shard n starts at board n * size + min(n, larger): the first few may have one board more.
 if [[ -n $size ]]; then
@@ -103,7 +106,11 @@ else
 fi
 ((shards <= 1000000)) || fail 2 "$shards shards are too many: the most is 1000000"
 format=$(field format <<<"$empty_run")
-case $format in csv | jsonl | npy) extension=$format ;; *) extension=txt ;; esac
+case $format in
+    csv | tsv | jsonl | parquet | npy) extension=$format ;;
+    json) fail 2 "the manifests are the .json files: use --format jsonl" ;;
+    *) extension=txt ;;
+esac
 
 settings="count=$count shards=$shards size=$size $(fields "${chosen[@]}" <<<"$empty_run")"
 recipe=(command method distinct min_hardness "${chosen[@]}")
@@ -148,6 +155,23 @@ undone() {
         printf '%s\t%s\t%s\n' "$path" "$skip" "$boards"
     done
 }
+
+# parallel resumes by the numbers of the jobs in its log, so it would skip a shard that was made and
+# then lost. The list of jobs here is already just what is left to do.
+options=() log_prefix=''
+for option; do
+    case $option in
+        --resume | --resume-failed | --resumefailed) log_prefix=+ ;;
+        --joblog=* | --jl=*) options+=(--joblog "${option#*=}") ;;
+        *) options+=("$option") ;;
+    esac
+done
+for ((n = 1; n < ${#options[@]}; n++)); do
+    if [[ -n $log_prefix && ${options[n - 1]} =~ ^--(joblog|jl)$ && -s ${options[n]} ]]; then
+        options[n]=$log_prefix${options[n]}
+    fi
+done
+set -- ${options[@]+"${options[@]}"}
 
 todo=$(all_shards | undone ": remaking it")
 if [[ -n $todo ]]; then

@@ -43,6 +43,7 @@ struct ReadmeExample;
 mod board;
 mod convert;
 mod error;
+mod fault;
 mod generate;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
@@ -63,6 +64,7 @@ pub use board::grid::Grid;
 pub use board::split::Split;
 pub use convert::{AugmentReport, Augmenter, SolveReport, Solver};
 pub use error::{Error, GridError, Remedy, Unit};
+pub use fault::Fault;
 pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
 pub use generate::puzzles::{PuzzleGenerator, SolvedPuzzle};
 pub use parallel::pipeline::MAX_THREADS;
@@ -74,7 +76,7 @@ pub use puzzle::rate::{Difficulty, Rating};
 pub use puzzle::solve::Solutions;
 pub use puzzle::steps::{Action, Candidate, Step, Steps, Technique};
 pub use read::{
-    Entry, Fault, Ignored, InputSummary, Location, Place, PuzzleEntry, PuzzleReader, Reader, Source,
+    Entry, Ignored, InputSummary, Location, Place, PuzzleEntry, PuzzleReader, Reader, Source,
 };
 pub use verify::{Report, Stats, Verifier};
 pub use write::boards::Format;

@@ -20,7 +20,9 @@ pub struct Conversion {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     reading: Reading,
-    /// The file, or - for stdout; its extension picks the format
+    /// The file, or - for stdout
+    ///
+    /// Its extension picks the format.
     #[arg(short, long, value_name = "PATH", default_value = "-", help_heading = headings::OUTPUT)]
     pub output: PathBuf,
     #[command(flatten)]

@@ -12,53 +12,9 @@ const ALIASES: [(&str, &str); 4] =
     [("ndjson", "jsonl"), ("tab", "tsv"), ("pq", "parquet"), ("parq", "parquet")];
 
 /// Kinds of file that no format is. Text under such a name would be a lie.
-const FOREIGN: [&str; 45] = [
-    "7z",
-    "arrow",
-    "avro",
-    "br",
-    "bz2",
-    "db",
-    "doc",
-    "docx",
-    "duckdb",
-    "feather",
-    "gif",
-    "h5",
-    "hdf5",
-    "htm",
-    "html",
-    "jpeg",
-    "jpg",
-    "lz4",
-    "lzma",
-    "mat",
-    "npz",
-    "ods",
-    "odt",
-    "orc",
-    "pdf",
-    "pickle",
-    "pkl",
-    "png",
-    "pt",
-    "pth",
-    "rar",
-    "rds",
-    "safetensors",
-    "sqlite",
-    "sqlite3",
-    "svg",
-    "tar",
-    "tfrecord",
-    "tgz",
-    "xls",
-    "xlsx",
-    "xml",
-    "xz",
-    "yaml",
-    "zip",
-];
+const FOREIGN: &str = "7z arrow avro br bz2 db doc docx duckdb feather gif h5 hdf5 htm html jpeg \
+    jpg lz4 lzma mat npz ods odt orc pdf pickle pkl png pt pth rar rds safetensors sqlite sqlite3 \
+    svg tar tfrecord tgz xls xlsx xml xz yaml zip";
 
 /// Its last extension and the name before that, in small letters.
 fn split_last(name: &str) -> (&str, &str) {
@@ -92,7 +48,7 @@ pub fn of_content(path: &Path) -> String {
 /// The format that was chosen, or else the one that the name asks for, if it asks for any.
 pub fn format<F: Choice>(chosen: Option<F>, path: &Path) -> Result<Option<F>, Failure> {
     let extension = of_content(path);
-    if chosen.is_some() || !FOREIGN.contains(&&*extension) {
+    if chosen.is_some() || !FOREIGN.split(' ').any(|foreign| foreign == extension) {
         return Ok(chosen.or(extension.parse().ok()));
     }
     Err(Failure::Usage(format!(

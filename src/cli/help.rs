@@ -9,6 +9,11 @@ const COLUMNS: usize = 80;
 const TEMPLATE: &str =
     "{about-with-newline}{usage-heading} {usage}\n\n{before-help}{all-args}{after-help}";
 
+/// Takes the headings from a command and all those below it, as `-h` has no room for them.
+pub fn without_headings(command: Command) -> Command {
+    command.mut_args(|flag| flag.help_heading(None)).mut_subcommands(without_headings)
+}
+
 /// For a command and all those below it.
 pub fn shorten(command: Command) -> Command {
     let flag = |name, short, action, help| {

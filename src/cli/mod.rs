@@ -97,11 +97,14 @@ enum Command {
 impl Cli {
     /// Exits after printing help, and on bad usage for which there is no tip.
     pub fn from_arguments() -> Result<Self, Failure> {
-        let matches = help::shorten(Self::command()).try_get_matches();
+        let words = std::env::args_os().skip(1);
+        let arguments = Vec::from_iter(words.map(|word| word.to_string_lossy().into_owned()));
+        let mut command = help::shorten(Self::command());
+        if arguments.iter().any(|word| word == "-h") {
+            command = help::without_headings(command);
+        }
+        let matches = command.try_get_matches();
         matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
-            let arguments = Vec::from_iter(
-                std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()),
-            );
             tips::on_usage(&Self::command(), &error, &arguments)
                 .map_or_else(|| error.exit(), Failure::Usage)
         })

@@ -2,7 +2,8 @@
 
 use super::solved::SolvedRecord;
 use crate::board::split::Split;
-use crate::read::{Fault, InputSummary, Location};
+use crate::fault::Fault;
+use crate::read::{InputSummary, Location};
 
 /// What a [`Solver`](crate::Solver) found. Each record is in one of the four counts.
 #[derive(Debug, Default)]

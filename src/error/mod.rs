@@ -104,6 +104,11 @@ impl Error {
         Self::Unreadable { reason: reason.into(), remedy: None }
     }
 
+    /// For an input that leaves in doubt which field is which.
+    pub(crate) fn about_columns(reason: String) -> Self {
+        Self::Unreadable { reason, remedy: Some(Remedy::NameColumns) }
+    }
+
     pub(crate) fn threads(threads: usize, cause: impl ToString) -> Self {
         Self::Threads { threads, cause: cause.to_string() }
     }

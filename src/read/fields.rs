@@ -7,9 +7,10 @@ use super::name;
 use super::text::tokens;
 use super::value::{self, Value};
 use crate::board::rules;
+use crate::error::GridError;
 
-/// The cells in each field of a board that is spread over several.
-const CELLS_PER_FIELD: [usize; 3] = [1, 3, 9];
+/// A field shorter than this holds no board, and no rounded one.
+const SHORTEST_BOARD: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Fields {
@@ -60,123 +61,109 @@ impl Fields {
     }
 }
 
+/// The fields of each text that can be split.
+pub(super) fn split_each(
+    texts: &[&[u8]],
+    split: impl Fn(&[u8], &mut Fields) -> Result<(), GridError>,
+) -> Vec<Fields> {
+    let mut fields = Fields::default();
+    texts.iter().filter_map(|text| split(text, &mut fields).ok().map(|()| fields.clone())).collect()
+}
+
 impl Slot {
     #[inline]
     pub(super) fn value(&self, fields: &Fields) -> Value {
-        match self.fields[..] {
-            [field] => Value::of(fields.get(field)),
-            _ => self.spread_value(fields),
+        let texts = self.fields.iter().map(|&field| fields.get(field));
+        match self.fields.len() {
+            1 => Value::of(fields.get(self.fields[0])),
+            _ if texts.clone().all(<[u8]>::is_empty) => Value::EMPTY,
+            9 | 27 => Value::of(&Vec::from_iter(texts).join(&b'\n')),
+            _ => Value::cells(value::board(&Vec::from_iter(texts.map(tokens::cell)))),
         }
     }
 
-    fn spread_value(&self, fields: &Fields) -> Value {
-        let texts = self.fields.iter().map(|&field| fields.get(field));
-        if texts.clone().all(<[u8]>::is_empty) {
-            return Value::EMPTY;
-        }
-        Value::cells(match self.fields.len() {
-            9 | 27 => {
-                let parts = texts
-                    .map(|text| tokens::symbols(&tokens::split(&String::from_utf8_lossy(text))));
-                let parts = Vec::from_iter(parts);
-                value::board_of_rows(&Vec::from_iter(
-                    parts.chunks(parts.len() / 9).map(<[_]>::concat),
-                ))
-            }
-            _ => value::board(&Vec::from_iter(texts.map(tokens::cell))),
-        })
+    #[inline]
+    pub(super) fn may_hold_a_board(&self, fields: &Fields) -> bool {
+        self.fields.len() > 1 || fields.get(self.fields[0]).len() >= SHORTEST_BOARD
+    }
+
+    fn new(names: &[String], fields: Vec<usize>) -> Self {
+        let named = |field: usize| names.get(field).filter(|name| !name.is_empty());
+        let (first, last) = (fields[0], fields[fields.len() - 1]);
+        let name = match (named(first), named(last)) {
+            (Some(name), _) if first == last => name.clone(),
+            (Some(first), Some(last)) => format!("{first}..{last}"),
+            _ if first == last => format!("column {}", first + 1),
+            _ => format!("columns {} to {}", first + 1, last + 1),
+        };
+        Self { name, fields }
     }
 }
 
 /// Groups so many columns into slots, by their names or else by what the sample has in them.
-pub(super) fn find_slots(names: &[String], width: usize, sample: &[&Fields]) -> Vec<Slot> {
+pub(super) fn find_slots(names: &[String], width: usize, sample: &[Fields]) -> Vec<Slot> {
     let (mut slots, mut first) = (Vec::new(), 0);
     while first < width {
-        let named = named_board(&names[first.min(names.len())..]);
-        let boards = match named {
-            Some(order) => vec![order.iter().map(|column| first + column).collect()],
-            None => spread_boards(first..width, sample),
-        };
-        for fields in boards {
-            first = fields.iter().max().map_or(width, |last| last + 1);
-            slots.push(Slot { name: slot_name(names, &fields), fields });
+        let groups = named_board(names, first).or_else(|| spread_boards(first..width, sample));
+        for fields in groups.unwrap_or(vec![vec![first]]) {
+            first += fields.len();
+            slots.push(Slot::new(names, fields));
         }
     }
     slots
 }
 
-/// If the next 81 names differ only in their numbers, the order in which those put them.
-fn named_board(names: &[String]) -> Option<Vec<usize>> {
-    let stem = name::stem(names.first()?);
-    let is_alike = |other: &&String| !name::numbers(other).is_empty() && name::stem(other) == stem;
-    let alike = names.iter().take_while(is_alike).count();
-    let mut order = Vec::from_iter(0..81);
+/// The next 81 columns, if their names differ only in their numbers, in the order of those.
+fn named_board(names: &[String], first: usize) -> Option<Vec<Vec<usize>>> {
+    let stem = name::stem(names.get(first)?);
+    let is_alike = |other: &&String| other.len() > stem.len() && name::stem(other) == stem;
+    let alike = names[first..].iter().take_while(is_alike).count();
     (alike > 0 && alike % 81 == 0).then(|| {
-        order.sort_by_cached_key(|&column| name::numbers(&names[column]));
-        order
+        let mut columns = Vec::from_iter(first..first + 81);
+        columns.sort_by_cached_key(|&column| name::numbers(&names[column]));
+        vec![columns]
     })
 }
 
-/// The slots from the first of these columns on: the boards of a run of columns that hold cells,
-/// with any columns in that run before them, or else that column alone.
-fn spread_boards(columns: Range<usize>, sample: &[&Fields]) -> Vec<Vec<usize>> {
-    for cells in CELLS_PER_FIELD {
-        let holds_cells = |&column: &usize| {
-            let fitting = sample.iter().filter(|row| tokens::cells_in(row.get(column)) == cells);
-            2 * fitting.count() > sample.len()
-        };
-        let length = columns.clone().take_while(holds_cells).count();
-        let (run, each) = (columns.start..columns.start + length, 81 / cells);
-        if length < each {
-            continue;
-        }
-        let Some(start) = find_start(run.clone(), each, sample) else { return vec![run.collect()] };
-        let before = (run.start..start).map(|column| vec![column]);
-        return before.chain(boards_from(start, length / each, each)).collect();
-    }
-    vec![vec![columns.start]]
-}
-
-fn boards_from(start: usize, boards: usize, each: usize) -> impl Iterator<Item = Vec<usize>> {
-    (0..boards).map(move |board| (start + board * each..).take(each).collect())
-}
-
-/// Where the boards start in a run that has other short fields at its ends, unless that is in doubt.
-fn find_start(run: Range<usize>, each: usize, sample: &[&Fields]) -> Option<usize> {
-    let spare = run.len() % each;
-    let is_unused = |column| sample.iter().all(|row| row.get(column).is_empty());
-    let number = |row: &&Fields| row.string(run.start).parse::<u64>().ok();
-    let counts_up =
-        sample.windows(2).all(|rows| number(&rows[0]).map(|n| n + 1) == number(&rows[1]));
-    let has_index = sample.len() > 1 && number(&sample[0]).is_some() && counts_up;
-    let is_padding = (run.end - spare..run.end).all(is_unused);
-    if spare == 0 || is_padding != has_index {
-        return Some(run.start + usize::from(spare > 0 && has_index));
-    }
-    let is_sound = |start: &usize| {
-        let slots = boards_from(*start, run.len() / each, each);
-        let slots = Vec::from_iter(slots.map(|fields| Slot { name: String::new(), fields }));
-        let obeys = |row: &&&Fields| {
-            let readings = slots.iter().map(|slot| slot.value(row).reading);
-            readings
-                .into_iter()
-                .all(|cells| cells.is_ok_and(|cells| rules::check_clues(&cells).is_ok()))
-        };
-        2 * sample.iter().filter(obeys).count() > sample.len()
+/// If a run of columns with cells starts here: any before its boards, and then those. If it is in
+/// doubt where they start, the whole run is one slot, whose length is then a fault.
+fn spread_boards(columns: Range<usize>, sample: &[Fields]) -> Option<Vec<Vec<usize>>> {
+    let is_usual = |test: &dyn Fn(&Fields) -> bool| {
+        2 * sample.iter().filter(|row| test(row)).count() > sample.len()
     };
-    match Vec::from_iter((run.start..=run.start + spare).filter(is_sound))[..] {
-        [only] => Some(only),
-        _ => None,
-    }
-}
-
-fn slot_name(names: &[String], fields: &[usize]) -> String {
-    let named = |field: usize| names.get(field).filter(|name| !name.is_empty());
-    let (first, last) = (fields[0], fields[fields.len() - 1]);
-    match (named(first), named(last)) {
-        (Some(name), _) if first == last => name.clone(),
-        (Some(first), Some(last)) => format!("{first}..{last}"),
-        _ if first == last => format!("column {}", first + 1),
-        _ => format!("columns {} to {}", first + 1, last + 1),
-    }
+    let (first, (length, each)) = (
+        columns.start,
+        [1, 3, 9].into_iter().find_map(|cells| {
+            let holds_cells =
+                |&column: &usize| is_usual(&|row| tokens::cells_in(row.get(column)) == cells);
+            Some((columns.clone().take_while(holds_cells).count(), 81 / cells))
+                .filter(|(length, each)| length >= each)
+        })?,
+    );
+    let boards = |skipped: usize| {
+        (0..length / each)
+            .map(move |board| Vec::from_iter((first + skipped + board * each..).take(each)))
+    };
+    let is_sound = |&skipped: &usize| {
+        boards(skipped).map(|fields| Slot::new(&[], fields)).all(|slot| {
+            is_usual(&|row| {
+                slot.value(row).reading.is_ok_and(|cells| rules::check_clues(&cells).is_ok())
+            })
+        })
+    };
+    let index = |row: &Fields| row.string(first).parse::<u32>().ok().map(u64::from);
+    let counts_up =
+        |rows: &[Fields]| index(&rows[0]).is_some_and(|last| index(&rows[1]) == Some(last + 1));
+    let (spare, end) = (length % each, first + length);
+    let skipped = match Vec::from_iter((0..=spare).filter(is_sound))[..] {
+        _ if spare > 0 && sample.len() > 2 && sample.windows(2).all(counts_up) => 1,
+        [only] => only,
+        _ if (end - spare..end)
+            .all(|column| sample.iter().all(|row| row.get(column).is_empty())) =>
+        {
+            0
+        }
+        _ => return Some(vec![(first..end).collect()]),
+    };
+    Some((first..first + skipped).map(|column| vec![column]).chain(boards(skipped)).collect())
 }

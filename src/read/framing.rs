@@ -4,19 +4,14 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::chunk::Chunk;
-use super::input::{Buffered, Input, LONGEST_LINE};
+use super::input::{Buffered, Input, LONGEST_LINE, LONGEST_RECORD};
 use super::json::Json;
 use super::npy::Arrays;
 use super::schema::{Schema, Syntax};
 use super::source::{self, Decoded, Options};
-use super::text::blocks::Blocks;
-use super::text::rows::Rows;
-use super::text::survey::Survey;
-use super::text::tokens;
+use super::text::{self, tokens};
 use crate::error::Error;
 use crate::write::boards::NPY_MAGIC;
-
-const PARQUET_MAGIC: &[u8] = b"PAR1";
 
 /// How the archives that are not unpacked start, and the name of each kind.
 const ARCHIVES: [(&[u8], &str); 5] = [
@@ -27,18 +22,17 @@ const ARCHIVES: [(&[u8], &str); 5] = [
     (b"PK\x03\x04", "zip, as .npz and .xlsx files are"),
 ];
 
-/// The text that settles the framing. More is taken if this holds too few lines or no board.
+/// The text that settles the framing. More is taken if this holds too few records.
 const SAMPLE_BYTES: usize = 64 << 10;
 const LARGEST_SAMPLE: usize = 2 * LONGEST_LINE;
 
-/// The frames that settle the schema.
+/// The frames that settle the schema. An input's first chunk has them all.
 pub(super) const SAMPLE_FRAMES: usize = 128;
 
-/// A chunk ends once it has so many bytes.
+/// Any other chunk ends once it has so many bytes.
 const CHUNK_BYTES: usize = 192 << 10;
 
 /// The kind of file, as far as it matters to whoever adds columns to it.
-#[derive(Clone)]
 pub(crate) enum Container {
     /// It has no separator if it has just one column.
     Table {
@@ -54,104 +48,70 @@ pub(crate) enum Container {
 }
 
 pub(super) trait Framing: Send + Sync {
-    /// Reads a little further. Says whether the file goes on.
+    /// Reads a little further, and adds at most one frame. Says whether the file goes on.
     fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error>;
 
-    fn syntax(&self) -> Syntax;
-
-    fn container(&self) -> Container;
+    fn form(&self) -> (Syntax, Container);
 }
 
 /// One input that is being read.
 pub(super) struct Framer<R> {
+    pub(super) options: Options,
     unopened: Option<R>,
     input: Option<Box<Buffered<Decoded<R>>>>,
-    pub(super) state: State,
-}
-
-/// The part of a [`Framer`] that is the same for every kind of source.
-#[derive(Default)]
-pub(super) struct State {
-    pub(super) options: Options,
-    framing: Option<Box<dyn Framing>>,
-    schema: Option<Arc<Schema>>,
-    /// Frames that the last chunk had no room for.
-    ahead: Chunk,
-    has_ended: bool,
-    failure: Option<Error>,
+    settled: Option<(Box<dyn Framing>, Arc<Schema>)>,
 }
 
 impl<R: Read> Framer<R> {
     pub(super) fn new(source: R, options: Options) -> Self {
-        Self { unopened: Some(source), input: None, state: State { options, ..State::default() } }
+        Self { options, unopened: Some(source), input: None, settled: None }
     }
 
     /// Puts up to `most` of the next records into `chunk`. Do not call it after the last chunk.
     pub(super) fn fill(&mut self, chunk: &mut Chunk, most: usize) {
         chunk.clear();
+        let goes_on = self.read(chunk, most);
+        chunk.schema = self.settled.as_ref().map(|(_, schema)| schema.clone());
+        chunk.is_last = !matches!(goes_on, Ok(true));
+        // A source that failed looks cut off, so its own error comes before any other.
+        let failure =
+            self.input.as_mut().and_then(|input| input.failure.take_if(|_| chunk.is_last));
+        chunk.failure = failure.or(goes_on.err());
+    }
+
+    fn read(&mut self, chunk: &mut Chunk, most: usize) -> Result<bool, Error> {
         if let Some(source) = self.unopened.take() {
-            match source::decode(source, &mut self.state.options) {
-                Ok(decoded) => self.input = Some(Box::new(Buffered::new(decoded))),
-                Err(error) => self.state.end(Some(error.into())),
+            self.input = Some(Buffered::new(source::decode(source, &mut self.options)?).into());
+        }
+        let input: &mut Input = self.input.as_deref_mut().expect("it was opened");
+        let is_interactive = self.options.is_interactive;
+        let is_enough = |input: &Input, chunk: &Chunk, frames, bytes| {
+            let would_wait = || input.has_paused && !input.at_hand().contains(&b'\n');
+            chunk.frames.len() >= frames
+                || chunk.bytes.len() >= bytes
+                || is_interactive && !chunk.frames.is_empty() && would_wait()
+        };
+        let mut goes_on = Ok(true);
+        if self.settled.is_none() {
+            let mut framing = choose(input, &mut self.options)?;
+            while matches!(goes_on, Ok(true)) && !is_enough(input, chunk, SAMPLE_FRAMES, 4 << 20) {
+                goes_on = framing.step(input, chunk);
+            }
+            match Schema::settle(framing.form(), chunk, &self.options) {
+                Ok(schema) => self.settled = Some((framing, schema.into())),
+                Err(error) => return goes_on.and(Err(error)),
             }
         }
-        if let Some(input) = &mut self.input {
-            self.state.read(&mut **input, chunk, most);
+        let (framing, schema) = self.settled.as_mut().expect("it was settled");
+        let (each, frames) = (schema.frames_each, most * schema.frames_each);
+        let has_half = |chunk: &Chunk| {
+            each == 2 && chunk.frames.len() % 2 == 1 && chunk.bytes.len() < LONGEST_RECORD
+        };
+        let mut goes_on = goes_on?;
+        while goes_on && (!is_enough(input, chunk, frames, CHUNK_BYTES) || has_half(chunk)) {
+            goes_on = framing.step(input, chunk)?;
         }
-        let state = &mut self.state;
-        chunk.schema = state.schema.clone();
-        chunk.is_last = state.has_ended && state.ahead.frames.is_empty();
-        chunk.failure = state.failure.take_if(|_| chunk.is_last);
-    }
-}
-
-impl State {
-    fn read(&mut self, input: &mut Input, chunk: &mut Chunk, most: usize) {
-        self.ahead.move_tail(0, chunk);
-        if self.schema.is_none()
-            && let Err(error) = self.settle(input, chunk)
-        {
-            chunk.frames.clear();
-            // A source that failed looks cut off, so its own error comes before any other.
-            let earlier = self.failure.take().or(input.failure.take());
-            return self.end(earlier.or(Some(error)));
-        }
-        let frames_each = self.schema.as_ref().map_or(1, |schema| schema.frames_each);
-        self.take_frames(input, chunk, most * frames_each, CHUNK_BYTES);
-        let halves = if self.has_ended { 0 } else { chunk.frames.len() % frames_each };
-        chunk.move_tail((chunk.frames.len() - halves).min(most * frames_each), &mut self.ahead);
-    }
-
-    fn settle(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<(), Error> {
-        self.framing = Some(choose(input, &mut self.options)?);
-        self.take_frames(input, chunk, SAMPLE_FRAMES, 2 * LARGEST_SAMPLE);
-        let framing = self.framing.as_ref().expect("it was just chosen");
-        let schema = Schema::settle(framing.syntax(), framing.container(), chunk, &self.options)?;
-        self.schema = Some(Arc::new(schema));
-        Ok(())
-    }
-
-    fn take_frames(&mut self, input: &mut Input, chunk: &mut Chunk, frames: usize, bytes: usize) {
-        let Some(framing) = self.framing.as_mut().filter(|_| !self.has_ended) else { return };
-        // Half a record is not worth handing over.
-        let enough = self.schema.as_ref().map_or(1, |schema| schema.frames_each);
-        let is_new = chunk.frames.is_empty();
-        while chunk.frames.len() < frames
-            && (chunk.bytes.len() < bytes || !is_new && chunk.frames.len() < enough)
-        {
-            if self.options.is_interactive && chunk.frames.len() >= enough && input.would_wait() {
-                return;
-            }
-            match framing.step(input, chunk) {
-                Ok(true) => {}
-                ending => return self.end(input.failure.take().or(ending.err())),
-            }
-        }
-    }
-
-    fn end(&mut self, failure: Option<Error>) {
-        self.has_ended = true;
-        self.failure = failure;
+        Ok(goes_on)
     }
 }
 
@@ -160,9 +120,9 @@ fn choose(input: &mut Input, options: &mut Options) -> Result<Box<dyn Framing>, 
     if start.starts_with(NPY_MAGIC) {
         return Ok(Box::new(Arrays::open(input)?));
     }
-    if start.starts_with(PARQUET_MAGIC) {
+    if start.starts_with(b"PAR1") {
         #[cfg(feature = "parquet")]
-        return Ok(Box::new(super::parquet::Parquet::open(input, options)?));
+        return Ok(Box::new(super::parquet::Parquet::open(input, options.file.take())?));
         #[cfg(not(feature = "parquet"))]
         return Err(Error::unreadable("it is Parquet, which needs this crate's feature `parquet`"));
     }
@@ -172,8 +132,11 @@ fn choose(input: &mut Input, options: &mut Options) -> Result<Box<dyn Framing>, 
     let mut size = SAMPLE_BYTES;
     loop {
         let (sample, is_whole) = sample(input, size, options.is_interactive);
+        if let Some(json) = Json::recognise(sample) {
+            return Ok(Box::new(json));
+        }
         let is_final = is_whole || size >= LARGEST_SAMPLE;
-        match choose_for_text(sample, is_whole, is_final, options) {
+        match text::choose(sample, is_whole, is_final) {
             Err(_) if !is_final => size *= 2,
             Err(error) => return Err(input.peek_line(0).err().unwrap_or(error)),
             framing => return framing,
@@ -181,68 +144,27 @@ fn choose(input: &mut Input, options: &mut Options) -> Result<Box<dyn Framing>, 
     }
 }
 
-/// The start of a text, and whether that is all there is to go by. A program that has written a
-/// whole puzzle may be waiting for its answer.
+/// The first whole lines of a text, and whether that is all there is to go by. A program that has
+/// written a whole puzzle may be waiting for its answer.
 fn sample<'a>(input: &'a mut Input, size: usize, is_interactive: bool) -> (&'a [u8], bool) {
-    while input.at_hand().len() <= size && !input.is_exhausted() {
-        if is_interactive && input.has_paused() && ends_with_a_record(input.at_hand()) {
+    while input.at_hand().len() <= size && !input.is_exhausted {
+        if is_interactive && input.has_paused && ends_with_a_record(input.at_hand()) {
             break;
         }
         input.peek(input.at_hand().len() + 1);
     }
     let text = input.at_hand();
-    (&text[..text.len().min(size)], text.len() <= size)
+    if text.len() <= size {
+        return (text, true);
+    }
+    (&text[..memchr::memrchr2(b'\n', b'\r', &text[..size]).map_or(size, |end| end + 1)], false)
 }
 
 fn ends_with_a_record(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text);
-    let is_in_document = |line: &str| line.trim() == "{" || line.starts_with('[');
-    let is_in_quotes = !text.matches('"').count().is_multiple_of(2);
-    let is_open = is_in_quotes || text.lines().any(is_in_document);
-    !is_open && text.lines().last().is_some_and(tokens::holds_many_cells)
-}
-
-fn choose_for_text(
-    sample: &[u8],
-    is_whole: bool,
-    is_final: bool,
-    options: &Options,
-) -> Result<Box<dyn Framing>, Error> {
-    if is_binary(sample) {
-        return Err(Error::unreadable(
-            "it is neither text, an .npy array nor Parquet (UTF-16 needs its byte order mark)",
-        ));
-    }
-    let last_line_end = memchr::memrchr2(b'\n', b'\r', sample).filter(|_| !is_whole);
-    let lines = &sample[..last_line_end.map_or(sample.len(), |end| end + 1)];
-    if let Some(json) = Json::recognise(lines, is_whole, is_final, options) {
-        return Ok(Box::new(json));
-    }
-    let text = String::from_utf8_lossy(lines);
-    let survey = Survey::best(lines);
-    if text.trim_start().starts_with('<') && text.contains("</") && survey.whole_records == 0 {
-        return Err(Error::unreadable("it is XML or HTML: save the boards as text, CSV or JSON"));
-    }
-    if let Some(blocks) = Blocks::recognise(&text, survey.records)? {
-        return Ok(Box::new(blocks));
-    }
-    let first_content = (1..).zip(text.lines()).find(|(_, line)| !tokens::is_empty(line));
-    let is_enough = survey.records > 2 || is_final && (survey.records > 0 || survey.names_a_role);
-    match first_content {
-        Some((number, line)) if !is_enough => {
-            let start = String::from_iter(line.chars().take(40));
-            Err(no_boards(format!("line {number} starts {start:?}")))
-        }
-        None if !is_whole => Err(no_boards("its first 2 MiB are empty lines")),
-        _ => Ok(Box::new(Rows::new(survey))),
-    }
-}
-
-/// One control character may be a damaged cell.
-fn is_binary(start: &[u8]) -> bool {
-    const ESCAPE: u8 = 0x1B;
-    let is_control = |&&byte: &&u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != ESCAPE;
-    start.iter().take(64).filter(is_control).count() > 1
+    let last_line = || text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or(text);
+    text.ends_with(b"\n")
+        && memchr::memchr_iter(b'"', text).count().is_multiple_of(2)
+        && tokens::holds_many_cells(&String::from_utf8_lossy(last_line()))
 }
 
 /// The refusal of a file in which only this was seen.

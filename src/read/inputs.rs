@@ -3,10 +3,9 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Remarks};
-use super::fault::Location;
+use super::chunk::{Chunk, Remarks, name_extra};
 use super::framing::Framer;
-use super::record::{Ignored, Place};
+use super::record::{Ignored, Location, Place};
 use super::source::Source;
 
 /// What was read from one input.
@@ -32,6 +31,23 @@ pub struct InputSummary {
     pub ignored: Ignored,
     /// Its first empty line, if it has a record on each of the others.
     pub first_empty_line: Option<u64>,
+}
+
+impl InputSummary {
+    pub(super) fn add(&mut self, chunk: &Chunk, remarks: &Remarks) {
+        self.records += chunk.len() as u64;
+        self.ignored.lines += chunk.ignored.lines;
+        self.ignored.first = self.ignored.first.or(chunk.ignored.first);
+        self.first_empty_line = self.first_empty_line.or(chunk.first_empty_line);
+        self.extras += remarks.extras;
+        for (name, place) in &remarks.extra_fields {
+            name_extra(&mut self.extra_fields, name, *place);
+        }
+        if let Some(schema) = chunk.schema.as_ref().filter(|_| chunk.is_last) {
+            [self.puzzle_field, self.solution_field] = schema.role_names();
+            self.first_extra = self.extra_fields.first().cloned();
+        }
+    }
 }
 
 type Sources<'a> = Box<dyn Iterator<Item = (String, io::Result<Source<'a>>)> + Send + 'a>;
@@ -75,7 +91,7 @@ impl<'a> Inputs<'a> {
         }
         if let Some(framer) = &mut self.framer {
             framer.fill(chunk, most);
-            chunk.is_reference = framer.state.options.is_reference;
+            chunk.is_reference = framer.options.is_reference;
         }
         chunk.name = self.name.clone();
         chunk.input = self.opened - 1;
@@ -93,23 +109,12 @@ pub(crate) struct Summaries {
 
 impl Summaries {
     pub(crate) fn add(&mut self, chunk: &Chunk, remarks: &Remarks) {
-        let summary = &mut self.current;
-        summary.records += chunk.len() as u64;
-        summary.ignored.add(chunk.ignored);
-        summary.first_empty_line = summary.first_empty_line.or(chunk.first_empty_line);
-        summary.extras += remarks.extras;
-        for (name, place) in &remarks.extra_fields {
-            Remarks::name_field(&mut summary.extra_fields, name, *place);
-        }
-        if !chunk.is_last {
-            return;
-        }
-        let mut summary = std::mem::take(summary);
-        // An input that could not be opened has nothing to say.
-        if let Some(schema) = &chunk.schema {
-            [summary.puzzle_field, summary.solution_field] = schema.role_names();
-            summary.first_extra = summary.extra_fields.first().cloned();
-            self.finished.push(InputSummary { name: chunk.name.to_string(), ..summary });
+        self.current.add(chunk, remarks);
+        if chunk.is_last {
+            let name = chunk.name.to_string();
+            let summary = InputSummary { name, ..std::mem::take(&mut self.current) };
+            // An input that was refused at once has nothing to say.
+            self.finished.extend(chunk.schema.is_some().then_some(summary));
         }
     }
 

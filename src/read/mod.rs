@@ -5,14 +5,14 @@
 //! ```
 //!
 //! A [`source`] is unpacked, and its start settles its [`framing`]: [`text`], [`json`], [`npy`] or
-//! Parquet. The framing cuts it into *frames*, one for each record, however damaged that is. The
-//! first frames settle a [`schema`], which says how a frame splits into [`fields`] and which of those
-//! are the puzzle and the solution. After that nothing is guessed: a frame fits, or it is a fault.
+//! Parquet. The framing cuts it into *frames*, one for each record, however damaged that is. Every
+//! frame is a row of a table or a value of JSON, or is rewritten as one.
 //!
-//! Frames are handed out in a [`chunk`] at a time, so that workers can parse them side by side.
+//! The first frames settle a [`schema`], which says which [`fields`] are the puzzle and the solution.
+//! After that nothing is guessed: a frame fits, or it is a fault. Frames are handed out a [`chunk`] at
+//! a time, so that workers can parse them side by side.
 
 mod chunk;
-mod fault;
 mod fields;
 mod framing;
 mod input;
@@ -31,13 +31,12 @@ mod text;
 mod value;
 
 pub(crate) use self::chunk::{Chunk, Remarks};
-pub use self::fault::{Fault, Location};
 pub(crate) use self::framing::Container;
 pub use self::inputs::InputSummary;
 pub(crate) use self::inputs::{Inputs, Summaries};
-pub(crate) use self::json::each_key;
+pub(crate) use self::json::each_member;
 pub(crate) use self::reader::Records;
 pub use self::reader::{Entry, PuzzleEntry, PuzzleReader, Reader};
-pub use self::record::{Ignored, Place};
+pub use self::record::{Ignored, Location, Place};
 pub(crate) use self::record::{Reading, Record, solved};
 pub use self::source::Source;

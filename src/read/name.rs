@@ -9,41 +9,31 @@ pub(super) enum Role {
     Solution,
 }
 
-enum Meaning {
-    Role(Role),
-    /// Only numbers, and words for a board.
-    Neutral,
-    Other,
-}
-
 impl Role {
-    /// In a JSON path the last part that says anything decides, as in `metadata.puzzle.cells`.
-    pub(super) fn of(name: &str) -> Option<Self> {
-        let mut meanings = name.rsplit('.').map(meaning);
-        match meanings.find(|meaning| !matches!(meaning, Meaning::Neutral))? {
-            Meaning::Role(role) => Some(role),
-            _ => None,
+    /// A name has a role if its words name one and nothing else, so `solution_count` has none. In a
+    /// JSON path the last part that says anything decides, as in `metadata.puzzle.cells`.
+    pub(super) fn of(path: &str) -> Option<Self> {
+        for name in path.rsplit('.') {
+            let mut role = None;
+            for word in words(name).map(str::to_ascii_lowercase) {
+                match word.strip_suffix('s').unwrap_or(&word) {
+                    "solution" | "solved" | "answer" => role = Some(Self::Solution),
+                    // In `solved_puzzle`, the first word counts.
+                    "puzzle" | "quiz" | "quizze" | "question" => role = role.or(Some(Self::Puzzle)),
+                    "" | "sudoku" | "board" | "grid" | "cell" | "string" | "str" | "text" => {}
+                    _ => return None,
+                }
+            }
+            if role.is_some() {
+                return role;
+            }
         }
+        None
     }
 }
 
 pub(super) fn is_derived(name: &str) -> bool {
     DERIVED_COLUMNS.iter().any(|column| column.eq_ignore_ascii_case(name))
-}
-
-/// A name has a role if its words name one and nothing else. `solution_count` has none.
-fn meaning(name: &str) -> Meaning {
-    let mut role = None;
-    for word in words(name).map(str::to_ascii_lowercase) {
-        match word.strip_suffix('s').unwrap_or(&word) {
-            "solution" | "solved" | "answer" => role = Some(Role::Solution),
-            // In `solved_puzzle`, the first word counts.
-            "puzzle" | "quiz" | "quizze" | "question" => role = role.or(Some(Role::Puzzle)),
-            "" | "sudoku" | "board" | "grid" | "cell" | "string" | "str" | "text" => {}
-            _ => return Meaning::Other,
-        }
-    }
-    role.map_or(Meaning::Neutral, Meaning::Role)
 }
 
 /// A name without its numbers.

@@ -19,7 +19,6 @@ use super::framing::{Container, Framing};
 use super::input::{Input, LONGEST_HELD, LONGEST_RECORD};
 use super::record::Place;
 use super::schema::Syntax;
-use super::source::{Access, Options};
 use crate::error::Error;
 use crate::platform::memory;
 
@@ -45,20 +44,22 @@ pub(super) struct Parquet {
 }
 
 impl Parquet {
-    pub(super) fn open(input: &mut Input, options: &mut Options) -> Result<Self, Error> {
-        let (length, content) = match std::mem::take(&mut options.access) {
-            Access::File(file) => (file.metadata()?.len(), Content::OnDisk(file)),
-            Access::Pipe => {
+    pub(super) fn open(input: &mut Input, file: Option<File>) -> Result<Self, Error> {
+        let (length, content) = match file {
+            Some(file) if file.metadata()?.is_file() => {
+                (file.metadata()?.len(), Content::OnDisk(file))
+            }
+            Some(_) => {
                 return Err(Error::unreadable(
                     "it is Parquet, which has its index at its end and so cannot be read from a pipe: give the file's name",
                 ));
             }
-            Access::InMemory if input.peek(LONGEST_HELD + 1).len() > LONGEST_HELD => {
+            None if input.peek(LONGEST_HELD + 1).len() > LONGEST_HELD => {
                 return Err(Error::unreadable(
                     "it is Parquet, and too long to hold in memory (1 GiB): read it from a plain file",
                 ));
             }
-            Access::InMemory => {
+            None => {
                 memory::ensure(input.at_hand().len() as u64)?;
                 (input.at_hand().len() as u64, Content::Held(input.at_hand().into()))
             }
@@ -120,17 +121,13 @@ impl Framing for Parquet {
                 self.index
             )));
         }
-        chunk.push(Place::Index(self.index), &self.text, self.text.len());
+        chunk.push(Place::Index(self.index), &self.text);
         self.index += 1;
         Ok(true)
     }
 
-    fn syntax(&self) -> Syntax {
-        Syntax::Json(Default::default())
-    }
-
-    fn container(&self) -> Container {
-        Container::Parquet(self.file.clone())
+    fn form(&self) -> (Syntax, Container) {
+        (Syntax::Json(Default::default()), Container::Parquet(self.file.clone()))
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use super::chunk::Chunk;
 use super::framing::{Framer, SAMPLE_FRAMES};
-use super::inputs::Summaries;
+use super::inputs::InputSummary;
 use super::record::{self, Ignored, Place, Record};
 use super::source::{Options, Source};
 use crate::board::grid::Grid;
@@ -84,20 +84,20 @@ macro_rules! reader_methods {
             /// As [`Source::puzzle_column`]. Call it before the first record is read.
             #[must_use]
             pub fn puzzle_column(mut self, name: impl Into<String>) -> Self {
-                self.0.framer.state.options.puzzle_column = Some(name.into());
+                self.0.framer.options.puzzle_column = Some(name.into());
                 self
             }
 
             /// As [`Source::solution_column`]. Call it before the first record is read.
             #[must_use]
             pub fn solution_column(mut self, name: impl Into<String>) -> Self {
-                self.0.framer.state.options.solution_column = Some(name.into());
+                self.0.framer.options.solution_column = Some(name.into());
                 self
             }
 
             /// The lines of text that have been passed over so far.
             pub fn ignored(&self) -> Ignored {
-                self.0.ignored
+                self.0.summary.ignored
             }
         }
     };
@@ -135,27 +135,19 @@ pub(crate) struct Records<R> {
     framer: Framer<R>,
     chunk: Chunk,
     parsed: VecDeque<Record>,
-    ignored: Ignored,
-    pub(crate) summaries: Summaries,
+    pub(crate) summary: InputSummary,
 }
 
-impl<'a> Records<Box<dyn Read + Send + 'a>> {
-    pub(crate) fn named(name: &str, source: Source<'a>) -> Self {
-        let mut records = Self::new(source.reader, source.options);
-        records.chunk.name = name.into();
-        records
+impl<'a> From<Source<'a>> for Records<Box<dyn Read + Send + 'a>> {
+    fn from(source: Source<'a>) -> Self {
+        Self::new(source.reader, source.options)
     }
 }
 
 impl<R: Read> Records<R> {
     fn new(source: R, options: Options) -> Self {
-        Self {
-            framer: Framer::new(source, options),
-            chunk: Chunk::default(),
-            parsed: VecDeque::new(),
-            ignored: Ignored::default(),
-            summaries: Summaries::default(),
-        }
+        let (chunk, parsed, summary) = Default::default();
+        Self { framer: Framer::new(source, options), chunk, parsed, summary }
     }
 
     fn read_chunk(&mut self) {
@@ -166,8 +158,7 @@ impl<R: Read> Records<R> {
             self.chunk.is_last = true;
             self.chunk.failure = Some(error);
         }
-        self.ignored.add(self.chunk.ignored);
-        self.summaries.add(&self.chunk, &remarks);
+        self.summary.add(&self.chunk, &remarks);
     }
 }
 

@@ -46,6 +46,22 @@ impl Place {
     }
 }
 
+/// A place in a named input.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The input's name.
+    pub name: String,
+    /// The place in it.
+    pub place: Place,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.name, self.place)
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -103,13 +119,6 @@ pub struct Ignored {
     pub lines: u64,
     /// Where the first was.
     pub first: Option<Place>,
-}
-
-impl Ignored {
-    pub(super) fn add(&mut self, more: Self) {
-        self.lines += more.lines;
-        self.first = self.first.or(more.first);
-    }
 }
 
 /// Judges a reading as a solved board.

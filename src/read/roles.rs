@@ -5,37 +5,42 @@ use super::fields::{Fields, Slot};
 use super::framing::no_boards;
 use super::name::{self, Role};
 use super::source::Options;
-use super::value::{Kind, has_blank};
-use crate::error::{Error, Remedy};
+use super::value::{Kind, blanks};
+use crate::error::{Error, GridError};
 
-/// Each is a list of slots. Several with one role must agree in every record.
-#[derive(Debug, Default)]
+/// Several slots with one role must agree in every record.
 pub(super) struct Roles {
-    pub(super) puzzle: Vec<usize>,
-    pub(super) solution: Vec<usize>,
+    pub(super) puzzle: Vec<Slot>,
+    pub(super) solution: Vec<Slot>,
     /// The others, each with whether the sample had nothing in it.
-    pub(super) unread: Vec<(usize, bool)>,
+    pub(super) unread: Vec<(Slot, bool)>,
     /// Whether an unread field that turns out to hold a full board may be the solution.
     pub(super) has_doubts: bool,
 }
 
 /// What the sample has in one slot.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Census {
+#[derive(Default)]
+struct Census {
+    /// Whole boards, and those of them that have blanks.
+    boards: usize,
     puzzles: usize,
-    full: usize,
     damaged: usize,
+    crowded: usize,
     numbers: usize,
     texts: usize,
 }
 
+/// The slots that have no role yet.
+struct Free(Vec<(Slot, Census)>);
+
 impl Census {
-    pub(super) fn of(slot: &Slot, sample: &[&Fields]) -> Self {
+    fn of(slot: &Slot, sample: &[Fields]) -> Self {
         let mut census = Self::default();
         for value in sample.iter().map(|row| slot.value(row)) {
+            census.puzzles += usize::from(value.reading.is_ok_and(|cells| blanks(&cells) > 0));
+            census.crowded += usize::from(value.reading == Err(GridError::SeveralBoards));
             match (value.kind, value.reading) {
-                (_, Ok(cells)) if has_blank(&cells) => census.puzzles += 1,
-                (_, Ok(_)) => census.full += 1,
+                (_, Ok(_)) => census.boards += 1,
                 (Kind::Cells, _) => census.damaged += 1,
                 (Kind::Number, _) => census.numbers += 1,
                 (Kind::Text, _) => census.texts += 1,
@@ -45,142 +50,132 @@ impl Census {
         census
     }
 
-    fn whole(self) -> usize {
-        self.puzzles + self.full
+    fn role(&self) -> Option<Role> {
+        let role = if 2 * self.puzzles > self.boards { Role::Puzzle } else { Role::Solution };
+        (self.boards > 0).then_some(role)
     }
-
-    fn is_empty(self) -> bool {
-        self.whole() + self.damaged + self.numbers + self.texts == 0
-    }
-
-    pub(super) fn holds_numbers(self) -> bool {
-        self.numbers > self.texts + self.damaged && self.whole() == 0
-    }
-
-    fn holds_only_damage(self) -> bool {
-        self.damaged > self.numbers + self.texts && self.whole() == 0
-    }
-
-    fn role(self) -> Option<Role> {
-        let role = if self.puzzles > self.full { Role::Puzzle } else { Role::Solution };
-        (self.whole() > 0).then_some(role)
-    }
-}
-
-struct Candidates<'a> {
-    slots: &'a [Slot],
-    censuses: Vec<Census>,
-    /// The slots that have no role yet.
-    free: Vec<usize>,
 }
 
 impl Roles {
     pub(super) fn settle(
-        slots: &[Slot],
-        sample: &[&Fields],
+        slots: Vec<Slot>,
+        sample: &[Fields],
         options: &Options,
     ) -> Result<Self, Error> {
-        let censuses = Vec::from_iter(slots.iter().map(|slot| Census::of(slot, sample)));
-        let free = (0..slots.len()).filter(|&slot| !name::is_derived(&slots[slot].name)).collect();
-        let mut candidates = Candidates { slots, censuses, free };
-        let mut puzzle = candidates.chosen(&["puzzle_column"], &options.puzzle_column, options)?;
-        let mut solution =
-            candidates.chosen(&["solution_column"], &options.solution_column, options)?;
-        if !puzzle.is_empty() && puzzle == solution {
-            let reason = "puzzle_column and solution_column name the same field";
-            return Err(Error::setting(&["puzzle_column", "solution_column"], reason));
-        }
+        let (names, is_alone) =
+            (Vec::from_iter(slots.iter().map(|slot| slot.name.clone())), slots.len() == 1);
+        let mut free =
+            Free(slots.into_iter().map(|slot| (slot.clone(), Census::of(&slot, sample))).collect());
+        let mut chosen = |setting: &'static [&str; 1], name: &Option<String>| {
+            let Some(name) = name.as_ref().filter(|_| !names.is_empty()) else {
+                return Ok(Vec::new());
+            };
+            let slots = free.take_chosen(name);
+            if slots.is_empty() && !options.is_reference {
+                let names = Vec::from_iter(names.iter().take(40).map(|name| format!("{name:?}")))
+                    .join(", ");
+                let reason = format!(
+                    "{} {name:?} is taken, or is not among its fields: {names}",
+                    setting[0]
+                );
+                return Err(Error::setting(setting, reason));
+            }
+            Ok(slots)
+        };
+        let mut puzzle = chosen(&["puzzle_column"], &options.puzzle_column)?;
+        let mut solution = chosen(&["solution_column"], &options.solution_column)?;
         let is_chosen = !puzzle.is_empty() || !solution.is_empty();
-        for find in [Candidates::named, Candidates::by_content] {
+        free.0.retain(|(slot, _)| !name::is_derived(&slot.name));
+        for find in [Free::named, Free::by_content] {
             for (role, holders) in [(Role::Puzzle, &mut puzzle), (Role::Solution, &mut solution)] {
-                if holders.is_empty() {
-                    *holders = find(&candidates, role);
-                    if is_chosen && role == Role::Solution && holders.len() > 1 {
-                        holders.clear();
-                    }
-                    candidates.free.retain(|slot| !holders.contains(slot));
+                let found = find(&free, role);
+                // Once the caller has chosen a field, rivals for the solution are left unread.
+                if holders.is_empty() && !(is_chosen && role == Role::Solution && found.len() > 1) {
+                    *holders = free.take(&found);
                 }
             }
         }
-        let Candidates { censuses, mut free, .. } = candidates;
         if puzzle.is_empty() && solution.is_empty() {
             // With nothing better, a slot of damaged boards gives the faults that name the cause.
-            let first = free.iter().position(|&slot| censuses[slot].damaged > 0);
-            solution.extend(first.map(|first| free.remove(first)));
-        }
-        if puzzle.is_empty() && solution.is_empty() && !sample.is_empty() {
-            return Err(no_boards("no field of its first records holds 81 cells, or 9 x 9"));
+            match free
+                .0
+                .iter()
+                .position(|(_, census)| census.damaged > 0 || is_alone && sample.is_empty())
+            {
+                Some(index) if free.0[index].1.crowded > 0 => {
+                    return Err(no_boards(format!(
+                        "{:?} holds several in one field",
+                        free.0[index].0.name
+                    )));
+                }
+                Some(index) => solution = free.take(&[index]),
+                None if sample.is_empty() => {}
+                None => {
+                    return Err(no_boards(
+                        "no field of its first records holds 81 cells, or 9 x 9",
+                    ));
+                }
+            }
         }
         let has_doubts = solution.is_empty() && !is_chosen;
-        if let Some(&slot) =
-            free.iter().find(|&&slot| has_doubts && censuses[slot].holds_only_damage())
-        {
-            return Err(doubt(&slots[slot].name, "holds runs of cells that are no whole boards"));
+        let mut unread = Vec::new();
+        for (slot, Census { boards, damaged, numbers, texts, .. }) in free.0 {
+            if has_doubts && boards == 0 && damaged > numbers + texts {
+                let doubt = "holds runs of cells that are no whole boards, and may be the solution";
+                return Err(Error::about_columns(format!("{:?} {doubt}", slot.name)));
+            }
+            unread.push((slot, boards + damaged + numbers + texts == 0));
         }
-        let unread = free.iter().map(|&slot| (slot, censuses[slot].is_empty())).collect();
         Ok(Self { puzzle, solution, unread, has_doubts })
+    }
+
+    /// The names of the puzzle's field and of the solution's, unless the file has just one without.
+    pub(super) fn names(&self) -> [Option<String>; 2] {
+        let is_alone = self.puzzle.len() + self.solution.len() + self.unread.len() == 1;
+        [&self.puzzle, &self.solution].map(|slots| {
+            Some(slots.first()?.name.clone()).filter(|name| !is_alone || Role::of(name).is_some())
+        })
     }
 }
 
-impl Candidates<'_> {
-    /// The slot that the caller has named, if any. `setting` is for the message if it is not there.
-    fn chosen(
-        &mut self,
-        setting: &'static [&'static str; 1],
-        name: &Option<String>,
-        options: &Options,
-    ) -> Result<Vec<usize>, Error> {
-        let Some(name) = name.as_deref().filter(|_| !self.slots.is_empty()) else {
-            return Ok(Vec::new());
-        };
-        let (field, prefix) = (name.parse::<usize>().ok(), format!("{name}."));
-        let matchers: [&dyn Fn(&Slot, Census) -> bool; 4] = [
-            &|slot, _| slot.name == name,
-            &|slot, _| slot.name.eq_ignore_ascii_case(name.trim()),
-            &|slot, census| slot.name.starts_with(&prefix) && census.whole() > 0,
-            &|slot, _| slot.fields.iter().any(|&own| Some(own + 1) == field),
-        ];
-        let find = |matches: &&dyn Fn(&Slot, Census) -> bool| {
-            (0..self.slots.len()).find(|&slot| matches(&self.slots[slot], self.censuses[slot]))
-        };
-        let found = matchers.iter().find_map(find);
-        if found.is_none() && !options.is_reference {
-            let names =
-                Vec::from_iter(self.slots.iter().take(40).map(|slot| format!("{:?}", slot.name)));
-            let reason =
-                format!("{} {name:?} is not among its fields: {}", setting[0], names.join(", "));
-            return Err(Error::setting(setting, reason));
-        }
-        self.free.retain(|&slot| Some(slot) != found);
-        Ok(Vec::from_iter(found))
+impl Free {
+    fn find(&self, is_wanted: impl Fn(&Slot, &Census) -> bool) -> Vec<usize> {
+        (0..self.0.len()).filter(|&index| is_wanted(&self.0[index].0, &self.0[index].1)).collect()
     }
 
-    /// A plain name binds, unless it stands for a count or a flag, or another with boards has it too.
+    /// The indices must be in order.
+    fn take(&mut self, indices: &[usize]) -> Vec<Slot> {
+        indices.iter().enumerate().map(|(taken, index)| self.0.remove(index - taken).0).collect()
+    }
+
+    /// The slot with this name, or a board below that path, or the slot with a column of that number.
+    fn take_chosen(&mut self, name: &str) -> Vec<Slot> {
+        let matches = [
+            self.find(|slot, _| slot.name == name),
+            self.find(|slot, _| slot.name.eq_ignore_ascii_case(name.trim())),
+            self.find(|slot, census| {
+                slot.name.starts_with(&format!("{name}.")) && census.boards > 0
+            }),
+            self.find(|slot, _| slot.fields.iter().any(|field| name.parse() == Ok(field + 1))),
+        ];
+        self.take(matches.concat().get(..1).unwrap_or_default())
+    }
+
+    /// A plain name binds, unless it stands for a count or a flag, or another with cells has it too.
     fn named(&self, role: Role) -> Vec<usize> {
-        let binds = |&slot: &usize| {
-            Role::of(&self.slots[slot].name) == Some(role) && !self.censuses[slot].holds_numbers()
-        };
-        let mut named = Vec::from_iter(self.free.iter().copied().filter(binds));
-        let has_cells =
-            |&slot: &usize| self.censuses[slot].whole() + self.censuses[slot].damaged > 0;
-        if named.iter().any(has_cells) {
-            named.retain(has_cells);
+        let has_name = |slot: &Slot| Role::of(&slot.name) == Some(role);
+        let with_cells =
+            self.find(|slot, census| has_name(slot) && census.boards + census.damaged > 0);
+        if !with_cells.is_empty() {
+            return with_cells;
         }
-        named
+        self.find(|slot, census| has_name(slot) && census.numbers <= census.texts)
     }
 
     /// Those whose boards look like this role's, except any that have few boards beside the others.
     fn by_content(&self, role: Role) -> Vec<usize> {
-        let fits = |&slot: &usize| self.censuses[slot].role() == Some(role);
-        let mut fitting = Vec::from_iter(self.free.iter().copied().filter(fits));
-        let most = fitting.iter().map(|&slot| self.censuses[slot].whole()).max().unwrap_or(0);
-        fitting.retain(|&slot| 2 * self.censuses[slot].whole() > most);
-        fitting
+        let boards = |census: &Census| if census.role() == Some(role) { census.boards } else { 0 };
+        let most = self.0.iter().map(|(_, census)| boards(census)).max().unwrap_or(0);
+        self.find(|_, census| 2 * boards(census) > most)
     }
-}
-
-/// The refusal for a field beside a lone puzzle.
-pub(super) fn doubt(name: &str, what_it_does: impl std::fmt::Display) -> Error {
-    let reason = format!("{name:?} {what_it_does}, and may be meant as the solution");
-    Error::Unreadable { reason, remedy: Some(Remedy::NameColumns) }
 }

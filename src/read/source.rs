@@ -5,15 +5,13 @@ use std::fs::File;
 use std::io::{self, BufReader, Chain, Cursor, Read, Take};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use flate2::bufread::MultiGzDecoder;
+use flate2::read::MultiGzDecoder;
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 const ZSTD_MAGIC: &[u8] = b"\x28\xB5\x2F\xFD";
 
 /// Parallel packers such as `pzstd` start with a frame that says how long the next one is.
 const ZSTD_SKIPPABLE_MAGIC: &[u8] = b"\x50\x2A\x4D\x18";
-
-const FIRST_READ_BYTES: usize = 64 << 10;
 
 /// An input, with what its caller knows about it. Any reader converts into one.
 ///
@@ -38,19 +36,9 @@ pub(super) struct Options {
     pub(super) puzzle_column: Option<String>,
     pub(super) solution_column: Option<String>,
     pub(super) is_reference: bool,
-    pub(super) access: Access,
+    pub(super) file: Option<File>,
     /// Whether its writer may be waiting for results, so that the sample is what has come.
     pub(super) is_interactive: bool,
-}
-
-/// Whether a source can be read out of order, as Parquet must be.
-#[derive(Default)]
-#[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet needs the file"))]
-pub(super) enum Access {
-    #[default]
-    InMemory,
-    File(File),
-    Pipe,
 }
 
 impl<'a, R: Read + Send + 'a> From<R> for Source<'a> {
@@ -76,8 +64,7 @@ impl Source<'_> {
     /// A second handle on the same bytes, from which Parquet is read in parts. Without one, Parquet
     /// is held in memory, up to 1 GiB. If the handle is a pipe, Parquet is refused.
     pub fn file(mut self, file: File) -> Self {
-        let is_regular = file.metadata().is_ok_and(|about| about.is_file());
-        self.options.access = if is_regular { Access::File(file) } else { Access::Pipe };
+        self.options.file = Some(file);
         self
     }
 
@@ -104,32 +91,22 @@ type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
 
 pub(super) enum Unpacked<R> {
     Plain(Rewound<R>),
-    Gzip(MultiGzDecoder<BufReader<Rewound<R>>>),
+    Gzip(MultiGzDecoder<Rewound<R>>),
     Zstd(zstd::Decoder<'static, BufReader<Rewound<R>>>),
 }
 
 pub(super) fn decode<R: Read>(mut source: R, options: &mut Options) -> io::Result<Decoded<R>> {
-    let (mut start, mut length) = (vec![0; FIRST_READ_BYTES], 0);
-    while length < ZSTD_MAGIC.len() {
-        match source.read(&mut start[length..]) {
-            Ok(0) => break,
-            Ok(bytes) => length += bytes,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    start.truncate(length);
+    let mut start = Vec::new();
+    let has_more = source.by_ref().take(4).read_to_end(&mut start)? == 4;
     let is_gzip = start.starts_with(GZIP_MAGIC);
-    let is_zstd = start.starts_with(ZSTD_MAGIC) || start.starts_with(ZSTD_SKIPPABLE_MAGIC);
+    let is_zstd = start == ZSTD_MAGIC || start == ZSTD_SKIPPABLE_MAGIC;
     // A terminal ends its input once, and would wait if it were asked again.
-    let rest = source.take(if length < ZSTD_MAGIC.len() { 0 } else { u64::MAX });
-    let source = Cursor::new(start).chain(rest);
+    let source = Cursor::new(start).chain(source.take(if has_more { u64::MAX } else { 0 }));
     if is_gzip || is_zstd {
-        options.access = Access::InMemory;
-        options.is_interactive = false;
+        (options.file, options.is_interactive) = (None, false);
     }
     let unpacked = match (is_gzip, is_zstd) {
-        (true, _) => Unpacked::Gzip(MultiGzDecoder::new(BufReader::new(source))),
+        (true, _) => Unpacked::Gzip(MultiGzDecoder::new(source)),
         (_, true) => Unpacked::Zstd(zstd::Decoder::new(source)?),
         _ => Unpacked::Plain(source),
     };

@@ -1,14 +1,11 @@
 //! Reads the text of one field as a board, however its cells are spelled.
 
 use super::record::Reading;
-use super::text::line::{self, Line};
-use super::text::tokens::{self, HALF_A_BOARD, LARGE_NUMBER, LONG_RUN, NO_VALUE, Token};
+use super::text::line::Line;
+use super::text::tokens::{self, LARGE_NUMBER, LONG_RUN, NO_VALUE};
 use crate::board::grid::Cells;
 use crate::board::rules;
 use crate::error::GridError;
-
-/// The sides of the other boards that people have.
-const OTHER_SIDES: [u8; 5] = [4, 6, 12, 16, 25];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -33,136 +30,97 @@ impl Value {
     #[inline]
     pub(super) fn of(text: &[u8]) -> Self {
         let mut cells = [0; 81];
-        match text.try_into() {
-            Ok(text) if decode_packed(text, &mut cells) => Self::cells(Ok(cells)),
-            _ => Self::of_any(&String::from_utf8_lossy(text)),
+        if decode_packed(text, &mut cells) || decode_listed(text, &mut cells) {
+            return Self::cells(Ok(cells));
         }
+        Self::of_any(String::from_utf8_lossy(text).trim())
     }
 
     pub(super) fn cells(reading: Reading) -> Self {
         Self { kind: Kind::Cells, reading }
     }
 
-    /// The plain twin of [`decode_packed`] and [`decode_spread`].
-    pub(super) fn of_any(text: &str) -> Self {
-        let text = text.trim();
+    /// The plain twin of the `decode` functions. The cells may be in rows, with borders or in a prompt.
+    fn of_any(text: &str) -> Self {
         if tokens::means_nothing(text) {
             return Self::EMPTY;
         }
         if tokens::is_rounded(text) {
             return Self::cells(Err(GridError::Rounded));
         }
-        if text.contains('\0') && text.len() != 81 {
-            return Self::cells(Err(GridError::Encoding));
-        }
-        let tokens = tokens::split(text);
-        let value = if tokens
-            .iter()
-            .filter(|token| token.text.len() >= 81 && token.is_long())
-            .count()
-            > 1
-        {
-            Self::cells(Err(GridError::SeveralBoards))
-        } else if tokens.iter().any(Token::is_word) {
-            Self::among_words(text, &tokens)
-        } else {
-            Self::of_rows(text)
-        };
-        let is_truth =
-            ["true", "false", "yes", "no"].iter().any(|word| word.eq_ignore_ascii_case(text));
-        let is_number = value.kind == Kind::Text && (is_truth || text.parse::<f64>().is_ok());
-        if is_number { Self { kind: Kind::Number, ..value } } else { value }
-    }
-
-    /// For cells alone, perhaps in rows or with borders.
-    fn of_rows(text: &str) -> Self {
-        let rows =
-            text.split(['\n', '\r', ']', '/']).map(|row| tokens::symbols(&tokens::split(row)));
-        let is_border = |row: &Vec<char>| {
-            !matches!(row.len(), 9 | 81)
-                && !row.iter().any(|&cell| cell.is_alphanumeric() || cell == LARGE_NUMBER)
-        };
-        let rows = Vec::from_iter(rows.filter(|row| !is_border(row)));
+        let lines = Vec::from_iter(text.split(['\n', '\r', ']']).map(Line::of));
+        let is_prose = lines.contains(&Line::Title);
+        let is_row = |line: &&Line| matches!(line, Line::Cells(_) | Line::CellsOrOrnament(_));
+        let has_ornaments = lines.iter().filter(is_row).count() > 9;
+        let rows = Vec::from_iter(lines.into_iter().filter_map(|line| match line {
+            Line::Cells(cells) if cells.len() >= 9 || !is_prose => Some(cells),
+            Line::CellsOrOrnament(cells) if !has_ornaments => Some(cells),
+            _ => None,
+        }));
+        let cells = rows.concat();
         let reading = if rows.len() == 9 || other_side(&rows).is_some() {
             board_of_rows(&rows)
         } else {
-            board(&rows.concat())
+            board(&cells)
         };
-        let cells = rows.iter().flatten().filter(|&&cell| tokens::is_cell(cell)).count();
-        let is_board = cells >= LONG_RUN || other_side(&rows).is_some();
-        Self { kind: if is_board { Kind::Cells } else { Kind::Text }, reading }
-    }
-
-    /// For a board in a prompt, or as a program prints it.
-    fn among_words(text: &str, tokens: &[Token]) -> Self {
-        let rows = Vec::from_iter(text.lines().filter_map(|text| match Line::of(text) {
-            Line::Row(cells) if cells.len() == 9 => Some(cells),
-            _ => None,
-        }));
-        let long = Vec::from_iter(tokens.iter().filter(|token| token.is_long()));
-        let spread = line::without_words(tokens);
-        Self::cells(match (rows.len(), &long[..]) {
-            (10.., _) | (9, [_, ..]) | (_, [_, _, ..]) => Err(GridError::SeveralBoards),
-            (_, [token]) => board(&Vec::from_iter(token.text.chars())),
-            (5.., _) => board_of_rows(&rows),
-            _ if spread.iter().filter(|token| token.is_cell()).count() >= HALF_A_BOARD => {
-                board(&tokens::symbols(spread))
-            }
-            _ => {
-                let side = side_of(text.chars().count()).filter(|_| tokens.len() == 1);
-                let error = side.map_or(GridError::Missing, |side| GridError::Size { side });
-                return Self { kind: Kind::Text, reading: Err(error) };
-            }
-        })
+        let is_truth =
+            ["true", "false", "yes", "no"].iter().any(|word| word.eq_ignore_ascii_case(text));
+        match cells.iter().filter(|&&cell| tokens::is_cell(cell)).count() {
+            162.. if is_prose => Self::cells(Err(GridError::SeveralBoards)),
+            LONG_RUN.. => Self::cells(reading),
+            _ if other_side(&rows).is_some() || cells.len() >= 81 => Self::cells(reading),
+            _ if is_truth || text.parse::<f64>().is_ok() => Self { kind: Kind::Number, reading },
+            _ => Self { kind: Kind::Text, reading },
+        }
     }
 }
 
-pub(super) fn has_blank(cells: &Cells) -> bool {
-    cells.iter().fold(false, |has, &cell| has | (cell == 0))
+#[inline]
+pub(super) fn blanks(cells: &Cells) -> u8 {
+    cells.iter().map(|&cell| u8::from(cell == 0)).sum()
 }
 
-fn side_of(cells: usize) -> Option<u8> {
-    OTHER_SIDES.into_iter().find(|&side| usize::from(side).pow(2) == cells)
+/// The side of a board of another size that people have, given its cells.
+pub(super) fn side_of(cells: usize) -> Option<u8> {
+    [4, 6, 12, 16, 25].into_iter().find(|&side| usize::from(side).pow(2) == cells)
 }
 
-/// The side of a board that is square, but not 9 x 9.
+/// The same, given its rows.
 pub(super) fn other_side(rows: &[impl AsRef<[char]>]) -> Option<u8> {
     side_of(rows.len().pow(2)).filter(|_| rows.iter().all(|row| row.as_ref().len() == rows.len()))
 }
 
 /// The cells that these symbols make.
 pub(super) fn board(symbols: &[char]) -> Reading {
-    let cells = rules::cells_from_symbols(symbols.iter().copied()).map_err(|error| match error {
-        GridError::Symbol { row, column, symbol: LARGE_NUMBER } => {
-            GridError::OutOfRange { row, column }
-        }
-        error => error,
-    });
     let has = |symbol| symbols.contains(&symbol);
-    match (symbols.len(), side_of(symbols.len())) {
-        (0, _) => Err(GridError::Missing),
-        (81, _) if has(NO_VALUE) && has('0') && !has('9') => Err(GridError::DigitsFromZero),
-        (81, _) => cells,
-        (_, Some(side)) => Err(GridError::Size { side }),
+    match (
+        symbols.len(),
+        side_of(symbols.len()),
+        rules::cells_from_symbols(symbols.iter().copied()),
+    ) {
+        (0, ..) => Err(GridError::Missing),
+        (_, Some(side), _) => Err(GridError::Size { side }),
+        _ if has('\0') => Err(GridError::Encoding),
+        (81, _, Err(GridError::Symbol { row, column, symbol: LARGE_NUMBER })) => {
+            Err(GridError::OutOfRange { row, column })
+        }
+        (81, ..) if has(NO_VALUE) && has('0') && !has('9') => Err(GridError::DigitsFromZero),
+        (81, _, cells) => cells,
         // Marks between the cells are the likelier cause.
-        (82.., _) if cells.is_err() => cells,
-        (length, _) => Err(GridError::Length { cells: length }),
+        (82.., _, Err(mark)) if !has(LARGE_NUMBER) => Err(mark),
+        (cells, ..) => Err(GridError::Length { cells }),
     }
 }
 
 /// The cells that these rows make.
 pub(super) fn board_of_rows(rows: &[impl AsRef<[char]>]) -> Reading {
-    if let Some(side) = other_side(rows) {
-        return Err(GridError::Size { side });
+    let uneven = (1..=u8::MAX).zip(rows).find(|(_, cells)| cells.as_ref().len() != 9);
+    match (other_side(rows), uneven) {
+        (Some(side), _) => Err(GridError::Size { side }),
+        (_, Some((row, cells))) => Err(GridError::RowLength { row, cells: cells.as_ref().len() }),
+        _ if rows.len() < 9 => Err(GridError::CutOff { rows: rows.len() as u8 }),
+        _ => board(&Vec::from_iter(rows.iter().flat_map(AsRef::as_ref).copied())),
     }
-    let mut symbols = Vec::with_capacity(81);
-    for (row, cells) in (1..=u8::MAX).zip(rows.iter().map(AsRef::as_ref)) {
-        if cells.len() != 9 {
-            return Err(GridError::RowLength { row, cells: cells.len() });
-        }
-        symbols.extend(cells);
-    }
-    if rows.len() < 9 { Err(GridError::CutOff { rows: rows.len() as u8 }) } else { board(&symbols) }
 }
 
 #[inline(always)]
@@ -172,7 +130,8 @@ fn digit(byte: u8) -> u8 {
 
 /// Reads the usual spelling of a board: 81 digits and dots. Says whether the text is that.
 #[inline(always)]
-pub(super) fn decode_packed(text: &[u8; 81], cells: &mut Cells) -> bool {
+pub(super) fn decode_packed(text: &[u8], cells: &mut Cells) -> bool {
+    let Ok(text) = <&[u8; 81]>::try_from(text) else { return false };
     let mut largest = 0;
     for (cell, &byte) in cells.iter_mut().zip(text) {
         *cell = digit(byte);
@@ -199,6 +158,24 @@ pub(super) fn decode_spread<const N: usize>(
     largest <= 9 && differences == 0
 }
 
+/// The same for a list of 81 digits, or of nine lists of nine.
+fn decode_listed(text: &[u8], cells: &mut Cells) -> bool {
+    let (mut count, mut last) = (0, b' ');
+    for &byte in text {
+        match byte {
+            b'0'..=b'9' if count < 81 && !last.is_ascii_digit() => {
+                cells[count] = byte - b'0';
+                count += 1;
+            }
+            b']' if count % 9 == 0 => {}
+            b'[' | b',' | b' ' => {}
+            _ => return false,
+        }
+        last = byte;
+    }
+    count == 81 && text[0] == b'['
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -206,24 +183,29 @@ mod tests {
 
     #[test]
     fn what_the_fast_paths_accept_the_plain_one_reads_alike() {
+        type Decode = fn(&[u8], &mut Cells) -> bool;
         let (mut rng, mut accepted) = (TestRng::new(30), 0);
         for trial in 0..20_000 {
-            let mut packed = rng.puzzle(trial % 82, false).to_string().into_bytes();
-            let mut spread = Vec::from_iter(packed.iter().flat_map(|&cell| [cell, b' ']));
-            if trial % 2 == 0 {
-                packed[rng.below(81)] = rng.word() as u8;
-                spread[rng.below(162)] = rng.word() as u8;
-            }
-            let mut cells = [0; 81];
-            if decode_packed(packed[..].try_into().unwrap(), &mut cells) {
-                assert_eq!(Value::of_any(str::from_utf8(&packed).unwrap()).reading, Ok(cells));
-                accepted += 1;
-            }
-            if decode_spread(&spread, &[b' '; 81], &mut cells) {
-                assert_eq!(Value::of_any(str::from_utf8(&spread).unwrap()).reading, Ok(cells));
-                accepted += 1;
+            let puzzle = rng.puzzle(17 + trial % 65, false);
+            let spread = puzzle.to_string().chars().flat_map(|cell| [cell, ' ']).collect();
+            let spellings: [(String, Decode); 4] = [
+                (puzzle.to_string(), decode_packed),
+                (spread, |text, cells| decode_spread(text, &[b' '; 81], cells)),
+                (format!("{:?}", puzzle.cells()), decode_listed),
+                (format!("{:?}", puzzle.rows()), decode_listed),
+            ];
+            for (text, decode) in spellings {
+                let (at, mut text, mut cells) = (rng.below(text.len()), text.into_bytes(), [0; 81]);
+                if trial % 2 == 0 {
+                    text[at] = rng.word() as u8;
+                }
+                if decode(&text, &mut cells) {
+                    let text = str::from_utf8(&text).unwrap();
+                    assert_eq!(Value::of_any(text).reading, Ok(cells), "{text}");
+                    accepted += 1;
+                }
             }
         }
-        assert!((20_000..25_000).contains(&accepted), "{accepted}");
+        assert!((40_000..45_000).contains(&accepted), "{accepted}");
     }
 }

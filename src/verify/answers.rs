@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use super::Report;
 use super::batch::Batch;
 use crate::error::{Error, GridError};
-use crate::read::{Fault, Location, Record, Records, Source};
+use crate::fault::Fault;
+use crate::read::{InputSummary, Location, Record, Records, Source};
 
 pub(super) struct Answers<'a> {
     name: String,
@@ -16,9 +17,7 @@ pub(super) struct Answers<'a> {
 impl<'a> Answers<'a> {
     pub(super) fn new(name: String, source: io::Result<Source<'a>>) -> Self {
         match source {
-            Ok(source) => {
-                Self { records: Some(Records::named(&name, source)), name, failure: None }
-            }
+            Ok(source) => Self { records: Some(source.into()), name, failure: None },
             Err(error) => Self { name, records: None, failure: Some(error.into()) },
         }
     }
@@ -42,7 +41,9 @@ impl<'a> Answers<'a> {
             let fault = Fault::Invalid { at, start, error: GridError::MissingPuzzle };
             report.faults.extend((report.faults.len() < Fault::KEPT).then_some(fault));
         }
-        let summary = self.records.and_then(|mut records| records.summaries.finished.pop());
+        let named =
+            |records: Records<_>| InputSummary { name: self.name.clone(), ..records.summary };
+        let summary = self.records.map(named);
         match (self.failure, report.inputs.first().zip(summary.as_ref())) {
             (Some(error @ (Error::OutOfMemory { .. } | Error::InvalidSetting { .. })), _) => {
                 return Err(error.in_input(&self.name));

@@ -6,11 +6,12 @@ use super::report::Score;
 use crate::board::grid::Grid;
 use crate::convert::solved::{Solved, SolvedRecord, first_difference};
 use crate::error::{Error, GridError};
+use crate::fault::Fault;
 use crate::parallel::dedup::Position;
 use crate::platform::memory;
 use crate::puzzle::Puzzle;
 use crate::puzzle::solve::Pick;
-use crate::read::{self, Chunk, Fault, Location, Place, Record, Remarks};
+use crate::read::{self, Chunk, Location, Place, Record, Remarks};
 
 /// The most records in a batch, and the distance between the first positions of two.
 pub(super) const BATCH_ENTRIES: usize = 2048;

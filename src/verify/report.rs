@@ -2,8 +2,9 @@
 
 use super::bias::Stats;
 use crate::board::grid::Grid;
+use crate::fault::Fault;
 use crate::puzzle::Puzzle;
-use crate::read::{Fault, InputSummary, Location, Reading};
+use crate::read::{InputSummary, Location, Reading};
 
 /// What a [`Verifier`](crate::Verifier) found.
 #[derive(Debug, Default)]

@@ -9,9 +9,10 @@ use super::report::Score;
 use super::{Report, Verifier, disguises};
 use crate::board::distinct::Distinct;
 use crate::error::Error;
+use crate::fault::Fault;
 use crate::parallel::dedup::{FirstSeen, PendingRepeats, Position};
 use crate::platform::memory::Budget;
-use crate::read::{Fault, Location, Place, Summaries};
+use crate::read::{Location, Place, Summaries};
 
 /// About the memory that a puzzle takes in [`Totals::siblings`], while that grows.
 const SIBLING_BYTES: u64 = 128;
@@ -208,6 +209,7 @@ impl<'a> Totals<'a> {
         let boards = &self.seen.board_store;
         let is_exact = self.verifier.distinct != Some(Distinct::Symmetry) && !is_disguised;
         let only_solution = is_exact && boards.clues(position) != boards.clues(first);
+        let is_disguised = boards.grid(position) != boards.grid(first) || is_disguised;
         let (at, first) = (boards.location(position), boards.location(first));
         let order = order(boards.input(position), at.place);
         self.in_records.push((order, Fault::Repeat { at, first, only_solution, is_disguised }));

@@ -148,9 +148,10 @@ impl Encoder {
     /// A record that is no valid object has no place for more keys, and stays as it is.
     fn add_to_object(&self, record: &[u8], row: &Row, bytes: &mut Vec<u8>) -> Result<(), Error> {
         let mut taken = None;
-        let is_object = read::each_key(record, |key| {
-            taken = taken.or(self.columns.iter().find(|column| column.name() == key));
+        let members = read::each_member(record.trim_ascii(), |member| {
+            taken = taken.or(self.columns.iter().find(|column| column.name() == member.name()));
         });
+        let is_object = members.is_ok();
         if let Some(&column) = taken {
             return Err(name_is_taken(column));
         }

@@ -1,4 +1,4 @@
-//! `augment`. What holds for the copies themselves is in `tests/copies.rs`.
+//! `augment`. What holds for the copies themselves is in `tests/library/copies.rs`.
 
 use sudoku_mill::{Augmenter, Blank, PuzzleFormat, PuzzleLayout};
 

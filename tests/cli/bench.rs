@@ -23,7 +23,7 @@ fn the_json_has_a_consistent_row_for_each_thread_count() {
         ));
         assert!(is_near(figure("efficiency") * figure("threads"), figure("speedup")));
     }
-    let manifest = sandbox.run(&format!("{job} --seed 0 --manifest -")).succeeds().json();
+    let manifest = sandbox.run(&format!("{job} --seed 0 -o p --manifest -")).succeeds().json();
     assert_eq!(results["sha256"], manifest["sha256"]);
 }
 

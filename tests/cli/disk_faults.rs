@@ -18,22 +18,39 @@ fn an_error_at_the_close_fails_the_run() {
     }
 }
 
+/// A sync that fails shows where it comes: before the rename if no name has changed.
 #[test]
-fn only_sync_syncs_and_it_does_the_data_before_the_rename_and_the_folder_after() {
+fn a_file_that_replaces_another_or_has_a_manifest_is_synced_before_its_rename() {
+    let syncs = [(libc::SYS_fsync, None), (libc::SYS_fdatasync, None)];
+    let inputs = Sandbox::new();
+    inputs.run("puzzles -c 2").succeeds();
+    let input = inputs.path("puzzles.csv").display().to_string();
+    for job in ["-c 2", "puzzles -c 2", &format!("solve {input}"), &format!("augment {input}")] {
+        let sandbox = Sandbox::with_old_file();
+        let run =
+            |output| run_failing(&syncs, Errno::IO, sandbox.command(&format!("{job} {output}")));
+        for output in ["-o sudoku.txt", "-o new --manifest m.json", "-o new --sync"] {
+            run(output).expect(1, &["Input/output error"]);
+            sandbox.assert_untouched();
+        }
+        run("-o new").succeeds();
+    }
+}
+
+#[test]
+fn sync_does_the_data_before_the_rename_and_the_folder_after() {
     let sandbox = Sandbox::with_old_file();
-    let failing = |descriptor: Option<u64>, args| {
-        let sync = (libc::SYS_fsync, descriptor.map(|number| (0, SeccompCmpOp::Eq, number)));
-        run_failing(&[sync], Errno::IO, sandbox.command(args))
+    let failing = |descriptor: u64| {
+        let sync = (libc::SYS_fsync, Some((0, SeccompCmpOp::Eq, descriptor)));
+        run_failing(&[sync], Errno::IO, sandbox.command("-c 1 --sync --manifest m.json"))
     };
     // The manifest's folder and file are opened first, and then the output's.
     for file in [4, 6] {
-        failing(Some(file), "-c 1 --sync --manifest m.json").expect(1, &["Input/output error"]);
+        failing(file).expect(1, &["Input/output error"]);
         sandbox.assert_untouched();
     }
     for folder in [3, 5] {
-        failing(Some(folder), "-c 1 --sync --manifest m.json")
-            .expect(1, &["is in place", "folder"]);
+        failing(folder).expect(1, &["is in place", "folder"]);
     }
-    failing(None, "-c 1 --manifest m.json").succeeds();
     assert_eq!(sandbox.run("-c 2 --sync -o -").succeeds().stdout.len(), 2 * 163);
 }

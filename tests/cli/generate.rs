@@ -32,8 +32,8 @@ fn every_flag_reaches_the_generator() {
         generator.write(&mut expected).unwrap();
         let run = sandbox.run(&format!("-c 3,000 --seed 4 -o - {args}")).succeeds();
         assert!(run.stdout == expected && sandbox.names().is_empty(), "{args}");
-        sandbox.run(&format!("-c 3e3 --seed 4 -o misleading.npy {args}")).succeeds();
-        assert!(sandbox.read("misleading.npy") == expected, "{args}");
+        sandbox.run(&format!("-c 3e3 --seed 4 -o boards.dat {args}")).succeeds();
+        assert!(sandbox.read("boards.dat") == expected, "{args}");
     }
 }
 
@@ -61,14 +61,4 @@ fn the_summary_counts_the_candidates_dropped() {
     Sandbox::new()
         .run("--seed 4 --skip 299999 -c 1 --distinct symmetry")
         .expect(0, &[&format!("dropped {dropped} repeats ({dropped} among the skipped boards)")]);
-}
-
-#[test]
-fn an_extension_that_names_another_format_gets_a_warning() {
-    let sandbox = Sandbox::new();
-    sandbox.run("-c 1 -q -o a.npy").expect(0, &["warning", "--format npy"]);
-    sandbox.run("-c 1 -q -o a.CSV --format npy").expect(0, &["warning", "--format csv"]);
-    for args in ["-o a.npy --format npy", "--format csv", "-o npy"] {
-        assert_eq!(sandbox.run(&format!("-c 1 -q {args}")).succeeds().stderr, "");
-    }
 }

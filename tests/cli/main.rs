@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod acl;
+mod adding;
 mod augment;
 mod bench;
 #[cfg(target_os = "linux")]
@@ -10,15 +11,22 @@ mod disk_faults;
 mod failures;
 #[cfg(target_os = "linux")]
 mod faulty_system;
+mod formats;
 mod generate;
+mod leaks;
 mod manifest;
 #[cfg(target_os = "linux")]
 mod mounts;
 mod puzzles;
+mod safe_defaults;
+mod samples;
 mod sandbox;
+mod scoring;
 mod solve;
 #[cfg(unix)]
 mod special_files;
+mod splits;
+mod steps;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod tips;

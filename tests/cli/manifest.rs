@@ -1,12 +1,11 @@
 //! `--manifest`.
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, sha256};
 
 fn manifest(sandbox: &Sandbox) -> Value {
-    serde_json::from_slice(&sandbox.read("m.json")).unwrap()
+    sandbox.json("m.json")
 }
 
 #[test]
@@ -15,14 +14,14 @@ fn it_describes_the_output() {
     sandbox
         .run(&format!("-c 5k --seed {} --skip 2 --first-digit 3 --manifest m.json", u64::MAX))
         .succeeds();
-    let digest = Sha256::digest(sandbox.read("sudoku.txt"));
     let mut manifest = manifest(&sandbox);
     assert!(manifest["seconds"].take().is_number() && manifest["args"].take().is_array());
     let expected = json!({
         "version": env!("CARGO_PKG_VERSION"), "seed": "18446744073709551615", "count": 5000,
         "skip": 2, "method": "backtrack", "distinct": "exact", "first_digit": 3, "format": "grid",
         "crlf": false, "bytes": 815_000, "seconds": null, "args": null,
-        "sha256": String::from_iter(digest.iter().map(|byte| format!("{byte:02x}"))),
+        "command": null, "split": null, "compression": null,
+        "sha256": sha256(&sandbox.read("sudoku.txt")),
     });
     assert_eq!(manifest, expected);
 }
@@ -56,31 +55,41 @@ fn it_cannot_be_the_output() {
     }
 }
 
+fn rebuilt(sandbox: &Sandbox) -> Vec<u8> {
+    let args: Vec<String> = serde_json::from_value(manifest(sandbox)["args"].take()).unwrap();
+    sandbox.run(&format!("{} -o -", args.join(" "))).succeeds().stdout
+}
+
 #[test]
-fn its_keys_and_args_keep_their_order() {
-    let text = |args: &str| {
-        let mut manifest =
-            Sandbox::new().run(&format!("{args} -c 0 --seed 1 --manifest -")).succeeds().json();
-        ["version", "bytes", "sha256", "seconds"].iter().for_each(|key| manifest[key] = 0.into());
-        manifest.to_string().replace('"', "")
+fn solve_and_augment_list_their_inputs_and_can_be_rebuilt() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 300 -o a.parquet").succeeds();
+    sandbox.run("puzzles -c 9 -o b.csv.gz").succeeds();
+    let about = |file: &str| {
+        let bytes = sandbox.read(file);
+        json!({"file": file, "bytes": bytes.len(), "sha256": sha256(&bytes)})
     };
-    let (sequence, args) = (
-        "count:0,seed:1,skip:0,method:backtrack,distinct:exact",
-        "--count,0,--seed,1,--skip,0,--method,backtrack,--distinct,exact",
-    );
-    assert_eq!(
-        text("--crlf"),
-        format!(
-            "{{version:0,{sequence},format:grid,first_digit:null,crlf:true,bytes:0,sha256:0,seconds:0,args:[{args},--format,grid,--crlf]}}"
-        )
-    );
-    assert_eq!(
-        text("puzzles --clues 30-31"),
-        format!(
-            "{{version:0,command:puzzles,{sequence},format:csv,first_digit:null,crlf:false,clues:30-31,\
-             symmetry:none,difficulty:null,columns:puzzle,solution,blank:.,no_header:false,bytes:0,sha256:0,\
-             seconds:0,args:[puzzles,{args},--format,csv,--clues,30-31,--symmetry,none,--columns,puzzle,solution,--blank,.]}}"
-        )
-    );
-    assert!(text("puzzles --min-hardness 7").contains("difficulty:null,min_hardness:7,"));
+    for (job, count) in [("solve --columns puzzle,rating", 309), ("augment --copies 2", 618)] {
+        let files = "a.parquet b.csv.gz --crlf --sync -o out.tsv --manifest m.json";
+        sandbox.run(&format!("{job} {files}")).succeeds();
+        let (manifest, output) = (manifest(&sandbox), sandbox.read("out.tsv"));
+        assert_eq!(manifest["inputs"], json!([about("a.parquet"), about("b.csv.gz")]));
+        assert_eq!(
+            [&manifest["count"], &manifest["sha256"]],
+            [&json!(count), &json!(sha256(&output))]
+        );
+        assert!(output.ends_with(b"\r\n") && rebuilt(&sandbox) == output);
+    }
+}
+
+#[test]
+fn a_compressed_file_also_has_the_digest_of_what_its_args_rebuild() {
+    let sandbox = Sandbox::new();
+    for (job, file) in [("-c 9k", "b.txt.gz"), ("puzzles -c 99", "p.jsonl.zst")] {
+        sandbox.run(&format!("{job} -o {file} --manifest m.json")).succeeds();
+        let (manifest, unpacked) = (manifest(&sandbox), rebuilt(&sandbox));
+        assert_eq!(manifest["sha256"], sha256(&sandbox.read(file)));
+        assert_eq!(manifest["unpacked_sha256"], sha256(&unpacked));
+        assert_eq!(manifest["unpacked_bytes"], unpacked.len());
+    }
 }

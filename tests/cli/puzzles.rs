@@ -11,7 +11,9 @@ use crate::sandbox::Sandbox;
 #[test]
 fn every_format_has_its_default_file_and_holds_the_same_puzzles() {
     let sandbox = Sandbox::new();
-    let solved = ["csv", "jsonl", "npy", "line", "grid", "pretty"].map(|format| {
+    let formats = ["csv", "tsv", "jsonl", "json", "parquet", "npy", "line", "grid", "pretty"];
+    let solved = formats.map(|format| {
+        let _ = std::fs::remove_file(sandbox.path("puzzles.txt"));
         sandbox
             .run(&format!("puzzles -c 300 --seed 3 --format {format}"))
             .expect(0, &["300 puzzles to puzzles."]);
@@ -28,7 +30,7 @@ fn every_format_has_its_default_file_and_holds_the_same_puzzles() {
     assert!(solved.iter().all(|text| *text == sandbox.read("puzzles.csv")));
     sandbox.run("verify --puzzles").expect(0, &["300 puzzles"]);
     sandbox.run("verify puzzles.txt").expect(1, &["add --puzzles"]);
-    sandbox.run("verify puzzles.npy").expect(0, &["add --puzzles"]);
+    sandbox.run("verify puzzles.npy").expect(0, &["300 puzzles"]);
 }
 
 #[test]
@@ -93,7 +95,7 @@ fn each_bad_record_is_invalid_once_with_its_cause() {
         (format!("{clash},{solution}"), "row 1 repeats the digit 7"),
         (format!("{puzzle},{other_solution}"), "the solution is not the puzzle's"),
         (format!("{puzzle},{solution:.80}."), "row 9, column 9 is empty"),
-        (format!("{puzzle},"), "the record has no board"),
+        (format!("{puzzle},"), "the record has no solution"),
         (format!("{puzzle:.80},{solution}"), "the board has 80 cells"),
     ] {
         let sandbox = Sandbox::new();
@@ -111,15 +113,15 @@ fn lists_of_puzzles_and_of_solutions_are_joined_in_either_order() {
     let column = |side: usize, rows: &[usize]| {
         Value::from_iter(rows.iter().map(|&row| pairs[row][side].clone()))
     };
-    for (solutions, code) in [(&[0, 1, 2][..], 0), (&[0, 2, 1], 1), (&[0, 1], 1)] {
+    for (solutions, codes) in [(&[0, 1, 2][..], [0, 0]), (&[0, 2, 1], [1, 3]), (&[0, 1], [1, 0])] {
         let (puzzles, solutions) = (column(0, &[0, 1, 2]), column(1, solutions));
         for file in [
             json!({"puzzles": puzzles, "solutions": solutions}),
             json!({"solutions": solutions, "puzzles": puzzles}),
         ] {
             sandbox.write("f", file.to_string());
-            sandbox.run("verify --puzzles --count 3 f").expect(code, &["3 puzzles"]);
-            sandbox.run("solve f").expect(0, &["3 unique, 0 several, 0 none, 0 unreadable"]);
+            sandbox.run("verify --puzzles --count 3 f").expect(codes[0], &["3 puzzles"]);
+            sandbox.run("solve f").expect(codes[1], &["3 unique, 0 several, 0 none, 0 unreadable"]);
         }
     }
 }

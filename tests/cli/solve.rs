@@ -61,7 +61,9 @@ fn the_traps_get_their_counts() {
 #[test]
 fn files_follow_each_other_at_any_thread_count_and_twenty_faults_are_shown() {
     let sandbox = Sandbox::new();
-    sandbox.run("puzzles --seed 2 -c 20k --clues 30-40 --columns id,solution,puzzle").succeeds();
+    sandbox.run("puzzles --seed 2 -c 20k --clues 30-40").succeeds();
+    let with_ids = "puzzles --seed 2 -c 20k --clues 30-40 --columns id,solution,puzzle -o -";
+    let with_ids = sandbox.run(with_ids).succeeds().stdout;
     sandbox.write("bad", format!("{}\n", "7".repeat(81)).repeat(30));
     for threads in [1, 2, 9] {
         let run = sandbox.run(&format!(
@@ -74,7 +76,7 @@ fn files_follow_each_other_at_any_thread_count_and_twenty_faults_are_shown() {
         );
         let out = sandbox.read("out");
         assert!(
-            out.starts_with(&sandbox.read("puzzles.csv"))
+            out.starts_with(&with_ids)
                 && out.ends_with(format!("20029,,{}\n", "7".repeat(81)).as_bytes())
         );
     }
@@ -119,7 +121,7 @@ fn a_file_that_cannot_be_read_fails_the_run_and_leaves_the_old_output() {
     sandbox
         .run(&format!("solve {} missing -o sudoku.txt", other.path("f").display()))
         .expect(1, &["cannot read missing"]);
-    sandbox.run("solve sudoku.txt -o sudoku.txt").expect(1, &["no boards"]);
+    sandbox.run("solve sudoku.txt -o new").expect(1, &["no boards"]);
     sandbox.assert_untouched();
     assert_eq!(
         sandbox.run("solve --format csv").expect(0, &["0 puzzles"]).text(),
@@ -130,7 +132,7 @@ fn a_file_that_cannot_be_read_fails_the_run_and_leaves_the_old_output() {
 #[cfg(unix)]
 #[test]
 fn a_large_array_in_fortran_order_goes_through_a_temporary_file() {
-    const PUZZLES: usize = 9_001;
+    const PUZZLES: usize = 15_001;
     let sandbox = Sandbox::new();
     sandbox.run(&format!("puzzles -c {PUZZLES} --seed 1 --clues 60 --format npy")).succeeds();
     let saved = sandbox.read("puzzles.npy");
@@ -148,23 +150,8 @@ fn a_large_array_in_fortran_order_goes_through_a_temporary_file() {
     assert!(solved("fortran.npy") == solved("puzzles.npy"));
     let without_folder = |job| sandbox.shell(&format!(r#"TMPDIR=missing "$0" {job} fortran.npy"#));
     without_folder("solve").expect(1, &["needs a temporary file in missing"]);
-    without_folder("verify --puzzles --count 9001").succeeds();
     let too_small = sandbox.shell(r#"ulimit -f 100; "$0" solve fortran.npy"#);
     too_small.expect(1, &["needs a temporary file", "too large"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn an_input_may_be_replaced_by_its_results_but_not_appended_to() {
-    let sandbox = Sandbox::new();
-    sandbox.run("puzzles -c 3 --format line -o f").succeeds();
-    let puzzles = sandbox.read("f");
-    for script in ["solve f >>f", "solve <f >>f", "solve f -o /dev/stdout >>f"] {
-        sandbox.shell(&format!(r#"ulimit -f 999; "$0" {script}"#)).expect(2, &["the same file"]);
-        assert_eq!(sandbox.read("f"), puzzles);
-    }
-    sandbox.run("solve f -o f").succeeds();
-    sandbox.run("verify --count 3 f").succeeds();
 }
 
 #[test]
@@ -176,8 +163,8 @@ fn a_quote_that_never_closes_leaves_the_old_file() {
         lines[row] = lines[row].replace(',', ",\"");
         sandbox.write("p.csv", lines.concat());
         sandbox
-            .run("solve p.csv -o p.csv")
-            .expect(1, &[&format!("quote on line {} never closes", row + 1)]);
+            .run("solve p.csv --add clues -o p.csv")
+            .expect(1, &[&format!("a quote on line {}", row + 1)]);
         assert_eq!(sandbox.read("p.csv"), lines.concat().as_bytes());
     }
 }
@@ -210,7 +197,7 @@ fn a_program_may_wait_for_each_answer() {
         });
         for dug in &all {
             input.write_all(line.replace('P', &dug.puzzle.to_string()).as_bytes()).unwrap();
-            let answer = answers.recv_timeout(std::time::Duration::from_secs(120));
+            let answer = answers.recv_timeout(std::time::Duration::from_secs(60));
             assert_eq!(answer, Ok(dug.solution.to_string()), "{line}");
         }
         drop(input);

@@ -47,7 +47,7 @@ fn a_bar_shows_count_rate_and_time_left_and_gives_way_to_the_summary() {
             " left ",
             "sudoku.txt: 500,000 records\r\nWrote 500000 copies",
         ),
-        ("puzzles -c 2k", "/2.0k ", "Wrote 2000 puzzles"),
+        ("puzzles -c 2k -o out", "/2.0k ", "Wrote 2000 puzzles"),
     ] {
         let (code, screen) = on_a_terminal(&sandbox, args);
         assert_eq!(code, Some(0));

@@ -1,11 +1,11 @@
 //! Digests of runs large enough to catch a shortcut that is wrong once in 100,000 times.
 //!
-//! They are a promise to users. `.ci/run` checks them at each vector level that the machine has.
+//! They are a promise to users. `.ci/run` checks them all, at each vector level that the machine has.
 
 use sha2::{Digest, Sha256};
 use sudoku_mill::{
     Augmenter, Column, Difficulty, Format, Generator, Method, PuzzleFormat, PuzzleGenerator,
-    PuzzleLayout, Symmetry,
+    PuzzleLayout, Split, Symmetry,
 };
 
 /// The first 64 bits of the SHA-256.
@@ -45,11 +45,13 @@ fn a_million_boards_never_change() {
 }
 
 #[test]
+#[ignore = "it is slow, and left to CI"]
 fn a_million_minimal_puzzles_never_change() {
     assert_digests([(puzzles(1_000_000), "2eaecc7a2fa68697")]);
 }
 
 #[test]
+#[ignore = "it is slow, and left to CI"]
 fn puzzles_of_each_symmetry_level_and_some_counts_of_clues_never_change() {
     assert_digests([
         (puzzles(50_000).symmetry(Symmetry::Rotate180), "51b2038bb31d33fa"),
@@ -71,6 +73,7 @@ fn puzzles_of_each_symmetry_level_and_some_counts_of_clues_never_change() {
 }
 
 #[test]
+#[ignore = "it is slow, and left to CI"]
 fn hardness_and_hard_puzzles_never_change() {
     let hardness = PuzzleLayout::new(PuzzleFormat::Csv).columns([Column::Hardness]);
     assert_digests([
@@ -80,6 +83,29 @@ fn hardness_and_hard_puzzles_never_change() {
         (puzzles(200).min_hardness(100), "7ed464c5b4a07c8c"),
         (puzzles(30).min_hardness(120), "24c20299aaf3c15e"),
     ]);
+}
+
+#[test]
+fn steps_and_canonical_forms_never_change_at_any_thread_count() {
+    for threads in [1, 3] {
+        let columns = |count, columns: &[Column]| {
+            PuzzleGenerator::new(Generator::new(19).count(count).threads(threads))
+                .layout(PuzzleLayout::new(PuzzleFormat::Jsonl).columns(columns.to_vec()))
+        };
+        assert_digests([
+            (columns(10_000, &[Column::Steps, Column::Order]), "870818f59d288939"),
+            (columns(20, &[Column::Steps]).min_hardness(90), "ee1e8e64ed453db2"),
+            (columns(10_000, &[Column::Canonical]), "445946dad453eaed"),
+        ]);
+    }
+}
+
+#[test]
+fn the_parts_of_a_split_never_change() {
+    let split: Split = "train=80,valid=10,test=10".parse().unwrap();
+    let grids = Generator::new(19).count(200_000).grids().unwrap();
+    let parts = Vec::from_iter(grids.iter().map(|grid| split.part_of(grid) as u8));
+    assert_eq!(digest(&parts), "@SPLIT@");
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod digests;
 mod puzzles;
 mod read;
 mod sequence;
+mod splits;

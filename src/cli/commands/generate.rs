@@ -14,7 +14,9 @@ use crate::cli::{Failure, extension};
 pub struct Args {
     #[command(flatten)]
     dataset: Dataset,
-    /// The file, or - for stdout; its extension picks the format
+    /// The file, or - for stdout
+    ///
+    /// Its extension picks the format.
     #[arg(short, long, value_name = "PATH", default_value = "sudoku.txt", help_heading = headings::OUTPUT)]
     output: PathBuf,
     /// How boards are written, whatever the extension [default: grid]

@@ -27,7 +27,7 @@ pub(crate) mod hardness;
 mod locked;
 pub(super) mod patterns;
 #[cfg(test)]
-mod plain;
+pub(super) mod plain;
 mod subsets;
 #[cfg(test)]
 mod tests;

@@ -63,6 +63,12 @@ pub(super) fn rate(puzzle: &Puzzle, solution: &Grid) -> Rating {
     RULES[..allowed].last().map_or(Rating::NO_BLANKS, |&(step, _)| Rating(step))
 }
 
+/// The tenths of the lowest rule that has a move, given the digits that each cell may hold.
+pub(in crate::puzzle) fn lowest_rule(options: &[Set]) -> Option<u8> {
+    let board = Board(options.into());
+    RULES.iter().find(|(_, rule)| !rule(&board).is_empty()).map(|&(tenths, _)| tenths)
+}
+
 /// The plain twin of [`super::hardness::of`].
 pub(super) fn hardness(puzzle: &Puzzle, solution: &Grid) -> u32 {
     let mut board = Board::of(puzzle);

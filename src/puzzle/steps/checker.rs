@@ -242,7 +242,8 @@ impl Pattern<'_> {
     fn hidden_set(&self, house: Unit, size: usize) -> BTreeSet<Mark> {
         assert_eq!([self.cells.len(), self.digits.len()], [size; 2]);
         assert!(self.is_all_its_digits_in(|cell| houses_of(cell).contains(&house)));
-        self.board.marks(|(cell, digit)| self.cells.contains(&cell) && !self.digits.contains(&digit))
+        self.board
+            .marks(|(cell, digit)| self.cells.contains(&cell) && !self.digits.contains(&digit))
     }
 
     fn naked_set(&self, house: Unit, size: usize) -> BTreeSet<Mark> {

@@ -12,6 +12,8 @@
 //!
 //! That decides the bytes of the `steps` and `order` columns, in every release.
 
+#[cfg(test)]
+mod checker;
 mod contradiction;
 mod finder;
 #[cfg(test)]

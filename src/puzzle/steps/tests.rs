@@ -5,8 +5,9 @@ use super::*;
 use crate::spelling::Spelled;
 use crate::{Difficulty, Generator, PuzzleGenerator};
 
-/// Dug for this project, and too hard for chains of singles.
-const NEEDS_A_GUESS: &str = "@GUESS@";
+/// Arto Inkala's puzzle of 2012, which is too hard for chains of singles.
+const NEEDS_A_GUESS: &str =
+    "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
 
 /// Gives the steps, once the checker has followed them to the solution.
 fn checked_steps(puzzle: &Puzzle) -> Vec<Step> {

@@ -1,13 +1,12 @@
 //! Tells a record of JSON from a list or a map of them.
 
-use jiter::{JsonValue, Peek};
-
+use super::members::{Member, each_member, unquoted};
 use super::paths;
 use crate::read::name::Role;
 use crate::read::text::tokens;
-use crate::read::value::{Kind, Value, has_blank};
+use crate::read::value::{Kind, Value, blanks};
 
-/// A value longer than this is not parsed whole just to learn its shape.
+/// A longer list or map is taken for a collection without a look.
 const LONGEST_LOOKED_AT: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,81 +18,47 @@ pub(super) enum Shape {
     Collection,
 }
 
-/// A field that holds a board, whole or damaged.
-pub(super) struct Board {
-    path: String,
-    /// What its cells make it. Damage counts as a solution, so that it is checked as one.
-    pub(super) looks_like: Role,
-    is_damaged: bool,
-}
-
-pub(super) fn boards_in(value: &JsonValue) -> Vec<Board> {
-    let (mut boards, mut text) = (Vec::new(), Vec::new());
-    paths::visit(value, &mut String::new(), &mut |path, field| {
-        text.clear();
-        paths::render(field, &mut text);
-        if let Value { kind: Kind::Cells, reading } = Value::of(&text) {
-            let is_puzzle = reading.is_ok_and(|cells| has_blank(&cells));
-            boards.push(Board {
-                path: path.into(),
-                is_damaged: reading.is_err(),
-                looks_like: if is_puzzle { Role::Puzzle } else { Role::Solution },
-            });
+/// The path of each field that holds a board, and the role that its cells suggest unless it is damaged.
+pub(super) fn boards_in(value: &[u8]) -> Vec<(String, Option<Role>)> {
+    let mut boards = Vec::new();
+    let _ = paths::each_field(value, &mut String::new(), &mut |path, text| {
+        if let Value { kind: Kind::Cells, reading } = Value::of(text) {
+            let role = |cells| if blanks(&cells) > 0 { Role::Puzzle } else { Role::Solution };
+            boards.push((path.into(), reading.ok().map(role)));
         }
     });
     boards
 }
 
 impl Shape {
-    /// For a line that is a whole object or list.
-    pub(super) fn of_line(line: &[u8]) -> Option<Self> {
-        let value = paths::parse(line).ok()?;
-        matches!(value, JsonValue::Object(_) | JsonValue::Array(_))
-            .then(|| Self::of_value(&value, true))
-    }
-
-    /// A list with a board or two is a record only `among_records`: on a line, or in another list.
-    pub(super) fn of(text: &[u8], among_records: bool) -> Self {
-        match text.len() {
-            LONGEST_LOOKED_AT.. if matches!(text[0], b'[' | b'{') => Self::Collection,
-            _ => paths::parse(text)
-                .map_or(Self::Nothing, |value| Self::of_value(&value, among_records)),
+    /// A value `among_records`, on a line or in a list, is more readily taken for one.
+    pub(super) fn of(value: &[u8], among_records: bool) -> Self {
+        if value.len() > LONGEST_LOOKED_AT && matches!(value[0], b'[' | b'{') {
+            return Self::Collection;
         }
-    }
-
-    fn of_value(value: &JsonValue, among_records: bool) -> Self {
-        let boards = boards_in(value);
-        let is_pair = matches!(&boards[..], [a, b] if a.looks_like != b.looks_like || among_records && (a.is_damaged || b.is_damaged));
-        let is_record = match value {
-            JsonValue::Object(members)
-                if has_cells_for_members(members.iter().map(|(_, cell)| cell)) =>
-            {
-                return Self::Record;
+        let (boards, mut cells) = (boards_in(value), 0);
+        let _ = each_member(value, |member| cells += usize::from(is_cell(&member)));
+        let is_one_or_a_pair = match &boards[..] {
+            [(_, first), (_, second)] => {
+                first != second && (among_records || first.and(*second).is_some())
             }
+            boards => boards.len() == 1,
+        };
+        let is_listed = |path: &&str| path.split('.').any(|key| key.parse::<u64>().is_ok());
+        let unlisted = Vec::from_iter(
+            boards.iter().map(|(path, _)| path.as_str()).filter(|path| !is_listed(path)),
+        );
+        let is_named = |path: &&str| path.split('.').next().and_then(Role::of).is_some();
+        let is_record = match value[0] {
+            b'{' if cells >= 81 => true,
             _ if boards.is_empty() => return Self::Nothing,
-            JsonValue::Array(members) => {
-                let has_objects =
-                    members.iter().any(|member| matches!(member, JsonValue::Object(_)));
-                paths::is_one_field(members)
-                    || among_records && !has_objects && (boards.len() == 1 || is_pair)
+            b'{' if among_records => !unlisted.is_empty(),
+            b'{' => {
+                unlisted.iter().any(is_named) || is_one_or_a_pair && unlisted.len() == boards.len()
             }
-            JsonValue::Object(members) => {
-                let is_listed =
-                    |board: &Board| board.path.split('.').any(|key| key.parse::<u64>().is_ok());
-                let is_named = |board: &Board| {
-                    !is_listed(board) && board.path.split('.').next().and_then(Role::of).is_some()
-                };
-                let is_single = |member: &JsonValue| !matches!(member, JsonValue::Array(list) if list.iter().any(|item| matches!(item, JsonValue::Object(_))));
-                let has_no_lists = !boards.iter().any(is_listed)
-                    && members
-                        .iter()
-                        .all(|(_, member)| is_single(member) || boards_in(member).is_empty());
-                let has_named = boards.iter().any(is_named)
-                    && members
-                        .iter()
-                        .all(|(key, member)| Role::of(key).is_none() || is_single(member));
-                let is_flat = among_records && boards.iter().all(|board| !board.path.contains('.'));
-                has_named || has_no_lists && (boards.len() == 1 || is_pair || is_flat)
+            b'[' => {
+                paths::is_one_field(value)
+                    || among_records && is_one_or_a_pair && !value.contains(&b'{')
             }
             _ => true,
         };
@@ -101,38 +66,28 @@ impl Shape {
     }
 }
 
-/// Whether 81 or more of these are one cell each.
-pub(super) fn has_cells_for_members<'a>(members: impl Iterator<Item = &'a JsonValue<'a>>) -> bool {
-    let is_cell = |member: &&JsonValue| {
-        let mut text = Vec::new();
-        paths::render(member, &mut text);
-        !matches!(member, JsonValue::Object(_) | JsonValue::Array(_))
-            && tokens::is_cell(tokens::cell(&text))
-    };
-    members.filter(is_cell).count() >= 81
+pub(super) fn is_cell(member: &Member) -> bool {
+    member.value.len() < 32 && tokens::is_cell(tokens::cell(&unquoted(member.value)))
 }
 
-/// Whether it is a list of nine cells, as in a board that is printed row by row.
-pub(super) fn is_row(text: &[u8]) -> bool {
-    matches!(paths::parse(text), Ok(JsonValue::Array(cells)) if cells.len() == 9 && boards_in(&JsonValue::Array(cells.clone())).is_empty())
+/// Whether it is a list of just one or nine cells or numbers.
+pub(super) fn is_row_or_number(list: &[u8]) -> bool {
+    let mut members = 0;
+    let _ = each_member(list, |_| members += 1);
+    matches!(members, 1 | 9) && Shape::of(list, false) == Shape::Nothing && !list.contains(&b'{')
 }
 
-/// Whether the list that starts here has records for members, as far as the text goes.
+/// Whether a list starts here whose first member with a board is a record, as far as the text goes.
 pub(super) fn is_list_of_records(text: &[u8]) -> bool {
-    let mut parser = super::jiter(text);
-    let mut next = parser.next_array();
-    let mut has_only_cells = true;
-    while let Ok(Some(peek)) = next {
-        let start = parser.current_index();
-        if parser.known_skip(peek).is_err() {
-            // Only a large list of lists is worth holding to look into.
-            return peek != Peek::Array || start > LONGEST_LOOKED_AT / 16;
+    let (mut first, mut has_objects) = (Shape::Nothing, false);
+    let ending = each_member(text, |member| {
+        has_objects |= member.value[0] == b'{';
+        if first == Shape::Nothing {
+            first = Shape::of(member.value, true);
         }
-        match Shape::of(parser.slice_to_current(start), true) {
-            Shape::Nothing => has_only_cells &= peek != Peek::Object,
-            shape => return shape == Shape::Record,
-        }
-        next = parser.array_step();
-    }
-    !has_only_cells || next.is_err()
+    });
+    let starts_with_a_list = text[1..].trim_ascii_start().starts_with(b"[");
+    let is_undecided = first == Shape::Nothing
+        && (has_objects || ending.is_err() && !starts_with_a_list && text.contains(&b'"'));
+    text[0] == b'[' && (first == Shape::Record || is_undecided)
 }

@@ -14,18 +14,9 @@ pub(super) struct Header {
     /// What each row has: a board, a puzzle and its solution, or those and the order of its steps.
     pub(super) sides: usize,
     pub(super) element: Element,
-    pub(super) order: Order,
-}
-
-/// How the cells lie in the file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
-    /// Board by board.
-    C,
-    /// Cell by cell, in reading order.
-    FortranFlat,
-    /// Cell by cell, down the columns.
-    FortranSquare,
+    pub(super) is_fortran: bool,
+    /// Whether a board is 9 x 9, and not 81 long.
+    pub(super) is_square: bool,
 }
 
 impl Header {
@@ -70,14 +61,11 @@ impl Header {
         let shape = between("shape", '(', ')')?;
         // Python 2 wrote an L after large integers.
         let sizes = shape.split_terminator(',').map(|size| size.trim_end_matches('L').parse());
-        let (boards, sides, fortran_order) = match sizes.collect::<Result<Vec<u64>, _>>().as_deref()
-        {
-            Ok(&[boards, 9, 9]) => (boards, 1, Order::FortranSquare),
-            Ok(&[boards, 81]) => (boards, 1, Order::FortranFlat),
-            Ok(&[boards, sides @ 1..=3, 9, 9]) => (boards, sides as usize, Order::FortranSquare),
-            Ok(&[boards, sides @ 1..=3, 81]) => (boards, sides as usize, Order::FortranFlat),
-            Ok([9, 9]) => (1, 1, Order::FortranSquare),
-            Ok([81]) => (1, 1, Order::FortranFlat),
+        let sizes = sizes.collect::<Result<Vec<u64>, _>>().unwrap_or_default();
+        let (boards, sides) = match sizes.strip_suffix(&[9, 9]).or(sizes.strip_suffix(&[81])) {
+            Some([]) => (1, 1),
+            Some(&[boards]) => (boards, 1),
+            Some(&[boards, sides @ 1..=3]) => (boards, sides as usize),
             _ => {
                 let shape = shape.replace(',', ", ").escape_debug().to_string();
                 return Err(refuse(format!(
@@ -85,17 +73,16 @@ impl Header {
                 )));
             }
         };
-        Ok(Self {
-            boards,
-            sides,
-            element,
-            order: if is_fortran { fortran_order } else { Order::C },
-        })
+        Ok(Self { boards, sides, element, is_fortran, is_square: sizes.ends_with(&[9, 9]) })
     }
 }
 
 fn take<'a>(input: &'a mut Input, bytes: usize) -> Result<&'a [u8], Error> {
-    if input.peek(bytes).len() < bytes { Err(refuse("is cut off")) } else { Ok(input.take(bytes)) }
+    if input.peek(bytes).len() < bytes {
+        Err(refuse("is cut off"))
+    } else {
+        Ok(input.take(bytes, 0))
+    }
 }
 
 fn refuse(what: impl std::fmt::Display) -> Error {

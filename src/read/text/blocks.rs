@@ -1,233 +1,218 @@
-//! Boards with a line for each row.
+//! Frames boards with a line for each row, and rewrites each as 81 digits.
 //!
 //! Nine rows are a record. Any text may stand between two boards, but only borders, comments and
 //! empty lines within one. Rows are joined across an empty line unless that makes more than nine.
 
-use super::line::{self, Line};
-use super::tokens;
+use std::collections::VecDeque;
+
+use super::line::Line;
+use super::table::Table;
+use super::tokens::LONG_RUN;
+use crate::board::rules;
 use crate::error::{Error, GridError};
-use crate::read::chunk::Chunk;
+use crate::read::chunk::{Chunk, Frame};
 use crate::read::framing::{Container, Framing};
 use crate::read::input::{Buffered, Input};
-use crate::read::record::{Place, Reading};
+use crate::read::record::Place;
 use crate::read::schema::Syntax;
-use crate::read::value;
+use crate::read::value::{self, Value};
 
 /// What follows each cell of a board as this crate writes it.
-const AFTER_CELLS: [u8; 81] = {
-    let mut after = [b' '; 81];
-    let mut row = 0;
-    while row < 9 {
-        after[9 * row + 8] = b'\n';
-        row += 1;
-    }
-    after
-};
+const AFTER_CELLS: &[u8; 81] =
+    b"        \n        \n        \n        \n        \n        \n        \n        \n        \n";
+
+/// Rows with nothing between them are held until there are so many, which is more than any board has.
+const MOST_HELD: usize = 27;
+
+#[derive(Clone)]
+struct Row {
+    line: u64,
+    cells: Vec<char>,
+    /// Whether it is short, and has wide spaces.
+    has_spaces: bool,
+}
 
 #[derive(Default)]
-pub(crate) struct Blocks {
-    /// Whether a [`Line::RowOrOrnament`] is an ornament in this file.
+pub(super) struct Blocks {
+    /// Whether a [`Line::CellsOrOrnament`] is an ornament in this file.
     has_doubtful_ornaments: bool,
-    /// The rows of the current board, and the line of each.
-    rows: Vec<Vec<char>>,
-    lines: Vec<u64>,
-    /// How many of those come before the last empty line.
-    before_gap: usize,
-    /// Whether a short row among them had wide spaces.
-    has_spaces: bool,
-    /// How many boards have come with nothing between them, and the line of the first.
-    abutting: (u64, u64),
-    has_boards: bool,
-    has_gaps: bool,
+    /// The boards that have ended, the rows of the next one before its last empty line, and those since.
+    ended: VecDeque<Vec<Row>>,
+    before_gap: Vec<Row>,
+    run: Vec<Row>,
+    has_rows: bool,
     /// The last title that was just a number.
     last_number: Option<u64>,
 }
 
+impl AsRef<[char]> for Row {
+    fn as_ref(&self) -> &[char] {
+        &self.cells
+    }
+}
+
 impl Blocks {
     /// If the sample has more boards in rows than a table would have records.
-    pub(crate) fn recognise(sample: &str, table_records: usize) -> Result<Option<Self>, Error> {
+    pub(super) fn recognise(sample: &str, table_records: usize) -> Result<Option<Self>, Error> {
         let lines = sample.split(['\n', '\r']).take(400).map(Line::of);
-        let (mut rows, mut boards) = (Vec::new(), 0);
-        for line in lines {
-            match line {
-                Line::Row(cells) if cells.len() >= 4 => rows.push(cells),
-                Line::Board(_) => boards += 1,
-                _ => {}
-            }
-        }
+        let lines = lines
+            .filter_map(|line| if let Line::Cells(cells @ _) = line { Some(cells) } else { None });
+        let (boards, rows): (Vec<_>, Vec<_>) =
+            lines.filter(|cells| cells.len() >= 4).partition(|cells| cells.len() > 25);
         let is_numbered = |rows: &[Vec<char>]| {
             rows.iter().zip('1'..='9').all(|(row, number)| row.len() == 10 && row[0] == number)
         };
         if rows.windows(9).any(is_numbered) {
-            return Err(Error::unreadable(
-                "its rows and columns are numbered: save the 9 x 9 cells without those numbers",
-            ));
+            let reason =
+                "its rows and columns are numbered: save the 9 x 9 cells without those numbers";
+            return Err(Error::unreadable(reason));
         }
-        let is_mixed = rows.len() >= 9 && boards == table_records && boards < rows.len() / 8 + 2;
-        if rows.is_empty() || table_records > 0 && !is_mixed && rows.len() <= 9 * table_records {
-            return Ok(None);
-        }
+        let is_mixed =
+            rows.len() >= 9 && boards.len() == table_records && boards.len() < rows.len() / 8 + 2;
         let new = |has_doubtful_ornaments| Self { has_doubtful_ornaments, ..Self::default() };
-        Ok(Some(new(new(true).faults_in(sample) < new(false).faults_in(sample))))
+        let are_blocks = is_mixed || rows.len() > 9 * table_records;
+        Ok(are_blocks
+            .then(|| new(new(true).sound_boards_in(sample) > new(false).sound_boards_in(sample))))
     }
 
-    fn faults_in(mut self, sample: &str) -> usize {
+    /// Less the faulty ones.
+    fn sound_boards_in(mut self, sample: &str) -> isize {
         let (mut input, mut chunk) = (Buffered::new(sample.as_bytes()), Chunk::default());
         while chunk.frames.len() < 32
             && self.step(&mut input, &mut chunk).is_ok_and(|goes_on| goes_on)
         {}
-        let is_faulty = |frame: &&crate::read::chunk::Frame| {
-            let cells = chunk.bytes[frame.bytes.clone()].first_chunk().expect("a frame has cells");
-            frame.fault.is_some() || crate::board::rules::check_clues(cells).is_err()
-        };
-        chunk.frames.iter().filter(is_faulty).count()
+        let cells = |frame: &Frame| Value::of(&chunk.bytes[frame.bytes.clone()]).reading;
+        let is_sound = |frame| cells(frame).is_ok_and(|cells| rules::check_clues(&cells).is_ok());
+        chunk.frames.iter().map(|frame| if is_sound(frame) { 1 } else { -1 }).sum()
     }
 
     /// The fast twin of reading line by line, for a board and its empty line as this crate writes them.
     #[inline]
     fn take_own_board(&mut self, input: &mut Input, chunk: &mut Chunk) -> bool {
-        let (text, mut frame) = (input.at_hand(), [0; 90]);
-        let (cells, lines) = frame.split_first_chunk_mut::<81>().expect("a frame has cells");
-        lines.copy_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7, 8]);
+        let (text, mut cells) = (input.at_hand(), [0; 81]);
         let has_crlf_rows = |cells: &mut [u8; 81]| {
-            let mut rows = cells.as_chunks_mut::<9>().0.iter_mut().zip(text.chunks(19));
+            let mut rows = cells.as_chunks_mut().0.iter_mut().zip(text.chunks(19));
             rows.all(|(row, line)| {
                 value::decode_spread(line, b"        \r", row) && line[18] == b'\n'
             })
         };
         let length = match (text.get(162), text.get(171..173)) {
-            (Some(b'\n'), _) if value::decode_spread(text, &AFTER_CELLS, cells) => 163,
-            (_, Some(b"\r\n")) if has_crlf_rows(cells) => 173,
+            (Some(b'\n'), _) if value::decode_spread(text, AFTER_CELLS, &mut cells) => 163,
+            (_, Some(b"\r\n")) if has_crlf_rows(&mut cells) => 173,
             _ => return false,
         };
-        chunk.push(Place::Line(input.line), &frame, frame.len());
-        input.take(length);
-        input.line += 10;
-        (self.has_boards, self.has_gaps) = (true, true);
+        let frame = chunk.push(Place::Line(input.line), &cells.map(|cell| b'0' + cell));
+        frame.row_lines = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+        input.take(length, 10);
+        self.has_rows = true;
         true
     }
 
-    fn add_row(&mut self, cells: Vec<char>, number: u64, text: &str, chunk: &mut Chunk) {
-        if self.rows.len() == 9 && self.before_gap > 0 {
-            self.emit(self.before_gap, chunk);
-        } else if self.rows.len() == 9 && !self.may_be_larger_board() {
-            self.abutting = (
-                self.abutting.0 + 1,
-                if self.abutting.0 == 0 { self.lines[0] } else { self.abutting.1 },
-            );
-            self.emit(9, chunk);
-        } else if self.rows.len() > 9 && !self.may_be_larger_board() {
-            self.emit(self.rows.len(), chunk);
+    fn add_row(&mut self, row: Row) {
+        self.has_rows = true;
+        self.run.push(row);
+        if self.run.len() == MOST_HELD {
+            self.end_board();
+            self.ended.push_back(self.run.drain(..9).collect());
         }
-        self.has_spaces |= cells.len() < 9 && text.trim().contains("   ");
-        self.rows.push(cells);
-        self.lines.push(number);
     }
 
-    fn may_be_larger_board(&self) -> bool {
-        let side = self.rows[0].len();
-        (12..=25).contains(&side)
-            && self.rows.len() < side
-            && self.rows.iter().all(|row| row.len() == side)
+    fn end_board(&mut self) {
+        let rows = std::mem::take(&mut self.before_gap);
+        self.ended.extend((!rows.is_empty()).then_some(rows));
     }
 
-    /// Makes a frame of the first rows.
-    fn emit(&mut self, rows: usize, chunk: &mut Chunk) {
-        let reading = match value::board_of_rows(&self.rows[..rows]) {
-            Err(GridError::RowLength { .. } | GridError::CutOff { .. }) if self.has_spaces => {
-                Err(GridError::SpaceBlanks)
-            }
-            reading => reading,
-        };
-        push(&self.lines[..rows], reading, chunk);
-        self.rows.drain(..rows);
-        self.lines.drain(..rows);
-        (self.before_gap, self.has_spaces, self.has_boards) = (0, false, true);
-    }
-
-    /// Ends the current board. If boards had nothing between them and a row is missing or spare, it
-    /// cannot be known where, so all of them may have been read out of step.
-    fn end_board(&mut self, chunk: &mut Chunk) -> Result<(), Error> {
-        let ((boards, first_line), rows) = (std::mem::take(&mut self.abutting), self.rows.len());
-        if rows > 0 {
-            self.emit(rows, chunk);
+    /// If boards have nothing between them and a row is missing or spare, it cannot be known where,
+    /// so all of them may have been read out of step.
+    fn end_run(&mut self, ends_board: bool) -> Result<(), Error> {
+        if self.before_gap.len() + self.run.len() > 9 {
+            self.end_board();
         }
-        if rows != 9 && (boards > 1 || boards == 1 && !self.has_gaps) {
+        self.before_gap.append(&mut self.run);
+        let (rows, is_other_size) =
+            (self.before_gap.len(), value::other_side(&self.before_gap).is_some());
+        if rows >= 18 && rows % 9 == 0 {
+            self.ended.extend(std::mem::take(&mut self.before_gap).chunks(9).map(Vec::from));
+        } else if rows >= 18 && !is_other_size {
+            let line = self.before_gap[rows - 1].line;
             return Err(Error::unreadable(format!(
-                "the rows from line {first_line} on have nothing between their boards, and do not come out in nines"
+                "the rows up to line {line} have nothing between their boards, and do not come out in nines"
             )));
+        } else if ends_board || rows >= 9 || is_other_size {
+            self.end_board();
         }
-        self.has_gaps |= rows > 0;
         Ok(())
     }
 
-    /// A number is a title before the first board, or if it counts on from the last such title.
-    fn is_numbered_title(&mut self, text: &str, cells: usize) -> bool {
-        let is_between = self.rows.is_empty() || self.rows.len() == 9;
-        let is_first = !self.has_boards && self.rows.is_empty() && cells < 8;
-        let counts_on = |number: &u64| {
-            is_first || self.last_number.is_some_and(|last| last.checked_add(1) == Some(*number))
+    /// A number such as `12`, `12.` or `12/50` is a title before the first board, or between boards if
+    /// it counts on from the last such title.
+    fn is_numbered_title(&mut self, text: &str) -> bool {
+        let number = |text: &str| {
+            text.trim_matches(|symbol: char| !symbol.is_alphanumeric()).parse::<u32>().ok()
         };
-        let number = if is_between { line::lone_number(text).filter(counts_on) } else { None };
+        let (first, total) = text.split_once('/').unwrap_or((text, text));
+        let is_between = (self.before_gap.len() + self.run.len()).is_multiple_of(9);
+        let is_first = !self.has_rows && first.trim().len() < 8;
+        let counts_on =
+            |&number: &u64| is_between && (is_first || self.last_number == number.checked_sub(1));
+        let number = number(total).and(number(first)).map(u64::from).filter(counts_on);
         self.last_number = number.or(self.last_number);
         number.is_some()
     }
 }
 
-fn push(lines: &[u64], reading: Reading, chunk: &mut Chunk) {
-    let below = |row: usize| lines.get(row).map_or(0, |line| (line - lines[0]).min(255) as u8);
-    let frame = [&reading.unwrap_or([0; 81])[..], &std::array::from_fn::<_, 9, _>(below)].concat();
-    match reading {
-        Ok(_) => chunk.push(Place::Line(lines[0]), &frame, frame.len()),
-        Err(fault) => chunk.push_fault(Place::Line(lines[0]), &frame, fault),
-    }
+fn push(rows: &[Row], chunk: &mut Chunk) {
+    let reading = match (rows, value::board_of_rows(rows)) {
+        ([only], _) if only.cells.len() >= LONG_RUN => value::board(&only.cells),
+        (_, Err(_)) if rows.iter().any(|row| row.has_spaces) => Err(GridError::SpaceBlanks),
+        (_, reading) => reading,
+    };
+    let digits = reading.map_or(Vec::new(), |cells| cells.map(|cell| b'0' + cell).into());
+    let below =
+        |row: usize| rows.get(row).map_or(0, |row| (row.line - rows[0].line).min(255) as u8);
+    let frame = chunk.push(Place::Line(rows[0].line), &digits);
+    (frame.fault, frame.row_lines) = (reading.err(), std::array::from_fn(below));
 }
 
 impl Framing for Blocks {
     fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
-        if self.rows.is_empty() && !self.has_doubtful_ornaments && self.take_own_board(input, chunk)
-        {
+        if let Some(rows) = self.ended.pop_front() {
+            push(&rows, chunk);
             return Ok(true);
         }
-        let Some(span) = input.peek_line(0)? else { return self.end_board(chunk).map(|()| false) };
-        let number = input.line;
-        let text = String::from_utf8_lossy(&input.take_line(span)[..span.text]);
+        let is_between = self.before_gap.is_empty() && self.run.is_empty();
+        if is_between && !self.has_doubtful_ornaments && self.take_own_board(input, chunk) {
+            return Ok(true);
+        }
+        let (line, Some(span)) = (input.line, input.peek_line(0)?) else {
+            return self.end_run(true).map(|()| !self.ended.is_empty());
+        };
+        let text = String::from_utf8_lossy(&input.take(span.whole, 1)[..span.text]);
         match Line::of(&text) {
             Line::Ornament => {}
-            Line::RowOrOrnament(_)
-                if self.has_doubtful_ornaments
-                    || tokens::is_empty(&text) && self.rows.len() % 9 == 0 => {}
-            Line::Empty
-                if self.rows.len() >= 9
-                    || self.abutting.0 > 0
-                    || value::other_side(&self.rows).is_some() =>
-            {
-                self.end_board(chunk)?
+            Line::CellsOrOrnament(cells) if self.has_doubtful_ornaments || cells.len() != 9 => {}
+            Line::Empty => self.end_run(false)?,
+            Line::Cells(cells) if cells.len() > 25 => {
+                self.end_run(true)?;
+                self.ended.push_back(vec![Row { line, cells, has_spaces: false }]);
             }
-            Line::Empty => self.before_gap = self.rows.len(),
-            Line::Row(cells) | Line::RowOrOrnament(cells)
-                if !self.is_numbered_title(&text, cells.len()) =>
-            {
-                self.add_row(cells, number, &text, chunk)
+            Line::Cells(cells) | Line::CellsOrOrnament(cells) if !self.is_numbered_title(&text) => {
+                self.add_row(Row {
+                    line,
+                    has_spaces: cells.len() < 9 && text.trim().contains("   "),
+                    cells,
+                });
             }
-            Line::Board(reading) => {
-                self.end_board(chunk)?;
-                push(&[number], reading, chunk);
-            }
-            Line::Title | Line::Row(_) | Line::RowOrOrnament(_) => {
-                self.end_board(chunk)?;
-                chunk.pass_over(number);
+            _ => {
+                self.end_run(true)?;
+                chunk.pass_over(line);
             }
         }
         Ok(true)
     }
 
-    fn syntax(&self) -> Syntax {
-        Syntax::Block
-    }
-
-    fn container(&self) -> Container {
-        Container::Other("boards in nine lines")
+    fn form(&self) -> (Syntax, Container) {
+        (Syntax::Table(Table::packed(&[""])), Container::Other("boards in nine lines"))
     }
 }
 
@@ -253,10 +238,8 @@ mod tests {
                 let input: &mut Input = &mut buffered;
                 input.peek(text.len());
                 while blocks.step(input, &mut chunk).is_ok_and(|goes_on| goes_on) {}
-                (
-                    Vec::from_iter(chunk.frames.iter().map(|frame| (frame.place, frame.fault))),
-                    chunk.bytes,
-                )
+                let about = |frame: &Frame| (frame.place, frame.fault, frame.row_lines);
+                (Vec::from_iter(chunk.frames.iter().map(about)), chunk.bytes)
             };
             // A file with doubtful ornaments never takes the fast path.
             assert_eq!(frames(false), frames(true), "{}", text.escape_ascii());

@@ -1,20 +1,17 @@
-//! Says what one line is, in a file with a line for each row of a board.
+//! Says what one line holds, in a board with a line for each row.
 
-use super::tokens::{self, LARGE_NUMBER, Token, is_cell, is_padding};
-use crate::read::record::Reading;
-use crate::read::value::{self, Value};
+use super::tokens::{self, HALF_A_BOARD, LARGE_NUMBER, Token, is_cell, is_padding};
 
+#[derive(PartialEq, Eq)]
 pub(crate) enum Line {
     Empty,
     /// A border or a comment. It may stand anywhere.
     Ornament,
     Title,
-    /// Cells, though perhaps not nine.
-    Row(Vec<char>),
-    /// Nine cells that may as well be a border, a gap or the columns' numbers.
-    RowOrOrnament(Vec<char>),
-    /// A board on a line of its own.
-    Board(Reading),
+    /// Any number of them, some perhaps damaged.
+    Cells(Vec<char>),
+    /// Cells that may as well be a border, a gap or the columns' numbers.
+    CellsOrOrnament(Vec<char>),
 }
 
 impl Line {
@@ -23,112 +20,82 @@ impl Line {
             return Self::of_cells(cells);
         }
         let text = text.trim_matches(|symbol| is_padding(symbol) || matches!(symbol, ',' | ';'));
-        if text.is_empty() {
-            return Self::Empty;
-        }
-        if is_comment(text) {
-            return Self::Ornament;
-        }
         let tokens = tokens::split(text.split_once(" #").map_or(text, |(cells, _)| cells));
         let cells = tokens::symbols(&tokens);
-        if !cells.iter().any(|&symbol| symbol.is_alphanumeric() || symbol == LARGE_NUMBER) {
-            let is_alike = cells.iter().all(|&mark| mark == cells[0] && is_cell(mark));
-            return match cells.len() {
-                9 | 81 if is_alike => Self::of_cells(cells),
-                1..=13 if is_alike && cells[0] == '.' && !text.contains('+') => Self::Row(cells),
-                _ => Self::Ornament,
-            };
-        }
-        if text.contains('\0') || text.len() >= tokens::LONG_RUN && tokens::holds_many_cells(text) {
-            // Its rows are not looked at again, so this does not lead back here.
-            return Self::Board(if tokens.iter().any(Token::is_word) {
-                value::board(&cells)
-            } else {
-                Value::of_any(text).reading
-            });
-        }
-        if tokens::is_date(text) {
-            return Self::Title;
-        }
-        if !tokens.iter().any(Token::is_word) {
-            let real = cells.iter().filter(|&&cell| is_cell(cell) || cell == LARGE_NUMBER).count();
-            return if 2 * real > cells.len() { Self::of_cells(cells) } else { Self::Title };
-        }
-        // Among words, cells are a row only if they are as many, and come first or are spread.
-        let inner = without_words(&tokens);
-        let (cells, comes_first) = (tokens::symbols(inner), !tokens[0].is_word());
-        let is_even =
-            inner.iter().all(|token| token.cells().is_some() && token.cells() == inner[0].cells());
-        if cells.len() == 9 && is_even && (comes_first || inner.len() == 9) {
-            Self::Row(cells)
-        } else if tokens[0]
-            .text
-            .chars()
-            .take_while(|&symbol| is_cell(symbol) && symbol != 'x')
-            .count()
-            >= 9
-        {
-            Self::Row(tokens[0].text.chars().collect())
-        } else {
-            Self::Title
+        let is_real = |&&cell: &&char| is_cell(cell) || cell == LARGE_NUMBER;
+        let has_only_marks =
+            !cells.iter().any(|&cell| cell.is_alphanumeric() || cell == LARGE_NUMBER);
+        let is_alike = cells.iter().all(|&mark| mark == cells[0] && is_cell(mark));
+        match cells.len() {
+            _ if text.is_empty() => Self::Empty,
+            _ if is_comment(text) => Self::Ornament,
+            _ if text.contains('\0') => Self::Cells(cells),
+            9 | 81 if is_alike => Self::of_cells(cells),
+            1..=13 if is_alike && cells[0] == '.' && !text.contains('+') => Self::Cells(cells),
+            _ if has_only_marks => Self::Ornament,
+            _ if tokens.iter().any(Token::is_word) => Self::among_words(&tokens),
+            _ if tokens::is_date(text) && cells.len() < HALF_A_BOARD => Self::Title,
+            length if 2 * cells.iter().filter(is_real).count() > length => Self::of_cells(cells),
+            81 | 256 => Self::Cells(cells),
+            _ => Self::Title,
         }
     }
 
     fn of_cells(cells: Vec<char>) -> Self {
-        let is_border = !matches!(cells[0], '.' | '?' | '0'..='9')
-            && cells.iter().all(|&mark| mark == cells[0]);
+        let is_border =
+            matches!(cells[0], '-' | '_' | '*') && cells.iter().all(|&mark| mark == cells[0]);
+        if is_border || cells.iter().copied().eq('0'..='8') {
+            Self::CellsOrOrnament(cells)
+        } else {
+            Self::Cells(cells)
+        }
+    }
+
+    /// Cells count if they are much of a board, or are a row that comes first or is spread.
+    fn among_words(tokens: &[Token]) -> Self {
+        let long = Vec::from_iter(tokens.iter().copied().filter(Token::is_long));
+        let inner = &tokens[tokens.iter().take_while(|token| token.is_word()).count()..];
+        let inner =
+            &inner[..inner.iter().rposition(|token| !token.is_word()).map_or(0, |last| last + 1)];
+        let is_even =
+            inner.iter().all(|token| token.cells().is_some() && token.cells() == inner[0].cells());
+        let cells = tokens::symbols(inner);
         match cells.len() {
-            81 if is_border => Self::Ornament,
-            81 => Self::Board(value::board(&cells)),
-            9 if is_border || cells.iter().copied().eq('0'..='8') => Self::RowOrOrnament(cells),
-            _ => Self::Row(cells),
+            _ if !long.is_empty() => Self::Cells(tokens::symbols(&long)),
+            9 if is_even && (inner.len() == 9 || !tokens[0].is_word()) => Self::Cells(cells),
+            _ if inner.iter().filter(|token| token.is_cell()).count() >= HALF_A_BOARD => {
+                Self::Cells(cells)
+            }
+            HALF_A_BOARD.. if is_even => Self::Cells(cells),
+            _ => Self::Title,
         }
     }
 }
 
 /// The cells of a spreadsheet's row that has empty fields for blanks, and perhaps its number first.
 fn sheet_row(text: &str) -> Option<Vec<char>> {
-    let fields = || {
-        text.split([',', ';', '\t'])
-            .map(|field| field.trim_matches(|symbol| is_padding(symbol) || symbol == '"'))
-    };
-    let count = fields().take(12).count();
-    if !matches!(count, 9 | 10) || !fields().take(9).any(str::is_empty) {
-        return None;
-    }
-    let cells = Vec::from_iter(fields().map(|field| tokens::cell(field.as_bytes())));
-    let is_gap = count == 10 && fields().all(str::is_empty);
-    (!is_gap && cells.iter().all(|&cell| is_cell(cell))).then_some(cells)
+    let fields = text.splitn(11, [',', ';', '\t']);
+    let fields = Vec::from_iter(
+        fields.map(|field| field.trim_matches(|symbol| is_padding(symbol) || symbol == '"')),
+    );
+    let is_sheet =
+        matches!(fields.len(), 9 | 10) && fields[..9].contains(&"") && fields != [""; 10];
+    let cells =
+        is_sheet.then(|| Vec::from_iter(fields.iter().map(|field| tokens::cell(field.as_bytes()))));
+    cells.filter(|cells| cells.iter().all(|&cell| is_cell(cell)))
 }
 
-/// A `#` starts a comment, unless it has taken the place of a first cell or starts a short field,
-/// such as the id `#7` or a spreadsheet's `#N/A`.
+/// A `#` starts a comment, unless it stands in the place of a board's first cell, or starts a short
+/// field such as the id `#7` or a spreadsheet's `#N/A`.
 pub(crate) fn is_comment(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return false };
-    let cells = || tokens::symbols(&tokens::split(rest));
-    let is_first_cell = || {
-        let cells = cells();
-        matches!(cells.len(), 8 | 80)
-            && cells.iter().all(|&cell| is_cell(cell))
-            && !tokens::is_date(rest.trim())
-            && (cells.len() == 80 || (1..8).all(|at| !cells[..at].contains(&cells[at])))
+    let first = rest.split([',', ';', '\t']).next().unwrap_or(rest);
+    let is_field = first.len() < rest.len().min(40) && !first.starts_with([' ', '#']);
+    let is_id = is_field && first.bytes().all(|byte| byte.is_ascii_digit());
+    let is_error = ["N/A", "REF!", "VALUE!", "NUM!", "DIV/0!", "NAME?"].contains(&first);
+    let has_board = || {
+        tokens::holds_many_cells(rest)
+            && (is_field || tokens::symbols(&tokens::split(rest)).len() == 80)
     };
-    let starts_a_field =
-        !rest.starts_with([' ', '#']) && rest.find([',', ';', '\t']).is_some_and(|end| end < 40);
-    !(is_first_cell() || starts_a_field && tokens::holds_many_cells(rest))
-}
-
-/// The number in a line such as `12`, `12.`, `12/50` or `-- 12 --`.
-pub(super) fn lone_number(text: &str) -> Option<u64> {
-    let number =
-        |text: &str| text.trim_matches(|symbol: char| !symbol.is_alphanumeric()).parse().ok();
-    let (first, total) = text.split_once('/').unwrap_or((text, text));
-    number(total).and(number(first))
-}
-
-/// What is left between the words at either end.
-pub(crate) fn without_words<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
-    let start = tokens.iter().take_while(|token| token.is_word()).count();
-    let tokens = &tokens[start..];
-    &tokens[..tokens.len() - tokens.iter().rev().take_while(|token| token.is_word()).count()]
+    !(is_id || is_error || has_board())
 }

@@ -2,14 +2,15 @@
 //!
 //! Below the header, each row is a record, unless it is empty, a comment, a rule or the header again.
 
-use super::dialect::{self, Dialect};
+use std::ops::Range;
+
 use super::line;
 use super::survey::Survey;
-use super::tokens::{self, is_padding};
+use super::tokens::{self, Token, is_padding};
 use crate::error::{Error, GridError};
 use crate::read::chunk::Chunk;
 use crate::read::framing::{Container, Framing};
-use crate::read::input::{Input, LONGEST_RECORD, LineSpan};
+use crate::read::input::{Input, LONGEST_RECORD, LineSpan, without_mark};
 use crate::read::record::Place;
 use crate::read::schema::Syntax;
 
@@ -17,18 +18,17 @@ use crate::read::schema::Syntax;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowKind {
     Empty,
-    Comment,
-    /// A line of dashes, or a fence of Markdown.
-    Rule,
+    /// A comment, a line of dashes, or a fence of Markdown.
+    Ornament,
     /// Nothing but separators, as spreadsheets write below a table.
     Separators,
     Content,
 }
 
-pub(crate) struct Rows {
+pub(super) struct Rows {
     survey: Survey,
-    /// The rows of separators since the last record. They are faults only if another follows.
-    separator_rows: std::ops::Range<u64>,
+    /// The lines of just separators since the last record. They are faults only if another follows.
+    separator_rows: Range<u64>,
     /// How many titles may still come before the next record.
     titles_left: usize,
 }
@@ -38,9 +38,8 @@ impl RowKind {
     pub(crate) fn of(row: &[u8]) -> Self {
         if row.len() >= 81
             && row[0] != b'#'
-            && row[0].is_ascii()
-            && row[..81].iter().any(u8::is_ascii_digit)
-            && row[0] > b' '
+            && row[0].is_ascii_graphic()
+            && row.iter().any(u8::is_ascii_digit)
         {
             return Self::Content;
         }
@@ -53,145 +52,120 @@ impl RowKind {
             _ if text.chars().all(|symbol| matches!(symbol, ',' | ';') || is_padding(symbol)) => {
                 Self::Separators
             }
-            _ if line::is_comment(text) && !is_id(text) => Self::Comment,
-            length @ 3.. if length != 81 && text.chars().all(is_rule) => Self::Rule,
+            _ if line::is_comment(text) => Self::Ornament,
+            length @ 3.. if length != 81 && text.chars().all(is_rule) => Self::Ornament,
             _ => Self::Content,
         }
     }
 }
 
-/// Whether it starts with an id such as `#7,`, or is a spreadsheet's error such as `#N/A`.
-fn is_id(text: &str) -> bool {
-    let first = text.split([',', ';', '\t']).next().unwrap_or(text);
-    let is_number = first.len() < text.len() && first[1..].parse::<u64>().is_ok();
-    is_number || first == "#N/A" || first.ends_with('!') && !first.contains(char::is_lowercase)
+/// Brings the next row to hand, and says how many lines it has: more than one if a quoted field goes on.
+#[inline]
+pub(super) fn peek_row(
+    input: &mut Input,
+    separator: Option<u8>,
+) -> Result<Option<(LineSpan, u64)>, Error> {
+    let Some(mut span) = input.peek_line(0)? else { return Ok(None) };
+    let Some(separator) = separator else { return Ok(Some((span, 1))) };
+    let (first_line, mut start, mut lines) = (input.line, 0, 1);
+    let refuse =
+        |problem| Err(Error::unreadable(format!("a quote on line {first_line} {problem}")));
+    while ends_in_quotes(separator, without_mark(&input.at_hand()[start..span.text]), lines > 1) {
+        (start, lines) = (span.whole, lines + 1);
+        span = match input.peek_line(start)? {
+            Some(next) if next.whole > LONGEST_RECORD => {
+                return refuse("starts a row longer than 16 MiB");
+            }
+            Some(next) if is_swallowed(separator, &input.at_hand()[start..next.text]) => {
+                return refuse("swallows the rows below it");
+            }
+            Some(next) => next,
+            None => return refuse("is never closed"),
+        };
+    }
+    Ok(Some((span, lines)))
 }
 
-/// Brings the next row to hand: a line, and more if a quoted field goes on.
-#[inline]
-pub(super) fn peek_row(input: &mut Input, dialect: Dialect) -> Result<Option<LineSpan>, Error> {
-    let Some(mut span) = input.peek_line(0)? else { return Ok(None) };
-    let (Dialect::Delimited(separator), first_line) = (dialect, input.line) else {
-        return Ok(Some(span));
-    };
-    let mut line = 0..span.text;
-    while dialect::ends_in_quotes(separator, &input.at_hand()[line.clone()], line.start > 0) {
-        if span.whole > LONGEST_RECORD {
-            return Err(Error::unreadable(format!(
-                "the row from line {first_line} is longer than 16 MiB"
-            )));
-        }
-        let Some(next) = input.peek_line(span.whole)? else {
-            return Err(Error::unreadable(format!("a quote on line {first_line} is never closed")));
-        };
-        line = span.whole..next.text;
-        span = next;
-        // What follows a stray quote would vanish into one field.
-        let text = &input.at_hand()[line.clone()];
-        let is_row = text.len() >= 81
-            && tokens::split(&String::from_utf8_lossy(text))
-                .iter()
-                .any(|token| token.cells() == Some(81));
-        let opens_a_row = is_row
-            && (text.contains(&separator) && !text.contains(&b'"')
-                || text.starts_with(b"\"")
-                || memchr::memchr_iter(b'"', text).count() > 1
-                || text[0] != b'"' && !text.contains(&b' '));
-        if opens_a_row {
-            return Err(Error::unreadable(format!(
-                "a quote on line {first_line} swallows the rows below it"
-            )));
-        }
+/// Whether a quoted field is open after this line of a row, given whether one was before it.
+fn ends_in_quotes(separator: u8, line: &[u8], mut is_open: bool) -> bool {
+    let mut closed_at = None;
+    for quote in memchr::memchr_iter(b'"', line) {
+        // A quote opens a field at its start, or as the second of a doubled quote.
+        let may_open = quote == 0 || line[quote - 1] == separator || closed_at == Some(quote);
+        (is_open, closed_at) = (!is_open && may_open, is_open.then_some(quote + 1));
     }
-    Ok(Some(span))
+    is_open
+}
+
+/// Whether a line within quotes is a row of its own: it has a board and a separator, or a quote that
+/// opens a field where one should be closed.
+fn is_swallowed(separator: u8, line: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(line).replace("\"\"", "");
+    match text.split_once('"') {
+        Some((_, after)) => !after.is_empty() && !after.starts_with(char::from(separator)),
+        None => line.contains(&separator) && tokens::split(&text).iter().any(Token::is_long),
+    }
 }
 
 impl Rows {
-    pub(crate) fn new(survey: Survey) -> Self {
+    pub(super) fn new(survey: Survey) -> Self {
         Self { survey, separator_rows: 0..0, titles_left: 0 }
-    }
-
-    fn is_header(&self, row: &[u8]) -> bool {
-        let header = &self.survey.header;
-        !header.is_empty()
-            && row.ends_with(header)
-            && tokens::is_empty(&String::from_utf8_lossy(&row[..row.len() - header.len()]))
-    }
-
-    fn is_title(&self, line: u64, row: &[u8]) -> bool {
-        let may_be_title = || {
-            let text = String::from_utf8_lossy(row);
-            !tokens::holds_many_cells(&text) && !tokens::means_nothing(text.trim())
-        };
-        line < self.survey.first_line || self.titles_left > 0 && may_be_title()
     }
 }
 
 impl Framing for Rows {
     fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
-        let line = input.line;
-        let is_above = line < self.survey.header_line.unwrap_or(self.survey.first_line);
-        let is_comment = input.peek(1).starts_with(b"# ");
-        let dialect =
-            if is_above || is_comment { Dialect::Loose } else { self.survey.table.dialect };
-        let Some(span) = peek_row(input, dialect)? else { return Ok(false) };
+        let (Survey { table, header, first_line, titles_each, .. }, line) =
+            (&self.survey, input.line);
+        // Quotes mean nothing in titles and comments.
+        let is_above = line < header.as_ref().map_or(*first_line, |(line, _)| *line);
+        let separator = table.separator.filter(|_| !is_above && !input.peek(1).starts_with(b"# "));
+        let Some((span, lines)) = peek_row(input, separator)? else { return Ok(false) };
         let row = &input.at_hand()[..span.text];
+        let may_be_title = || {
+            let text = String::from_utf8_lossy(row);
+            !tokens::holds_many_cells(&text) && !tokens::means_nothing(text.trim())
+        };
+        let mut framed = 0;
         match RowKind::of(row) {
-            _ if self.is_header(row) => chunk.header_ends.push(chunk.bytes.len() + span.text),
-            RowKind::Empty
-                if line > self.survey.first_line || self.survey.header_line.is_none() =>
-            {
-                chunk.first_empty_line.get_or_insert(line);
+            _ if header.as_ref().is_some_and(|(_, header)| header == without_mark(row)) => {
+                chunk.header_ends.push(chunk.bytes.len() + span.text);
             }
-            RowKind::Separators if line >= self.survey.first_line => {
-                let first =
-                    if self.separator_rows.is_empty() { line } else { self.separator_rows.start };
-                self.separator_rows = first..first + self.separator_rows.clone().count() as u64 + 1;
+            RowKind::Empty if !is_above || header.is_none() => {
+                _ = chunk.first_empty_line.get_or_insert(line)
             }
-            RowKind::Content if self.is_title(line, row) => {
+            RowKind::Separators if line >= *first_line => {
+                let rows = &self.separator_rows;
+                self.separator_rows =
+                    if rows.is_empty() { line..line + 1 } else { rows.start..rows.end + 1 };
+            }
+            RowKind::Content if line < *first_line || self.titles_left > 0 && may_be_title() => {
                 self.titles_left = self.titles_left.saturating_sub(1);
                 chunk.pass_over(line);
             }
             RowKind::Content => {
                 if let Some(line) = self.separator_rows.next() {
-                    chunk.push_fault(Place::Line(line), &[], GridError::EmptyRow);
+                    chunk.push(Place::Line(line), &[]).fault = Some(GridError::EmptyRow);
                     return Ok(true);
                 }
-                self.titles_left = self.survey.titles_each;
-                chunk.push(Place::Line(line), take_row(input, span, dialect), span.text);
-                return Ok(true);
+                (self.titles_left, framed) = (*titles_each, span.text);
+                chunk.push(Place::Line(line), row);
             }
             _ => {}
         }
-        chunk.bytes.extend_from_slice(take_row(input, span, dialect));
+        chunk.bytes.extend_from_slice(&input.take(span.whole, lines)[framed..]);
         Ok(true)
     }
 
-    fn syntax(&self) -> Syntax {
-        Syntax::Table(self.survey.table.clone())
-    }
-
-    fn container(&self) -> Container {
-        let table = &self.survey.table;
+    fn form(&self) -> (Syntax, Container) {
+        let Survey { table, header, titles_each, .. } = &self.survey;
         let quotes_all =
-            self.survey.header.starts_with(b"\"") && self.survey.header.ends_with(b"\"");
-        match table.separator() {
-            Some(separator) if self.survey.titles_each == 0 => {
-                Container::Table { separator: Some(separator), quotes_all }
-            }
-            None if table.width == 1 && !table.names.is_empty() => {
-                Container::Table { separator: None, quotes_all }
-            }
-            _ => Container::Other("plain text"),
-        }
+            matches!(header.as_ref().map(|(_, text)| &text[..]), Some([b'"', .., b'"']));
+        let is_table = *titles_each == 0 && (table.separator.is_some() || table.names.len() == 1);
+        let container = Container::Table { separator: table.separator, quotes_all };
+        (
+            Syntax::Table(table.clone()),
+            if is_table { container } else { Container::Other("plain text") },
+        )
     }
-}
-
-#[inline]
-pub(super) fn take_row<'a>(input: &'a mut Input, span: LineSpan, dialect: Dialect) -> &'a [u8] {
-    let row = &input.at_hand()[..span.text];
-    if dialect != Dialect::Loose && memchr::memchr2(b'\n', b'\r', row).is_some() {
-        input.line += crate::read::input::count_lines(row);
-    }
-    input.take_line(span)
 }

@@ -5,8 +5,8 @@
 
 use crate::board::rules::is_blank;
 
-/// The cell for a token that is a number, but not a digit.
-pub(crate) const LARGE_NUMBER: char = '\u{E000}';
+/// The cell for a number that is no digit. No text has a use for this character.
+pub(crate) const LARGE_NUMBER: char = '\x7F';
 
 /// The cell for null, an empty field, or -1.
 pub(crate) const NO_VALUE: char = '-';
@@ -50,13 +50,10 @@ pub(crate) fn is_rounded(text: &str) -> bool {
     is_number && is_marked && exponent.parse().is_ok_and(|power: u8| (60..=80).contains(&power))
 }
 
-/// Whether it starts as `2024-05-17` does.
+/// Whether it starts with a date such as `2024-05-17`.
 pub(crate) fn is_date(text: &str) -> bool {
-    let shape = text.bytes().take(10).map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-    let shape = Vec::from_iter(shape);
-    text.starts_with(['1', '2'])
-        && shape == b"0000-00-00"
-        && text.split([' ', 'T']).next().is_some_and(|date| date.len() == 10)
+    let date = text.split([' ', 'T']).next().unwrap_or(text);
+    date.replace(|symbol: char| symbol.is_ascii_digit(), "0") == "0000-00-00" && date < "3"
 }
 
 /// The cell that a whole field stands for.
@@ -82,8 +79,10 @@ pub(crate) fn holds_many_cells(line: &str) -> bool {
     let count = |cells| tokens.iter().filter(|token| token.cells() == Some(cells)).count() * cells;
     let empty_fields = line.split([',', ';', '\t']).filter(|field| field.is_empty()).count();
     let spread = count(1) + if count(1) > 12 { empty_fields } else { 0 };
+    // A header that counts its columns has numbers of two digits as well as of three.
+    let in_threes = count(3).saturating_sub(count(2));
     tokens.iter().any(|token| token.is_long() || is_rounded(token.text))
-        || spread.max(count(3)).max(count(9)) >= HALF_A_BOARD
+        || spread.max(in_threes).max(count(9)) >= HALF_A_BOARD
 }
 
 fn is_separator(symbol: char) -> bool {
@@ -97,17 +96,13 @@ fn is_separator(symbol: char) -> bool {
 }
 
 pub(crate) fn split(line: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::with_capacity(16);
-    tokens.extend(line.split(is_separator).filter(|text| !text.is_empty()).map(Token::new));
-    tokens
+    line.split(is_separator).filter(|text| !text.is_empty()).map(Token::new).collect()
 }
 
 /// The cells of some tokens: one each if most are single, and else all their characters.
 pub(crate) fn symbols(tokens: &[Token]) -> Vec<char> {
-    let is_short = |token: &&Token| token.is_cell() || token.text.len() < 3;
-    if 2 * tokens.iter().filter(is_short).count() > tokens.len()
-        && (tokens.len() > 1 || tokens[0].is_cell())
-    {
+    let is_single = |token: &&Token| token.is_cell() || token.text.len() < 3 && tokens.len() > 1;
+    if 2 * tokens.iter().filter(is_single).count() > tokens.len() {
         tokens.iter().map(|token| token.symbol).collect()
     } else {
         tokens.iter().flat_map(|token| token.text.chars()).collect()
@@ -137,20 +132,16 @@ impl<'a> Token<'a> {
 
     /// How many cells it is, unless it has anything else.
     pub(crate) fn cells(&self) -> Option<usize> {
-        if self.is_cell() {
-            Some(1)
-        } else {
-            (self.symbol == LARGE_NUMBER).then_some(self.text.len())
-        }
+        self.is_cell().then_some(1).or((self.symbol == LARGE_NUMBER).then_some(self.text.len()))
     }
 
     /// Whether it is a packed board, or a good part of one.
     pub(crate) fn is_long(&self) -> bool {
         let digits = || self.text.bytes().filter(u8::is_ascii_digit).count();
         let mut runs = self.text.split(|symbol| !is_cell(symbol) && symbol != '+');
-        match self.text.len() {
+        match self.text.chars().count() {
             ..LONG_RUN => false,
-            _ if self.text.chars().count() == 81 => digits() >= 17 || self.symbol == LARGE_NUMBER,
+            81 | 256 => digits() >= 17 || self.symbol == LARGE_NUMBER,
             _ => digits() > 0 && runs.any(|run| run.len() >= LONG_RUN),
         }
     }

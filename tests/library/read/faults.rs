@@ -13,22 +13,23 @@ fn a_broken_line_among_one_line_boards_is_one_fault() {
     for (line, fault) in [
         (text[..80].into(), "the board has 80 cells, not 81"),
         (text[..20].into(), "the board has 20 cells, not 81"),
-        (text[..9].into(), "the board ends after 1 row"),
+        (text[..9].into(), "the board has 9 cells, not 81"),
         (text[..2].into(), "the board has 2 cells, not 81"),
         (format!("{b}5"), "the board has 82 cells, not 81"),
         (format!("{b}{b}"), "the board has 162 cells, not 81"),
         (format!("puzzle-7,{b:.30}"), "the board has 30 cells, not 81"),
-        (format!("{a},{b:.70}"), "the board has 70 cells, not 81"),
+        (format!("{a},{b:.70}"), "the line holds two boards, as when a line end is lost"),
+        ("NaN".into(), "the record has no board"),
+        ("1234341221434321".into(), "the board is 4 x 4, and only 9 x 9 is read"),
         (format!("o{}", &text[1..]), "row 1, column 1 holds 'o', not a digit from 1 to 9"),
         (format!("#{}", &text[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
         (format!("{b:.80}."), "row 9, column 9 is empty"),
         (".".repeat(81), "row 1, column 1 is empty"),
-        ("\0".repeat(500), "row 1, column 1 holds '\\0', not a digit from 1 to 9"),
+        ("\0".repeat(500), "the text has zero bytes, as when UTF-8 and UTF-16 files are joined"),
         (format!("#REF!{}", &cells[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
         (format!("#DIV/0!{}", &cells[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
         (cells[..159].into(), "the board has 80 cells, not 81"),
         (format!("{}10", &cells[..160]), "row 9, column 9 is not a digit from 1 to 9"),
-        (format!("7,{}NaN", &cells[..160]), "row 9, column 9 holds 'N', not a digit from 1 to 9"),
     ] {
         assert_reads(format!("{a}\n{line}\n{c}\n"), &[a, c], &[&format!("line 2: {fault}")]);
         assert_reads(format!("{a}\n{line}"), &[a], &[&format!("line 2: {fault}")]);
@@ -57,10 +58,14 @@ fn styles() -> impl Iterator<Item = ((&'static str, &'static str), usize)> {
 }
 
 #[test]
-fn a_board_cut_off_after_any_row_is_one_fault() {
+fn a_board_cut_off_after_any_row_is_one_fault_unless_nothing_parts_the_boards() {
     for ((style, changed), rows) in styles().flat_map(|style| (1..9).map(move |rows| (style, rows)))
     {
         let (text, others, start) = with_one_changed(style, changed, |lines| lines.truncate(rows));
+        if style.1.is_empty() {
+            assert!(read(text).1.last().unwrap().ends_with("do not come out in nines"));
+            continue;
+        }
         let plural = if rows == 1 { "" } else { "s" };
         assert_reads(
             text,
@@ -116,14 +121,13 @@ fn an_empty_file_has_no_boards_and_other_content_is_an_error() {
         );
     }
     for binary in [&b"\x7FELF\x02\x01\x01\0\n12345\n"[..], &[0; 500], grids(1)[0].cells()] {
-        assert_reads(binary, &[], &["it has no boards: it is neither text nor an .npy array"]);
+        assert!(read(binary).1[0].starts_with("it is neither text, an .npy array nor Parquet"));
     }
 }
 
 #[test]
-fn a_compressed_file_is_named_as_such() {
-    for (start, kind) in
-        [(&b"\x1F\x8B\x08"[..], "gzip"), (b"PK\x03\x04", "zip"), (b"\xFD7zXZ\0", "xz")]
+fn an_archive_that_is_not_unpacked_is_named_as_such() {
+    for (start, kind) in [(&b"BZh91AY"[..], "bzip2"), (b"PK\x03\x04", "zip"), (b"\xFD7zXZ\0", "xz")]
     {
         let (_, faults) = read(start);
         assert!(faults[0].starts_with(&format!("it is compressed ({kind}")), "{faults:?}");

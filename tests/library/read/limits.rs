@@ -24,14 +24,14 @@ fn endless(start: &str, again: &str) -> Reader<impl Read> {
 #[test]
 fn an_endless_value_field_or_nesting_is_refused() {
     for (start, again, refusal) in [
-        ("", "[", "the JSON on line 1 is nested deeper than 128"),
-        ("", "{\"a\":", "the JSON on line 1 is nested deeper than 128"),
-        ("[\n\"", "x", "a value on line 2 is longer than 1 MiB"),
-        ("{\"a\": 0.", "1", "a value on line 1 is longer than 1 MiB"),
-        ("{\"", "x", "a value on line 1 is longer than 1 MiB"),
-        ("id,solution\n1,\"", "x\n", "a field on line 2 is longer than 1 MiB"),
+        ("", "[", "the JSON from line 1 is nested deeper than 200"),
+        ("", "{\"a\":", "the JSON from line 1 is nested deeper than 200"),
+        ("[\n\"", "x", "the JSON from line 2 is longer than 16 MiB"),
+        ("[{},", " ", "line 1 starts 16 MiB of white space"),
+        ("id,solution\n1,\"", "x\n", "a quote on line 2 starts a row longer than 16 MiB"),
         ("id,solution\n1,", "x", "line 2 is longer than 1 MiB"),
-        ("id,solution\n", "\"x\n\",", "the row from line 2 is longer than 16 MiB"),
+        ("id,solution\n", "\"x\n\",", "a quote on line 2 starts a row longer than 16 MiB"),
+        ("", "\n", "it has content, but no boards: it starts with 2 MiB of empty lines"),
     ] {
         assert_eq!(endless(start, again).find_map(Result::err).unwrap().to_string(), refusal);
     }
@@ -40,15 +40,14 @@ fn an_endless_value_field_or_nesting_is_refused() {
 #[test]
 fn input_at_the_limits_is_read() {
     let (grid, long) = (grids(1)[0], "x".repeat(1 << 20));
-    assert_reads(format!("{}\"{grid}\"{}", "[".repeat(128), "]".repeat(128)), &[grid], &[]);
+    assert_reads(format!("{}\"{grid}\"{}", "[".repeat(200), "]".repeat(200)), &[grid], &[]);
     assert_reads(format!("{{\"note\":\"{long}\",\"solution\":\"{grid}\"}}"), &[grid], &[]);
 }
 
 #[test]
-fn an_endless_line_of_json_is_streamed() {
+fn an_endless_list_of_json_is_streamed() {
     let grid = grids(1)[0];
-    for start in ["[", "{\"solution\":["] {
-        let again = format!("\"{grid}\",");
-        assert!(endless(start, &again).take(50_000).all(|entry| entry.unwrap().board == Ok(grid)));
+    for again in [format!("\"{grid}\","), format!("{{\"solution\":{:?}}},", grid.rows())] {
+        assert!(endless("[", &again).take(50_000).all(|entry| entry.unwrap().board == Ok(grid)));
     }
 }

@@ -1,5 +1,6 @@
 //! The reader and the verifier, through the library.
 
+mod damage;
 mod faults;
 mod layouts;
 mod limits;

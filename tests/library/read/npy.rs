@@ -62,13 +62,8 @@ fn an_array_that_is_shorter_or_longer_than_its_header_says_is_refused() {
             "the array is cut off at index {index}: its .npy header claims {boards} boards, more than the file holds"
         )
     };
-    let (huge, partial) =
-        (format!("({}, 81)", u64::MAX), "index 1: the board has 19 cells, not 81");
-    assert_reads(
-        npy("|u1", "False", "(2, 81)", cells().take(100)),
-        &grids[..1],
-        &[partial, &cut(1, 2)],
-    );
+    let huge = format!("({}, 81)", u64::MAX);
+    assert_reads(npy("|u1", "False", "(2, 81)", cells().take(100)), &grids[..1], &[&cut(1, 2)]);
     assert_reads(npy("|u1", "False", &huge, cells()), &grids, &[&cut(2, u64::MAX)]);
     assert_reads(npy("<f8", "True", &huge, cells()), &[], &[&cut(0, u64::MAX)]);
     let extra = "more bytes follow the end of the .npy array";
@@ -93,12 +88,12 @@ fn a_header_that_is_not_for_boards_says_why() {
 }
 
 #[test]
-fn arrays_may_follow_each_other_and_spell_their_type_by_name() {
+fn arrays_may_follow_each_other() {
     let grids = grids(3);
     let array =
         |description, shape, board: usize| npy(description, "False", shape, *grids[board].cells());
     let mut file =
-        [array("B", "(9, 9)", 0), array("uint8", "(1, 81)", 1), array("|u1", "(81,)", 2)].concat();
+        [array("<u1", "(9, 9)", 0), array("u1", "(1, 81)", 1), array("|u1", "(81,)", 2)].concat();
     assert_reads(&file, &grids, &[]);
     *file.last_mut().unwrap() = 0;
     assert_reads(&file, &grids[..2], &["index 2: row 9, column 9 is empty"]);
@@ -117,10 +112,10 @@ fn bytes_are_read_as_wider_numbers_are() {
 }
 
 #[test]
-fn minus_one_is_a_blank_and_no_other_number_passes_for_a_cell() {
+fn minus_one_and_nan_are_blanks_and_no_other_number_passes_for_a_cell() {
     let cells = *grids(1)[0].cells();
     let (empty, other) = ("is empty", "is not a digit from 1 to 9");
-    let floats = [1.5, -2.0, 257.0, f64::NAN, f64::INFINITY, 3.000_000_1]
+    let floats = [1.5, -2.0, 257.0, f64::INFINITY, 3.000_000_1]
         .map(|number| ("<f8", number.to_le_bytes().to_vec(), other));
     for (description, first, fault) in floats.into_iter().chain([
         ("|i1", vec![255], empty),
@@ -129,6 +124,7 @@ fn minus_one_is_a_blank_and_no_other_number_passes_for_a_cell() {
         ("<i2", 257_i16.to_le_bytes().into(), other),
         ("<i8", (-1_i64).to_le_bytes().into(), empty),
         ("<f8", (-1_f64).to_le_bytes().into(), empty),
+        ("<f8", f64::NAN.to_le_bytes().into(), empty),
         ("<f2", 0xBC00_u16.to_le_bytes().into(), empty),
         ("<f2", 0x3C01_u16.to_le_bytes().into(), other),
     ]) {

@@ -1,9 +1,11 @@
 //! Puzzles with their solutions: what holds in every layout, for `verify` and for `solve`.
 
+use std::io::Cursor;
+
 use serde_json::{Value, json};
 use sudoku_mill::{
-    Augmenter, Blank, Column, Fault, Generator, PuzzleFormat, PuzzleGenerator, PuzzleLayout,
-    Report, SolvedPuzzle, Solver, Verifier,
+    Augmenter, Blank, Column, Fault, Generator, Output, PuzzleFormat, PuzzleGenerator,
+    PuzzleLayout, Report, SolvedPuzzle, Solver, Verifier,
 };
 
 use super::join;
@@ -200,43 +202,54 @@ fn a_cut_inside_any_record_fails_and_shifts_no_result() {
 
 #[test]
 fn all_that_is_written_reads_back_equal() {
-    use Column::{Clues, Difficulty, Id, Puzzle, Rating, Solution, SolutionCount};
+    use Column::*;
+    use PuzzleFormat::{Csv, Json, Jsonl, Npy, Parquet, Tsv};
     let orders = [
         &[Puzzle][..],
         &[Solution, Puzzle],
         &[Id, Puzzle, Solution, Rating],
-        &[Clues, Solution, Difficulty, SolutionCount, Puzzle, Id],
+        &[Clues, Solution, Difficulty, SolutionCount, Puzzle, Hardness],
+        &[Canonical, Order, Steps, Puzzle],
     ];
     let mut layouts = Vec::from(
         [PuzzleFormat::Line, PuzzleFormat::Grid, PuzzleFormat::Pretty].map(PuzzleLayout::new),
     );
     for columns in orders {
-        let [csv, jsonl] = [PuzzleFormat::Csv, PuzzleFormat::Jsonl]
-            .map(|format| PuzzleLayout::new(format).columns(columns.to_vec()));
-        layouts.extend([csv.clone(), csv.header(false), jsonl]);
+        let layout = |format| PuzzleLayout::new(format).columns(columns.to_vec());
+        layouts.extend([Csv, Tsv, Jsonl, Json].map(layout));
+        layouts.extend(cfg!(feature = "parquet").then(|| layout(Parquet)));
+        layouts.extend((columns[0] != Canonical).then(|| layout(Csv).header(false)));
     }
+    layouts.push(PuzzleLayout::new(Npy).columns([Puzzle, Solution, Order]));
     for (layout, blank) in
         layouts.iter().flat_map(|layout| [(layout, Blank::Dot), (layout, Blank::Zero)])
     {
         for (crlf, clues) in [(false, 24..=30), (true, 24..=80), (false, 79..=80)] {
-            let layout = layout.clone().blank(blank);
+            let is_text =
+                !["Parquet", "Npy"].iter().any(|name| format!("{layout:?}").contains(name));
+            let (layout, crlf) = (layout.clone().blank(blank), crlf && is_text);
             let generator =
-                PuzzleGenerator::new(Generator::new(7).count(300).crlf(crlf)).clues(clues);
-            let (mut written, mut solved) = (Vec::new(), Vec::new());
+                PuzzleGenerator::new(Generator::new(7).count(150).crlf(crlf)).clues(clues);
+            let (mut lines, mut written) = (Vec::new(), Vec::new());
+            generator
+                .clone()
+                .layout(PuzzleLayout::new(PuzzleFormat::Line))
+                .write(&mut lines)
+                .unwrap();
             generator.clone().layout(layout.clone()).write(&mut written).unwrap();
-            Solver::new()
-                .layout(layout.clone())
-                .solve([("f", Ok(&written[..]))], &mut solved)
-                .unwrap();
-            let mut copies = Vec::new();
-            Augmenter::new(1)
-                .layout(layout.clone())
-                .augment([("f", Ok(&written[..]))], &mut copies)
-                .unwrap();
+            let [mut solved, mut copies] = [(); 2].map(|()| Cursor::new(Vec::new()));
+            let (solver, augmenter) =
+                (Solver::new().layout(layout.clone()), Augmenter::new(1).layout(layout.clone()));
+            solver.solve([("f", Ok(&lines[..]))], Output::seekable(&mut solved)).unwrap();
+            augmenter.augment([("f", Ok(&written[..]))], Output::seekable(&mut copies)).unwrap();
+            let [solved, copies] = [solved, copies].map(Cursor::into_inner);
             let report = verify(&copies);
-            assert!(report.is_ok() && report.boards == 300, "{layout:?}: {report:?}");
+            assert!(report.is_ok() && report.boards == 150, "{layout:?}: {report:?}");
             for text in [written, solved] {
-                let report = verify(&text);
+                // In some formats `solve` writes the solutions alone.
+                let report = Some(verify(&text)).filter(|report| report.without_puzzles.is_empty());
+                let report = report
+                    .unwrap_or_else(|| Verifier::new().verify([("f", Ok(&text[..]))]).unwrap());
                 assert!(
                     report.is_ok() && report.ignored + report.extras == 0,
                     "{layout:?}: {report:?}"
@@ -298,23 +311,22 @@ fn boards_beside_named_ones_are_counted_as_extras_in_either_order() {
 }
 
 #[test]
-fn lone_boards_pair_up_in_order_unless_one_side_has_none() {
+fn lone_boards_pair_up_only_if_each_puzzle_is_followed_by_its_solution() {
     let all = dug(3_000);
+    let in_turn = join(all.iter().map(|dug| format!("{}\n{}\n", dug.puzzle, dug.solution)), "");
+    assert!(verify(&in_turn).is_ok() && solve(&in_turn) == Some(solutions(&all)));
     let (puzzles, boards) =
         (join(all.iter().map(|dug| dug.puzzle), "\n"), solutions(&all).join("\n"));
-    for (text, invalid) in [
-        (format!("{puzzles}\n{boards}"), 0),
-        (format!("{boards}\n{puzzles}"), 0),
-        (format!("{puzzles}\n{}", &boards[..boards.len() - 82]), 1),
-        (format!("{}\n{boards}", &puzzles[..puzzles.len() - 2 * 82]), 2),
-        (puzzles.clone(), 0),
-        (boards.clone(), 0),
-        (format!("solution\n{boards}"), 3_000),
+    for (text, refusal) in [
+        (format!("{puzzles}\n{boards}"), "line 3001 are a puzzle and its solution"),
+        (format!("{boards}\n{puzzles}"), "line 3001 are a puzzle and its solution"),
+        (in_turn.replace(&format!("{}\n", all[2_000].puzzle), ""), "out of step by line 4001"),
     ] {
-        let report = verify(&text);
-        assert_eq!([report.boards, report.invalid, report.duplicates], [3_000, invalid, 0]);
-        assert_eq!(report.without_puzzles.len(), usize::from(text == boards));
+        let faults = verify(&text).faults;
+        assert!(faults.iter().any(|fault| fault.to_string().ends_with(refusal)), "{faults:?}");
+        assert_eq!(solve(&text), None);
     }
+    assert_eq!(verify(&boards).without_puzzles, ["f"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use sudoku_mill::{Format, Generator, Grid};
+use sudoku_mill::{Compression, Format, Generator, Grid, Output};
 
 use super::{assert_reads, read};
 
@@ -97,10 +97,17 @@ fn arbitrary_bytes_never_panic_the_reader_or_pass_for_a_board() {
 }
 
 #[test]
-fn pretty_boards_read_back_equal() {
-    for crlf in [false, true] {
+fn boards_in_the_other_formats_read_back_equal_packed_or_not() {
+    let texts = [Format::Pretty, Format::Tsv, Format::Jsonl, Format::Json];
+    let layouts = texts.into_iter().flat_map(|format| [(format, false), (format, true)]);
+    let layouts = layouts.chain(cfg!(feature = "parquet").then_some((Format::Parquet, false)));
+    let packings = [None, Some(Compression::Gzip), Some(Compression::Zstd)];
+    for ((format, crlf), packing) in
+        layouts.flat_map(|layout| packings.map(|packing| (layout, packing)))
+    {
         let (generator, mut file) = (Generator::new(4).count(500), Vec::new());
-        generator.format(Format::Pretty).crlf(crlf).write(&mut file).unwrap();
+        let output = Output::from(&mut file).compression(packing);
+        generator.format(format).crlf(crlf).write(output).unwrap();
         assert_reads(file, &generator.grids().unwrap(), &[]);
     }
 }

@@ -98,7 +98,7 @@ pub const TABLES: [Layout; 9] = [
     |all| table("solution", "B", all),
     |all| table("given,full,", "P,B,", all),
     |all| table(",0,1", "N,P,B", all),
-    |all| table("# id,solved,solution", "N,True,B\n", all),
+    |all| table("#,solved,solution", "N,True,B\n", all),
     |all| table("sep=;\n\"id\";\"puzzle\";\"solution\"", "\"N\";P;B", all),
 ];
 
@@ -219,12 +219,13 @@ fn a_file_cut_inside_any_board_fails() {
 
 #[test]
 fn in_plain_text_too_a_broken_board_or_a_cut_fails() {
-    let (grids, mut tried) = (grids(3), 0);
+    let grids = grids(3);
     for layout in NINE_LINES.into_iter().chain(ONE_LINE) {
         let text = join(grids.iter().enumerate().map(|(n, grid)| layout(n, grid)), "");
         let other =
             join(grids.iter().enumerate().map(|(n, grid)| layout(n, &relabelled(grid))), "");
         let cells = board_cells(&text, &other, &grids);
+        assert!(cells.len() == 3 * 81 && read(&text).1.is_empty(), "{text}");
         for board in cells.chunks(81) {
             for end in board[0] + 1..=board[80] {
                 assert!(
@@ -239,9 +240,7 @@ fn in_plain_text_too_a_broken_board_or_a_cut_fails() {
             broken[cell] = b'1' + (broken[cell] - b'0') % 9;
             assert!(!read(&broken).1.is_empty(), "{}", broken.escape_ascii());
         }
-        tried += 1;
     }
-    assert_eq!(tried, NINE_LINES.len() + ONE_LINE.len());
 }
 
 /// Where the cells of the boards are: each board's last whole spelling, or else the bytes that differ
@@ -307,9 +306,12 @@ fn each_cause_is_named_at_its_place() {
         ),
         (format!("1,{a}\n2,unsolved\n3,{c}\n"), "line 2", missing),
         (format!("1,unsolved\n2,{a}\n3,{c}\n"), "line 1", missing),
-        (format!("id,solution\n1,{a}\n2,{c}\n3,\"{b}"), "line 4", "the record is cut off"),
         (format!("solution,rating\n{a},1\n{c},2\n{b}"), "line 4", "the record is cut off"),
-        (format!("id,solution\n1,{a}\n2,{b}3,{b}\n4,{c}\n"), "line 3", two),
+        (
+            format!("id,solution\n1,{a}\n2,{b}3,{b}\n4,{c}\n"),
+            "line 3",
+            "the row has more fields than the others, as when a line end is lost",
+        ),
         (format!("{a}\n{b},{c}\n{c}\n"), "line 2", two),
         (format!("{a}\n{},{}\n{c}\n", join(b.cells(), ","), join(c.cells(), ",")), "line 2", two),
         (format!("{a}\n4,25E+80\n{c}\n"), "line 2", rounded),
@@ -320,7 +322,7 @@ fn each_cause_is_named_at_its_place() {
     }
     let joined =
         [format!("{a}\n").into_bytes(), utf16(&format!("\u{FEFF}{b}"), u16::to_le_bytes)].concat();
-    assert!(read(joined).1[0].starts_with("line 2: the encoding changes"));
+    assert!(read(joined).1[0].starts_with("line 2: the text has zero bytes"));
     assert_reads(
         format!("[\n\"{a}\",\n\"{c}\" oops]"),
         &[a, c],
@@ -367,7 +369,7 @@ fn text_that_is_passed_over_is_counted() {
             3,
             Some(1),
         ),
-        (format!("{a}\nunsolved\n{b}\n"), 1, Some(2)),
+        (format!("Board 1\n{a}\nBoard 2\n{b}\n"), 2, Some(1)),
     ] {
         let mut reader = Reader::new(text.as_bytes());
         assert_eq!(

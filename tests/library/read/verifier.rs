@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use sudoku_mill::{Distinct, Error, Format, Generator, Grid, Reader, Verifier};
+use sudoku_mill::{Distinct, Error, Fault, Format, Generator, Grid, Reader, Verifier};
 
 use super::grids;
 
@@ -63,7 +63,9 @@ fn the_report_equals_a_plain_loops_at_any_thread_count() {
             let report =
                 Verifier::new().distinct(distinct).threads(threads).verify(inputs).unwrap();
             assert_eq!([report.boards, report.invalid, report.duplicates], counts);
-            let shown = Vec::from_iter(report.faults.iter().map(ToString::to_string));
+            let plainly =
+                |fault: &Fault| fault.to_string().replace(", as a disguised copy of it", "");
+            let shown = Vec::from_iter(report.faults.iter().map(plainly));
             assert_eq!(shown, faults[..faults.len().min(20)]);
         }
     }

@@ -1,20 +1,9 @@
-//! What is wrong with an input, and where.
+//! What the jobs find wrong in their inputs, and where.
 
 use std::fmt;
 
-use super::inputs::InputSummary;
-use super::record::Place;
 use crate::error::{Error, GridError};
-
-/// A place in a named input.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Location {
-    /// The input's name.
-    pub name: String,
-    /// The place in it.
-    pub place: Place,
-}
+use crate::read::{InputSummary, Location, Place};
 
 /// One thing that is wrong with a collection of boards.
 #[derive(Debug)]
@@ -87,12 +76,6 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", self.name, self.place)
-    }
-}
-
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -115,9 +98,10 @@ impl fmt::Display for Fault {
             Self::Empty { name } => write!(f, "{name} has no records"),
             Self::Unmatched { puzzles, solutions } => {
                 let (own, other) = (solutions.records, puzzles.records);
+                let records = if own == 1 { "record" } else { "records" };
                 write!(
                     f,
-                    "{} has {own} records, but {} has {other}",
+                    "{} has {own} {records}, but {} has {other}",
                     solutions.name, puzzles.name
                 )?;
                 match solutions.first_empty_line {

@@ -1,0 +1,116 @@
+//! Tables, JSON, Parquet and compression. `scripts/interop.sh` tries them with other programs.
+
+use std::io::Read;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+fn unpacked(name: &str, packed: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if name.ends_with(".gz") {
+        flate2::read::MultiGzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+    } else {
+        zstd::stream::copy_decode(packed, &mut bytes).unwrap();
+    }
+    bytes
+}
+
+#[test]
+fn boards_have_one_column_named_solution() {
+    let sandbox = Sandbox::new();
+    let written =
+        |format: &str| sandbox.run(&format!("-c 2 --seed 1 -o - --format {format}")).succeeds();
+    let lines = written("line");
+    let objects = Vec::from_iter(lines.text().lines().map(|board| json!({"solution": board})));
+    assert_eq!(written("tsv").text(), format!("solution\n{}", lines.text()));
+    assert_eq!(written("jsonl").text(), format!("{}\n{}\n", objects[0], objects[1]));
+    assert_eq!(written("json").json(), Value::from(objects));
+}
+
+#[test]
+fn a_json_list_is_valid_with_any_number_of_rows() {
+    let sandbox = Sandbox::new();
+    for count in [0, 1, 5_000] {
+        sandbox.run(&format!("puzzles -c {count} --clues 50 -o p.csv")).succeeds();
+        for job in
+            [&format!("-c {count}"), &format!("puzzles -c {count}"), "solve p.csv", "augment p.csv"]
+        {
+            let list = sandbox.run(&format!("{job} --format json -o -")).succeeds().json();
+            assert_eq!(list.as_array().unwrap().len(), count, "{job}");
+        }
+    }
+}
+
+#[test]
+fn compressed_files_hold_the_plain_bytes_at_any_thread_count() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 9k --clues 50 -o p.csv").succeeds();
+    for (job, plain) in [
+        ("-c 30k --seed 1", "a.txt"),
+        ("-c 0 --seed 1", "a.txt"),
+        ("-c 9k --seed 1", "a.npy"),
+        ("puzzles -c 9k --clues 50 --seed 1", "a.json"),
+        ("solve p.csv", "a.csv"),
+        ("augment p.csv --copies 3 --seed 1", "a.jsonl"),
+    ] {
+        sandbox.run(&format!("{job} -o {plain}")).succeeds();
+        for name in [format!("{plain}.gz"), format!("{plain}.zst")] {
+            let [one, many] = [1, 5].map(|threads| {
+                sandbox.run(&format!("{job} -j {threads} -o {name}")).succeeds();
+                sandbox.read(&name)
+            });
+            assert!(one == many && unpacked(&name, &one) == sandbox.read(plain), "{job} {name}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn compressed_input_is_known_by_its_bytes_and_a_cut_one_is_unreadable() {
+    let sandbox = Sandbox::new();
+    for (name, packing) in [("b.gz", "gzip"), ("b.zst", "zstd")] {
+        sandbox.run(&format!("-c 9k -o {name}")).succeeds();
+        sandbox.shell(&format!(r#"cat {name} | "$0" verify --count 9k"#)).succeeds();
+        let packed = sandbox.read(name);
+        for kept in [9, packed.len() / 2, packed.len() - 1] {
+            sandbox.write("cut", &packed[..kept]);
+            let cause = format!("its {packing} stream is cut off");
+            sandbox.run("verify cut").expect(1, &[&cause]);
+            sandbox.run("solve cut").expect(1, &[&cause]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn parquet_is_read_from_a_file_but_not_from_a_pipe_or_cut_off() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 99 -o p.parquet").succeeds();
+    sandbox.shell(r#""$0" verify --count 99 <p.parquet"#).succeeds();
+    sandbox.shell(r#"cat p.parquet | "$0" verify"#).expect(1, &["cannot be read from a pipe"]);
+    sandbox.shell(r#"head -c 9000 p.parquet >cut; "$0" solve cut"#).expect(1, &["cut off"]);
+}
+
+#[test]
+fn damaged_parquet_never_panics() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 3 --seed 1 --columns puzzle,clues,order -o p.parquet").succeeds();
+    let (sound, solved) =
+        (sandbox.read("p.parquet"), sandbox.run("solve p.parquet").succeeds().stdout);
+    for at in (4..sound.len()).step_by(5) {
+        let mut damaged = sound.clone();
+        damaged[at] ^= 1 << (at % 8);
+        sandbox.write("f", damaged);
+        for job in ["solve f", "solve f --add rating -o out"] {
+            let run = sandbox.run(job);
+            assert!(
+                matches!(run.code, Some(0..=3)) && !run.stderr.contains("panicked"),
+                "{at}: {run:?}"
+            );
+            let is_whole =
+                run.code != Some(0) || run.stdout.is_empty() || run.stdout.len() == solved.len();
+            assert!(is_whole, "{at}: {run:?}");
+        }
+    }
+}
