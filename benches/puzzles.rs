@@ -92,7 +92,8 @@ fn compare_steps(this: &str, input: &str) -> Result<()> {
     seconds(&[&dig[..], &["-o", input]].concat())?;
     let few = &format!("{input}-few");
     fs::write(few, &fs::read(input)?[..2_000 * 82])?;
-    let explain = [MILL, "solve", "-q", "-j", "1", "--columns", "steps", "--format", "jsonl", input];
+    let explain =
+        [MILL, "solve", "-q", "-j", "1", "--columns", "steps", "--format", "jsonl", input];
     let mut jobs = vec![
         ("digging them", 20_000, [&dig[..], &["-o", "-"]].concat()),
         ("`solve --columns steps`", 20_000, explain.into()),
@@ -145,8 +146,17 @@ fn peer(job: &str, input: &str) -> Result<()> {
     } else if job == "explain" {
         use Strategy::*;
         let strategies = [
-            NakedSingles, HiddenSingles, LockedCandidates, NakedPairs, XWing, HiddenPairs, NakedTriples,
-            Swordfish, HiddenTriples, XyWing, XyzWing,
+            NakedSingles,
+            HiddenSingles,
+            LockedCandidates,
+            NakedPairs,
+            XWing,
+            HiddenPairs,
+            NakedTriples,
+            Swordfish,
+            HiddenTriples,
+            XyWing,
+            XyzWing,
         ];
         for line in fs::read_to_string(input)?.lines() {
             let solver = StrategySolver::from_sudoku(Sudoku::from_str_line(line)?);

@@ -22,5 +22,18 @@ done < <(sed -n 's/^\$ //p' shown) >printed
 [[ -s printed ]] || fail "the README has no examples"
 diff <(without_times shown) <(without_times printed) || fail "an example in the README is stale"
 
-# The recipes all have the same shares, so none leaks into another.
-for part in train/*-train.* ; do :; done
+# The project holds no list of 17-clue puzzles, so minimal ones stand in for the user's.
+sudoku-mill puzzles -q -c 100 --seed 7 --method uniform --format line -o 17.txt
+ln -s "$root/scripts" scripts
+sed -n '/^## A dataset/,$p' "$root/README.md" | blocks sh >recipes.sh
+bash -euo pipefail recipes.sh </dev/null || fail "a recipe in the README failed"
+
+# The recipes start from the same grids, and still none leaks into another.
+against=()
+for train in data/train.parquet hrm/train.csv rrn/train.csv order/train.npy; do
+    against+=(--against "$train")
+done
+for test in data/test.parquet hrm/test.csv rrn/test.csv order/test.npy; do
+    sudoku-mill verify -q "$test" "${against[@]}"
+done
+echo "The README's examples and recipes work."

@@ -7,7 +7,7 @@ use super::options::headings;
 const COLUMNS: usize = 80;
 
 const TEMPLATE: &str =
-    "{about-with-newline}{usage-heading} {usage}\n\n{before-help}{all-args}{after-help}";
+    "{about-with-newline}{usage-heading} {usage}\n{before-help}{all-args}{after-help}";
 
 /// Takes the headings from a command and all those below it, as `-h` has no room for them.
 pub fn without_headings(command: Command) -> Command {

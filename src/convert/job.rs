@@ -256,11 +256,9 @@ impl<T: Task> Job<T> {
             split.fill_parts(&Vec::from_iter(solved.iter().map(solution)), &mut parts);
         }
 
-        let trusted =
-            remarks.refusal.as_ref().map_or(chunk.len(), |(records_before, _)| *records_before);
         let (mut report, mut givers, mut giving) =
-            (SolveReport::with_parts(split), Vec::with_capacity(trusted), 0);
-        for (record, part) in solved.iter().zip(parts).take(trusted) {
+            (SolveReport::with_parts(split), Vec::with_capacity(chunk.len()), 0);
+        for (record, part) in solved.iter().zip(parts) {
             let (flaw, gives_rows) = match split.and_then(|_| record.proper().err()) {
                 None => self.task.judge(&record),
                 flaw => (flaw, false),
@@ -303,9 +301,7 @@ impl Group {
         let outcome = self.outcome.get().expect("a group is solved before it is written");
         report.add(&outcome.report);
         summaries.add(&self.chunk, &outcome.remarks);
-        let refusal = outcome.remarks.refusal.as_ref().map(|(_, error)| error);
-        refusal
-            .or(self.chunk.failure.as_ref())
-            .map_or(Ok(()), |error| Err(error.in_input(&self.chunk.name)))
+        let refusal = outcome.remarks.refusal.as_ref().or(self.chunk.failure.as_ref());
+        refusal.map_or(Ok(()), |error| Err(error.in_input(&self.chunk.name)))
     }
 }

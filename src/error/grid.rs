@@ -100,8 +100,8 @@ pub enum GridError {
     /// A line of a file of JSON lines is not JSON.
     #[error("the record is not valid JSON")]
     Malformed,
-    /// Text has zero bytes in it.
-    #[error("the text has zero bytes, as when UTF-8 and UTF-16 files are joined")]
+    /// Text has zero bytes in it, or is in two encodings.
+    #[error("the text is garbled, as when UTF-8 and UTF-16 files are joined")]
     Encoding,
     /// A puzzle cannot be completed, though its clues do not clash.
     #[error("the puzzle has no solution")]

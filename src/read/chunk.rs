@@ -48,8 +48,8 @@ pub(crate) struct Remarks {
     /// The boards in fields that are not read, and the name and first place of each such field.
     pub(super) extras: u64,
     pub(super) extra_fields: Vec<(String, Place)>,
-    /// Why the input cannot be trusted, and how many of the chunk's records come before that.
-    pub(crate) refusal: Option<(usize, Error)>,
+    /// Why the input cannot be trusted from some record on. That one and the rest were not given.
+    pub(crate) refusal: Option<Error>,
 }
 
 impl Chunk {
@@ -97,10 +97,10 @@ impl Chunk {
     pub(crate) fn parse(&self, mut take: impl FnMut(&Record)) -> Remarks {
         let (mut remarks, mut fields) = (Remarks::default(), Fields::default());
         let Some(schema) = &self.schema else { return remarks };
-        for (index, frames) in self.frames.chunks(schema.frames_each).enumerate() {
+        for frames in self.frames.chunks(schema.frames_each) {
             let mut record = Record::new(frames[0].place, Err(GridError::Missing), None);
             if let Err(error) = schema.read(self, frames, &mut fields, &mut record, &mut remarks) {
-                remarks.refusal.get_or_insert((index, error));
+                return Remarks { refusal: Some(error), ..remarks };
             }
             take(&record);
         }

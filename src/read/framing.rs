@@ -86,10 +86,9 @@ impl<R: Read> Framer<R> {
         let input: &mut Input = self.input.as_deref_mut().expect("it was opened");
         let is_interactive = self.options.is_interactive;
         let is_enough = |input: &Input, chunk: &Chunk, frames, bytes| {
-            let would_wait = || input.has_paused && !input.at_hand().contains(&b'\n');
             chunk.frames.len() >= frames
                 || chunk.bytes.len() >= bytes
-                || is_interactive && !chunk.frames.is_empty() && would_wait()
+                || is_interactive && !chunk.frames.is_empty() && input.would_wait()
         };
         let mut goes_on = Ok(true);
         if self.settled.is_none() {

@@ -153,8 +153,7 @@ impl<R: Read> Records<R> {
     fn read_chunk(&mut self) {
         self.framer.fill(&mut self.chunk, SAMPLE_FRAMES);
         let mut remarks = self.chunk.parse(|record| self.parsed.push_back(*record));
-        if let Some((records_before, error)) = remarks.refusal.take() {
-            self.parsed.truncate(records_before);
+        if let Some(error) = remarks.refusal.take() {
             self.chunk.is_last = true;
             self.chunk.failure = Some(error);
         }

@@ -2,7 +2,7 @@
 
 use super::record::Reading;
 use super::text::line::Line;
-use super::text::tokens::{self, LARGE_NUMBER, LONG_RUN, NO_VALUE};
+use super::text::tokens::{self, GARBLED, LARGE_NUMBER, LONG_RUN, NO_VALUE};
 use crate::board::grid::Cells;
 use crate::board::rules;
 use crate::error::GridError;
@@ -100,7 +100,7 @@ pub(super) fn board(symbols: &[char]) -> Reading {
     ) {
         (0, ..) => Err(GridError::Missing),
         (_, Some(side), _) => Err(GridError::Size { side }),
-        _ if has('\0') => Err(GridError::Encoding),
+        _ if has(GARBLED) => Err(GridError::Encoding),
         (81, _, Err(GridError::Symbol { row, column, symbol: LARGE_NUMBER })) => {
             Err(GridError::OutOfRange { row, column })
         }

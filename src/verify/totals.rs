@@ -161,7 +161,7 @@ impl<'a> Totals<'a> {
         let (name, at_end) = (|| chunk.name.to_string(), (chunk.input, Some(u64::MAX), None));
         self.summaries.add(chunk, remarks);
         self.full_boards += found.full_boards;
-        match remarks.refusal.take().map(|(_, error)| error).or(chunk.failure.take()) {
+        match remarks.refusal.take().or(chunk.failure.take()) {
             Some(error @ (Error::OutOfMemory { .. } | Error::InvalidSetting { .. })) => {
                 return Err(error.in_input(&name()));
             }

@@ -21,11 +21,7 @@ fn a_file_keeps_all_that_it_had_and_a_faulty_record_gets_empty_values() {
             "\u{FEFF}my list\r\nid;puzzle;note;clues\r\n1;P;\"a;\"\"b\"\"\r\nc\";30\r\n2;lost;;\r\n3;Q;é;30\r\n",
             3,
         ),
-        (
-            "\"id\",\"puzzle\"\n\"1\",\"P\"\n",
-            "\"id\",\"puzzle\",\"clues\"\n\"1\",\"P\",\"30\"\n",
-            0,
-        ),
+        ("\"id\",\"puzzle\"\n\"1\",\"P\"\n", "\"id\",\"puzzle\",\"clues\"\n\"1\",\"P\",30\n", 0),
         ("puzzle,a,b\nP,1,2\nQ\nP,3,4\n", "puzzle,a,b,clues\nP,1,2,30\nQ,,,\nP,3,4,30\n", 3),
         (
             "{\"puzzle\": \"P\", \"x\": NaN}\n{\"puzzle\": null}\n{\"puzzle\": \"Q\", \"n\": 1.50}\n",

@@ -70,7 +70,7 @@ fn it_times_the_puzzles_that_are_asked_for() {
         let results =
             sandbox.run(&format!("bench --puzzles --json --runs 1 -j 1,2 {job}")).succeeds().json();
         let manifest =
-            sandbox.run(&format!("puzzles {job} --seed 0 --manifest -")).succeeds().json();
+            sandbox.run(&format!("puzzles {job} --seed 0 -o p.csv --manifest -")).succeeds().json();
         assert!(
             ["sha256", "bytes", "count", "format"].iter().all(|key| results[key] == manifest[key])
         );

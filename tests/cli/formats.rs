@@ -89,7 +89,7 @@ fn parquet_is_read_from_a_file_but_not_from_a_pipe_or_cut_off() {
     sandbox.run("puzzles -c 99 -o p.parquet").succeeds();
     sandbox.shell(r#""$0" verify --count 99 <p.parquet"#).succeeds();
     sandbox.shell(r#"cat p.parquet | "$0" verify"#).expect(1, &["cannot be read from a pipe"]);
-    sandbox.shell(r#"head -c 9000 p.parquet >cut; "$0" solve cut"#).expect(1, &["cut off"]);
+    sandbox.shell(r#"head -c 3000 p.parquet >cut; "$0" solve cut"#).expect(1, &["cut off"]);
 }
 
 #[test]

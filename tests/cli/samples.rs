@@ -66,7 +66,50 @@ fn every_command_counts_the_records_of_a_sound_sample() {
 }
 
 /// Each bad sample, its records unless it is refused, and its cause.
-const BAD: &[(&str, Option<usize>, &str)] = &[];
+const BAD: &[(&str, Option<usize>, &str)] = &[
+    ("bad-82-cells.csv", Some(2), "line 2: the row has more fields than the others"),
+    ("bad-beside-example.json", Some(4), "line 7: column 2 repeats"),
+    ("bad-board-missing.txt", Some(3), "line 2: the record has no board"),
+    ("bad-cut-after-comma.csv", Some(3), "line 3: the record has no solution beside its puzzle"),
+    ("bad-cut-first-row.txt", Some(2), "line 11: row 1 has 2 cells, not 9"),
+    ("bad-cut-off.jsonl", Some(3), "line 3: the record is cut off"),
+    ("bad-cut-row-as-header.csv", Some(2), "line 2: the board has 66 cells, not 81"),
+    ("bad-cut-targets.csv", None, "\"target\" holds runs of cells that are no whole boards"),
+    ("bad-cut-then-appended.csv", Some(2), "line 1: the row has more fields than the others"),
+    ("bad-empty-row.csv", Some(3), "line 3: the record has no board"),
+    ("bad-first-line.txt", Some(3), "line 1: row 1, column 1 holds '+'"),
+    ("bad-first-of-three.json", Some(3), "line 1, index 0: column 1 repeats the digit 8"),
+    ("bad-first-record.json", Some(3), "line 2: the record has no solution beside its puzzle"),
+    ("bad-free-text.jsonl", None, "\"text\" holds several in one field"),
+    ("bad-full-board.txt", Some(4), "line 2: the board has no blank, so it is no puzzle"),
+    ("bad-half-of-pair.json", Some(2), "line 1, index 0: the board has 82 cells, not 81"),
+    ("bad-hash-title.csv", Some(3), "line 3: column 2 repeats the digit 3"),
+    ("bad-late-targets.csv", Some(123), "123 invalid"),
+    ("bad-lost-line-end.txt", Some(2), "line 1: the line holds two boards"),
+    ("bad-null.jsonl", Some(3), "line 2: the record has no board"),
+    ("bad-number-in-header.csv", Some(3), "line 3: the record has no solution beside its puzzle"),
+    ("bad-numbered-sheet.csv", None, "its rows and columns are numbered"),
+    ("bad-only-commas.csv", Some(3), "line 2: the record has no board: its row is empty"),
+    ("bad-other-size-list.json", Some(3), "line 1: the board is 4 x 4"),
+    ("bad-other-size.json", Some(3), "line 2: the board is 4 x 4"),
+    ("bad-quote-in-header.csv", None, "a quote on line 1 swallows the rows below it"),
+    ("bad-space-blanks.txt", Some(2), "a space is not read as a blank"),
+    ("bad-spreadsheet-number.csv", Some(3), "line 3: the board is a rounded number"),
+    ("bad-stray-quote.csv", None, "a quote on line 2 swallows the rows below it"),
+    ("bad-titled-pair.txt", Some(1), "line 2: the solution is not the puzzle's"),
+    ("bad-two-encodings.txt", Some(2), "line 2: the text is garbled"),
+    ("bad-two-lines.txt", Some(1), "line 1: the solution is not the puzzle's"),
+    ("bad-two-lists.json", Some(1), "line 1: the solution is not the puzzle's"),
+    ("bad-two-puzzle-columns.csv", None, "seem to hold the same thing, but differ at line 2"),
+    ("bad-underscores.txt", Some(3), "line 11: row 1, column 1 is empty"),
+    ("bad-unread-puzzle.json", Some(1), "has no puzzle, only full boards"),
+    ("bad-word-for-solution.csv", Some(3), "line 2: the record has no solution beside its puzzle"),
+    ("bad-word-line.txt", Some(3), "line 2: the record has no board"),
+    ("bad-word.csv", Some(3), "line 3: the record has no board"),
+    ("refused-4x4.json", Some(1), "the board is 4 x 4"),
+    ("refused-cell-objects.json", None, "has no string or list of 81 cells"),
+    ("refused-digits-from-zero.json", Some(1), "its digits may run from 0 to 8"),
+];
 
 #[test]
 fn each_bad_sample_fails_with_its_cause_and_shifts_no_answer() {
@@ -74,10 +117,11 @@ fn each_bad_sample_fails_with_its_cause_and_shifts_no_answer() {
     assert_eq!(bad.len(), BAD.len());
     for &(name, records, cause) in BAD {
         let sample = format!("records/{name}");
-        let has_boards_alone =
-            run_on(&sample, "verify --puzzles").stderr.contains("has no puzzle,");
-        let check = if has_boards_alone { "verify" } else { "verify --puzzles" };
-        run_on(&sample, check).expect(1, &[cause]);
+        let as_puzzles = run_on(&sample, "verify --puzzles").expect(1, &[]);
+        // Some are files of boards.
+        if !as_puzzles.stderr.contains(cause) {
+            run_on(&sample, "verify").expect(1, &[cause]);
+        }
         let solved = run_on(&sample, "solve");
         let answers = Some(solved.text().lines().count()).filter(|_| solved.code != Some(1));
         assert_eq!(answers, records, "{name}");

@@ -50,7 +50,7 @@ fn bad_usage_names_the_cause_and_touches_nothing() {
         ("solve --columns id --format line", "--columns needs"),
         ("solve --format csv --columns id,id", "twice"),
         ("solve --format csv --columns name", "solution_count"),
-        ("solve --format jsonl --no-header", "--no-header"),
+        ("solve --format jsonl --no-header", "only --format csv or tsv has a header"),
         ("solve --format npy", "needs a file and not a pipe"),
         ("solve --format csv --columns source", "augment"),
         ("augment --format npy", "needs a file and not a pipe"),

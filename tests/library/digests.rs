@@ -105,7 +105,7 @@ fn the_parts_of_a_split_never_change() {
     let split: Split = "train=80,valid=10,test=10".parse().unwrap();
     let grids = Generator::new(19).count(200_000).grids().unwrap();
     let parts = Vec::from_iter(grids.iter().map(|grid| split.part_of(grid) as u8));
-    assert_eq!(digest(&parts), "@SPLIT@");
+    assert_eq!(digest(&parts), "d45c8b21923ef2bc");
 }
 
 #[test]

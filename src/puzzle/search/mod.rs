@@ -17,7 +17,8 @@ pub(super) mod trials;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use self::pass::{State, Verdict, Words};
-use super::candidates::{Candidates, SETTLED, WHOLE_BAND};
+use super::candidates::{Candidates, SETTLED};
+use super::cell_set::{ALL_CELLS, CellSet, PEERS, cells_in, from_bands};
 use crate::platform::bits::ones;
 
 /// The most 32-bit lanes that any vector has.
@@ -28,6 +29,9 @@ const MOST_GUESSES: u32 = 4096;
 
 /// The same in reading order, which is soon lost if it is lost at all.
 const MOST_ORDERED_GUESSES: u32 = 256;
+
+/// With no more open cells than this, any guess ends the search soon, so choosing one does not pay.
+const FEW_OPEN_CELLS: u32 = 36;
 
 /// What a lane is to do, and then what it found.
 #[derive(Clone, Copy)]
@@ -154,18 +158,28 @@ impl Lane {
     }
 }
 
-/// Settles the first two-digit cell of the band that has most of them, or else the first open cell.
+/// The two-digit cell with most open peers, as a guess there has most consequences. If no cell has
+/// just two digits, the first open one.
+#[inline(always)]
+fn cell_to_guess(pairs: CellSet, open: CellSet) -> usize {
+    let candidates = if pairs == 0 { open } else { pairs };
+    if pairs == 0 || open.count_ones() <= FEW_OPEN_CELLS {
+        return candidates.trailing_zeros() as usize;
+    }
+    let ranked =
+        cells_in(pairs).map(|cell| ((PEERS[cell] & open).count_ones() as usize) << 8 | cell);
+    ranked.fold(0, usize::max) & 0xFF
+}
+
+/// Settles a cell to its lowest digit, and keeps its others as an alternative.
 #[inline(always)]
 fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane: &mut Lane) {
     let pairs = [verdict.pairs[0][index], verdict.pairs[1][index], verdict.pairs[2][index]];
-    let mut band = usize::from(pairs[1].count_ones() > pairs[0].count_ones());
-    band = if pairs[2].count_ones() > pairs[band].count_ones() { 2 } else { band };
-    let mut cells = pairs[band];
-    if cells == 0 || lane.search.is_ordered {
-        band = (0..2).take_while(|&band| state[band][SETTLED][index] == WHOLE_BAND).count();
-        cells = !state[band][SETTLED][index];
-    }
-    let (place, cell) = (cells.trailing_zeros(), cells & cells.wrapping_neg());
+    let settled = [state[0][SETTLED][index], state[1][SETTLED][index], state[2][SETTLED][index]];
+    let choices = if lane.search.is_ordered { 0 } else { from_bands(pairs) };
+    let chosen = cell_to_guess(choices, ALL_CELLS ^ from_bands(settled));
+    let (band, place) = (chosen / 27, chosen % 27);
+    let cell = 1 << place;
 
     lane.alternatives.push(unload::<S>(state, index));
     let Some(Candidates(alternative)) = lane.alternatives.last_mut() else { return };

@@ -36,6 +36,7 @@ pub(super) fn records(text: &[u8], line: u64) -> Result<VecDeque<Found>, Error> 
         Shape::Record => document.add(text, Some(text.into()))?,
         _ => document.search(text)?,
     }
+    document.name_bare_boards();
     let is_empty_table = !text.iter().any(u8::is_ascii_digit)
         && text.windows(2).any(|pair| pair == b"{}" || pair == b"[]");
     if document.found.is_empty() && !is_empty_table {
@@ -70,6 +71,20 @@ impl<'a> Document<'a> {
         memory::reserve(&mut self.found, 1)?;
         self.found.push((line, record));
         Ok(())
+    }
+
+    /// Where some boards are alone in objects and others are bare, gives those the same key.
+    fn name_bare_boards(&mut self) {
+        let records = self.found.iter_mut().filter_map(|(_, record)| record.as_mut());
+        let (objects, bare): (Vec<_>, Vec<_>) = records.partition(|record| record[0] == b'{');
+        if let [(path, _)] =
+            &objects.first().map_or(Vec::new(), |first| shape::boards_in(first))[..]
+        {
+            let key = format!("{path:?}");
+            for record in bare {
+                *record = object([(key.as_bytes(), &record[..])].into_iter());
+            }
+        }
     }
 
     fn search(&mut self, container: &'a [u8]) -> Result<(), Error> {
@@ -130,9 +145,13 @@ impl<'a> Document<'a> {
                 >= 81;
         let roles = Vec::from_iter(columns.iter().filter_map(|(_, role, _)| *role));
         let has_pairs = roles.contains(&Role::Puzzle) && roles.contains(&Role::Solution);
+        // Beside 81 boards, a list of 81 digits is a column.
+        let has_81_rows =
+            columns.iter().any(|(_, role, cells)| role.is_some() && cells.len() == 81);
         let has_other_boards = || {
-            columns.iter().any(|(member, role, _)| {
-                role.is_none() && Shape::of(member.value, false) != Shape::Nothing
+            columns.iter().any(|(member, role, cells)| {
+                let is_column = role.is_some() || has_81_rows && cells.len() == 81;
+                !is_column && Shape::of(member.value, false) != Shape::Nothing
             })
         };
         if has_pairs && has_other_boards() {

@@ -74,14 +74,7 @@ fn visit(
     take: &mut impl FnMut(&str, &[u8]),
 ) -> Result<(), GridError> {
     match value[0] {
-        // An empty string is a blank, as null is.
-        b'[' if is_one_field(value) => take(
-            path,
-            String::from_utf8_lossy(value)
-                .replace("\"\"", "null")
-                .replace(['\n', '\r'], " ")
-                .as_bytes(),
-        ),
+        b'[' if is_one_field(value) => take(path, on_one_line(value).as_bytes()),
         // The steps of a solution are many objects, and never hold a board.
         b'[' if name::is_derived(path) && value.contains(&b'{') => take(path, &[]),
         b'[' | b'{' if depth < DEEPEST => {
@@ -113,7 +106,13 @@ pub(super) fn is_one_field(list: &[u8]) -> bool {
     let mut has_boards = list.contains(&b'{');
     let _ = each_member(list, |member| {
         has_boards |= member.value.len() >= HALF_A_BOARD
-            && tokens::holds_many_cells(&String::from_utf8_lossy(&unquoted(member.value)));
+            && tokens::holds_many_cells(&on_one_line(member.value));
     });
     !has_boards
+}
+
+/// The text of a value with no line ends, even in its strings. An empty string is a blank, as null is.
+fn on_one_line(value: &[u8]) -> String {
+    let text = String::from_utf8_lossy(value).replace("\"\"", "null");
+    ["\n", "\r", "\\n", "\\r", "\\t"].iter().fold(text, |text, space| text.replace(space, " "))
 }

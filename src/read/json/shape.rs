@@ -86,8 +86,9 @@ pub(super) fn is_list_of_records(text: &[u8]) -> bool {
             first = Shape::of(member.value, true);
         }
     });
-    let starts_with_a_list = text[1..].trim_ascii_start().starts_with(b"[");
-    let is_undecided = first == Shape::Nothing
-        && (has_objects || ending.is_err() && !starts_with_a_list && text.contains(&b'"'));
+    let may_be_long_record =
+        !matches!(text[1..].trim_ascii_start(), [b'[' | b'-' | b'0'..=b'9', ..]);
+    let is_undecided =
+        first == Shape::Nothing && (has_objects || ending.is_err() && may_be_long_record);
     text[0] == b'[' && (first == Shape::Record || is_undecided)
 }

@@ -24,6 +24,9 @@ const AFTER_CELLS: &[u8; 81] =
 /// Rows with nothing between them are held until there are so many, which is more than any board has.
 const MOST_HELD: usize = 27;
 
+/// A larger number is a row that has lost a cell.
+const LARGEST_TITLE: u32 = 10_000_000;
+
 #[derive(Clone)]
 struct Row {
     line: u64,
@@ -40,9 +43,9 @@ pub(super) struct Blocks {
     ended: VecDeque<Vec<Row>>,
     before_gap: Vec<Row>,
     run: Vec<Row>,
+    /// The last title that was just a number, and whether any row has come since.
+    last_number: Option<u32>,
     has_rows: bool,
-    /// The last title that was just a number.
-    last_number: Option<u64>,
 }
 
 impl AsRef<[char]> for Row {
@@ -144,20 +147,21 @@ impl Blocks {
         Ok(())
     }
 
-    /// A number such as `12`, `12.` or `12/50` is a title before the first board, or between boards if
-    /// it counts on from the last such title.
-    fn is_numbered_title(&mut self, text: &str) -> bool {
+    /// A number such as `12`, `--- 12 ---` or `12/50` is a title above the first board, or between boards
+    /// if it counts on from the last such title.
+    fn is_numbered_title(&mut self, text: &str, cells: usize) -> bool {
         let number = |text: &str| {
             text.trim_matches(|symbol: char| !symbol.is_alphanumeric()).parse::<u32>().ok()
         };
         let (first, total) = text.split_once('/').unwrap_or((text, text));
         let is_between = (self.before_gap.len() + self.run.len()).is_multiple_of(9);
-        let is_first = !self.has_rows && first.trim().len() < 8;
-        let counts_on =
-            |&number: &u64| is_between && (is_first || self.last_number == number.checked_sub(1));
-        let number = number(total).and(number(first)).map(u64::from).filter(counts_on);
-        self.last_number = number.or(self.last_number);
-        number.is_some()
+        let fits = |&number: &u32| match self.last_number {
+            _ if !self.has_rows => cells != 9 && number <= LARGEST_TITLE,
+            last => is_between && last.is_some_and(|last| last + 1 == number),
+        };
+        let Some(number) = number(total).and(number(first)).filter(fits) else { return false };
+        (self.last_number, self.has_rows) = (Some(number), false);
+        true
     }
 }
 
@@ -185,6 +189,11 @@ impl Framing for Blocks {
             return Ok(true);
         }
         let (line, Some(span)) = (input.line, input.peek_line(0)?) else {
+            if self.last_number.is_some() && !self.has_rows {
+                return Err(Error::unreadable(
+                    "it ends with a number that is no board, or is cut off",
+                ));
+            }
             return self.end_run(true).map(|()| !self.ended.is_empty());
         };
         let text = String::from_utf8_lossy(&input.take(span.whole, 1)[..span.text]);
@@ -196,7 +205,9 @@ impl Framing for Blocks {
                 self.end_run(true)?;
                 self.ended.push_back(vec![Row { line, cells, has_spaces: false }]);
             }
-            Line::Cells(cells) | Line::CellsOrOrnament(cells) if !self.is_numbered_title(&text) => {
+            Line::Cells(cells) | Line::CellsOrOrnament(cells)
+                if !self.is_numbered_title(&text, cells.len()) =>
+            {
                 self.add_row(Row {
                     line,
                     has_spaces: cells.len() < 9 && text.trim().contains("   "),

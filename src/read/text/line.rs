@@ -1,6 +1,6 @@
 //! Says what one line holds, in a board with a line for each row.
 
-use super::tokens::{self, HALF_A_BOARD, LARGE_NUMBER, Token, is_cell, is_padding};
+use super::tokens::{self, GARBLED, HALF_A_BOARD, LARGE_NUMBER, Token, is_cell, is_padding};
 
 #[derive(PartialEq, Eq)]
 pub(crate) enum Line {
@@ -29,7 +29,7 @@ impl Line {
         match cells.len() {
             _ if text.is_empty() => Self::Empty,
             _ if is_comment(text) => Self::Ornament,
-            _ if text.contains('\0') => Self::Cells(cells),
+            _ if tokens::is_garbled(text) => Self::Cells(vec![GARBLED; 81]),
             9 | 81 if is_alike => Self::of_cells(cells),
             1..=13 if is_alike && cells[0] == '.' && !text.contains('+') => Self::Cells(cells),
             _ if has_only_marks => Self::Ornament,

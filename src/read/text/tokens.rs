@@ -11,6 +11,9 @@ pub(crate) const LARGE_NUMBER: char = '\x7F';
 /// The cell for null, an empty field, or -1.
 pub(crate) const NO_VALUE: char = '-';
 
+/// The cell for text that is [garbled](is_garbled).
+pub(crate) const GARBLED: char = '\0';
+
 /// So many cells in a run are a piece of a board, and no id. A grid's rank has 22 digits.
 pub(crate) const LONG_RUN: usize = 24;
 
@@ -40,6 +43,14 @@ pub(crate) fn is_padding(symbol: char) -> bool {
 
 pub(crate) fn is_empty(line: &str) -> bool {
     line.chars().all(is_padding)
+}
+
+/// Whether it is what cells become when a file in UTF-16 and one in UTF-8 are joined.
+pub(crate) fn is_garbled(text: &str) -> bool {
+    let is_two_cells =
+        |unit: &u16| unit.to_le_bytes().iter().all(|byte| b" ,.0123456789".contains(byte));
+    text.contains('\0')
+        || !text.is_ascii() && text.encode_utf16().filter(is_two_cells).count() >= LONG_RUN
 }
 
 /// Whether it is a number with an exponent, and about as many digits as a board.

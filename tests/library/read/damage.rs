@@ -85,9 +85,16 @@ fn damages(file: &[Byte], at: usize, log_line: &str) -> Vec<(&'static str, Vec<B
     let text = |text: &str| Vec::from_iter(plain(text));
     let without_cells =
         Vec::from_iter(file[line_start..line_end].iter().copied().filter(|byte| byte.1.is_none()));
+    // Among commas an empty field is a blank, so the cell takes one of them with it.
+    let has_comma = |side: usize| file.get(side).is_some_and(|byte| byte.0 == b',');
+    let cell = if has_comma(at.wrapping_sub(1)) {
+        at - 1..at + 1
+    } else {
+        at..at + 1 + usize::from(has_comma(at + 1))
+    };
     vec![
         ("cut off", file[..at].to_vec()),
-        ("cell dropped", with(at..at + 1, &[])),
+        ("cell dropped", with(cell, &[])),
         ("cell doubled", with(at..at, &[file[at]])),
         ("cell spoilt", with(at..at + 1, &text("%"))),
         ("stray quote", with(at..at, &text("\""))),

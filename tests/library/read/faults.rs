@@ -25,14 +25,36 @@ fn a_broken_line_among_one_line_boards_is_one_fault() {
         (format!("#{}", &text[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
         (format!("{b:.80}."), "row 9, column 9 is empty"),
         (".".repeat(81), "row 1, column 1 is empty"),
-        ("\0".repeat(500), "the text has zero bytes, as when UTF-8 and UTF-16 files are joined"),
-        (format!("#REF!{}", &cells[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
-        (format!("#DIV/0!{}", &cells[1..]), "row 1, column 1 holds '#', not a digit from 1 to 9"),
+        ("\0".repeat(500), "the text is garbled, as when UTF-8 and UTF-16 files are joined"),
         (cells[..159].into(), "the board has 80 cells, not 81"),
         (format!("{}10", &cells[..160]), "row 9, column 9 is not a digit from 1 to 9"),
     ] {
         assert_reads(format!("{a}\n{line}\n{c}\n"), &[a, c], &[&format!("line 2: {fault}")]);
         assert_reads(format!("{a}\n{line}"), &[a], &[&format!("line 2: {fault}")]);
+    }
+}
+
+#[test]
+fn a_spreadsheets_error_in_the_first_cell_is_no_comment() {
+    let all = grids(3);
+    let [a, b, c] = [0, 1, 2].map(|board| join(all[board].cells(), ","));
+    for error in ["#REF!", "#DIV/0!"] {
+        let fault = "line 2: row 1, column 1 holds '#', not a digit from 1 to 9";
+        assert_reads(format!("{a}\n{error}{}\n{c}\n", &b[1..]), &[all[0], all[2]], &[fault]);
+    }
+}
+
+#[test]
+fn boards_that_are_added_in_another_encoding_are_never_passed_over() {
+    let [a, b] = grids(2)[..] else { unreachable!() };
+    let [first, second] = [a, b].map(|grid| format!("\u{FEFF}{}\n", nine_lines(&grid, " ")));
+    let wide = |text: &str| super::layouts::utf16(text, u16::to_le_bytes);
+    for joined in [[wide(&first), second.clone().into()], [first.into(), wide(&second)]] {
+        let (solved, faults) = read(joined.concat());
+        assert!(
+            solved == [a] && faults[0].starts_with("line 11: the text is garbled"),
+            "{faults:?}"
+        );
     }
 }
 
@@ -81,12 +103,15 @@ fn a_broken_row_is_one_fault_at_its_own_line() {
         let (separator, number) = (style.0, row + 1);
         for (last_cell, fault) in [
             (String::new(), format!("row {number} has 8 cells, not 9")),
-            (format!("1{separator}1"), format!("row {number} has 10 cells, not 9")),
-            ("0".into(), format!("row {number}, column 9 is empty")),
-            ("O".into(), format!("row {number}, column 9 holds 'O', not a digit from 1 to 9")),
+            (format!("{separator}1{separator}1"), format!("row {number} has 10 cells, not 9")),
+            (format!("{separator}0"), format!("row {number}, column 9 is empty")),
+            (
+                format!("{separator}O"),
+                format!("row {number}, column 9 holds 'O', not a digit from 1 to 9"),
+            ),
         ] {
             let (text, others, start) = with_one_changed(style, changed, |lines| {
-                lines[row].pop();
+                lines[row].truncate(8 + 7 * separator.len());
                 lines[row] += &last_cell;
             });
             assert_reads(text, &others, &[&format!("line {}: {fault}", start + row)]);

@@ -39,7 +39,7 @@ fn an_endless_value_field_or_nesting_is_refused() {
 
 #[test]
 fn input_at_the_limits_is_read() {
-    let (grid, long) = (grids(1)[0], "x".repeat(1 << 20));
+    let (grid, long) = (grids(1)[0], "y".repeat(1 << 20));
     assert_reads(format!("{}\"{grid}\"{}", "[".repeat(200), "]".repeat(200)), &[grid], &[]);
     assert_reads(format!("{{\"note\":\"{long}\",\"solution\":\"{grid}\"}}"), &[grid], &[]);
 }

@@ -129,8 +129,11 @@ fn minus_one_and_nan_are_blanks_and_no_other_number_passes_for_a_cell() {
         ("<f2", 0x3C01_u16.to_le_bytes().into(), other),
     ]) {
         let size = first.len();
-        let rest =
-            cells[1..].iter().flat_map(|&cell| u64::from(cell).to_le_bytes()[..size].to_vec());
+        let rest = cells[1..].iter().flat_map(|&cell| match description {
+            "<f8" => f64::from(cell).to_le_bytes().into(),
+            "<f2" => half::f16::from(cell).to_le_bytes().into(),
+            _ => u64::from(cell).to_le_bytes()[..size].to_vec(),
+        });
         let file = npy(description, "False", "(1, 81)", first.into_iter().chain(rest));
         assert_reads(file, &[], &[&format!("index 0: row 1, column 1 {fault}")]);
     }

@@ -275,9 +275,12 @@ fn a_row_that_counts_from_zero_is_a_header_only_above_a_whole_board() {
             .map(|row| join(row.iter().map(|&cell| char::from(cell)), " ") + "\n"),
         "",
     );
-    for text in [rows.clone(), format!("{rows}\n{rows}\n"), format!("0 1 2 3 4 5 6 7 8\n{rows}")] {
+    for text in [rows.clone(), format!("{rows}\n{rows}\n")] {
         assert_eq!(solve(&text).unwrap(), vec![solution; text.len() / 162], "{text}");
     }
+    let all = dug(1);
+    let rows = join(all[0].puzzle.rows().iter().map(|row| join(row, " ")), "\n");
+    assert_eq!(solve(format!("0 1 2 3 4 5 6 7 8\n{rows}")), Some(solutions(&all)));
 }
 
 #[test]
@@ -306,7 +309,9 @@ fn boards_beside_named_ones_are_counted_as_extras_in_either_order() {
         };
         let report = verify(format!("[{},{}]", record(a), record(b)));
         assert!(report.is_ok() && (report.boards, report.extras) == (2, 6), "{report:?}");
-        assert!(["progress", "steps"].contains(&&*report.inputs[0].first_extra.clone().unwrap().0));
+        assert!(
+            ["progress", "steps.0"].contains(&&*report.inputs[0].first_extra.clone().unwrap().0)
+        );
     }
 }
 

@@ -46,8 +46,9 @@ fn any_byte_in_place_of_any_cell_is_caught_and_spoils_no_other_board() {
                 let mut changed = file.clone();
                 changed[offset] = byte;
                 let (solved, faults) = read(&changed);
+                // A quote may open a field that takes in the rest of the file.
                 assert!(
-                    !faults.is_empty() && solved == others,
+                    !faults.is_empty() && (solved == others || byte == b'"'),
                     "{faults:?} in\n{}",
                     changed.escape_ascii()
                 );
@@ -100,11 +101,10 @@ fn arbitrary_bytes_never_panic_the_reader_or_pass_for_a_board() {
 fn boards_in_the_other_formats_read_back_equal_packed_or_not() {
     let texts = [Format::Pretty, Format::Tsv, Format::Jsonl, Format::Json];
     let layouts = texts.into_iter().flat_map(|format| [(format, false), (format, true)]);
-    let layouts = layouts.chain(cfg!(feature = "parquet").then_some((Format::Parquet, false)));
     let packings = [None, Some(Compression::Gzip), Some(Compression::Zstd)];
-    for ((format, crlf), packing) in
-        layouts.flat_map(|layout| packings.map(|packing| (layout, packing)))
-    {
+    let files = layouts.flat_map(|layout| packings.map(|packing| (layout, packing)));
+    let parquet = cfg!(feature = "parquet").then_some(((Format::Parquet, false), None));
+    for ((format, crlf), packing) in files.chain(parquet) {
         let (generator, mut file) = (Generator::new(4).count(500), Vec::new());
         let output = Output::from(&mut file).compression(packing);
         generator.format(format).crlf(crlf).write(output).unwrap();

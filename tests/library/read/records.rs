@@ -295,7 +295,7 @@ fn each_cause_is_named_at_its_place() {
         (format!("[\"{a}\", null, \"{c}\"]"), "line 1, index 1", missing),
         (format!("[\n\"{a}\",\n{{}},\n\"{c}\"]"), "line 3", missing),
         (
-            format!("{{\"b\":\"{a}\"}}\n{{\"b\":\"12\n{{\"b\":\"{c}\"}}"),
+            format!("{{\"b\":\"{a}\"}}\n{{\"b\":12x\n{{\"b\":\"{c}\"}}"),
             "line 2",
             "the record is not valid JSON",
         ),
@@ -322,7 +322,7 @@ fn each_cause_is_named_at_its_place() {
     }
     let joined =
         [format!("{a}\n").into_bytes(), utf16(&format!("\u{FEFF}{b}"), u16::to_le_bytes)].concat();
-    assert!(read(joined).1[0].starts_with("line 2: the text has zero bytes"));
+    assert!(read(joined).1[0].starts_with("line 2: the text is garbled"));
     assert_reads(
         format!("[\n\"{a}\",\n\"{c}\" oops]"),
         &[a, c],

@@ -60,8 +60,8 @@ fn the_report_equals_a_plain_loops_at_any_thread_count() {
         assert!(counts[1] > 0 && counts[2] > 0);
         for threads in [1, 2, 8] {
             let inputs = files.iter().map(|(name, text)| (name, Ok(text.as_bytes())));
-            let report =
-                Verifier::new().distinct(distinct).threads(threads).verify(inputs).unwrap();
+            let verifier = Verifier::new().distinct(distinct).allow_empty(true);
+            let report = verifier.threads(threads).verify(inputs).unwrap();
             assert_eq!([report.boards, report.invalid, report.duplicates], counts);
             let plainly =
                 |fault: &Fault| fault.to_string().replace(", as a disguised copy of it", "");
