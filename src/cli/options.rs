@@ -178,10 +178,10 @@ pub struct Reading {
     /// The field with the puzzles: a name, path or number
     ///
     /// It is a header's name, a JSON path such as metadata.puzzle, or a column's number from 1.
-    #[arg(long, value_name = "NAME", help_heading = headings::INPUT)]
+    #[arg(long, value_name = "NAME", hide_short_help = true, help_heading = headings::INPUT)]
     pub puzzle_column: Option<String>,
     /// The same for the solutions
-    #[arg(long, value_name = "NAME", help_heading = headings::INPUT)]
+    #[arg(long, value_name = "NAME", hide_short_help = true, help_heading = headings::INPUT)]
     pub solution_column: Option<String>,
 }
 

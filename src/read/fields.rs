@@ -104,7 +104,14 @@ impl Slot {
 pub(super) fn find_slots(names: &[String], width: usize, sample: &[Fields]) -> Vec<Slot> {
     let (mut slots, mut first) = (Vec::new(), 0);
     while first < width {
-        let groups = named_board(names, first).or_else(|| spread_boards(first..width, sample));
+        let is_named_apart = |column: usize| {
+            named_board(names, column).is_some()
+                && name::stem(&names[column]) != name::stem(&names[first])
+        };
+        // An id or a level may hold single digits too, just before the cells.
+        let groups = named_board(names, first).or_else(|| {
+            spread_boards(first..width, sample).filter(|_| !(first..first + 81).any(is_named_apart))
+        });
         for fields in groups.unwrap_or(vec![vec![first]]) {
             first += fields.len();
             slots.push(Slot::new(names, fields));

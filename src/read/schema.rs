@@ -25,8 +25,8 @@ pub(crate) struct Schema {
     shortcut: Option<Shortcut>,
     /// Two if each puzzle is followed by its solution, in a frame of its own.
     pub(crate) frames_each: usize,
-    /// The file's first board, if its boards stand alone.
-    first_board: Option<Cells>,
+    /// If its boards stand alone, one whose puzzle or solution must not be among them.
+    watched: Option<Cells>,
 }
 
 impl Syntax {
@@ -62,7 +62,7 @@ impl Schema {
                 None,
             ),
         };
-        let schema = Self { syntax, container, roles, shortcut, frames_each: 1, first_board: None };
+        let schema = Self { syntax, container, roles, shortcut, frames_each: 1, watched: None };
         Ok(if schema.has_pairs() { schema } else { schema.with_pairing(sample) })
     }
 
@@ -81,7 +81,9 @@ impl Schema {
         if 2 * whole.clone().filter(is_pair).count() > whole.count() {
             Self { frames_each: 2, ..self }
         } else {
-            Self { first_board: boards.first().copied().flatten(), ..self }
+            let mut neighbours = boards.windows(2).filter_map(|two| two[0].zip(two[1]));
+            let partner = neighbours.find(|(a, b)| are_partners(a, b)).map(|(first, _)| first);
+            Self { watched: partner.or(*boards.first().unwrap_or(&None)), ..self }
         }
     }
 
@@ -123,11 +125,11 @@ impl Schema {
     ) -> Result<(), Error> {
         self.read_frame(chunk, &frames[0], fields, record, remarks)?;
         let start = record.start;
-        if let (Some(first), Ok(board)) = (&self.first_board, &record.board)
-            && are_partners(first, board)
+        if let (Some(watched), Ok(board)) = (&self.watched, &record.board)
+            && are_partners(watched, board)
         {
             let reason =
-                format!("its first board and that at {start} are a puzzle and its solution");
+                format!("an earlier board and that at {start} are a puzzle and its solution");
             return Err(Error::Unreadable { reason, remedy: Some(Remedy::SeparateSolutions) });
         }
         if self.frames_each == 1 {

@@ -92,7 +92,7 @@ impl<'a> Document<'a> {
         let is_numbered = members
             .iter()
             .all(|member| member.key.is_empty() || member.name().parse::<u64>().is_ok());
-        if is_numbered && first_shape(&members) == Some(Shape::Record) {
+        if is_numbered && shape::usual_shape(&members) == Shape::Record {
             return members
                 .iter()
                 .try_for_each(|member| self.add(member.value, Some(member.value.into())));
@@ -179,14 +179,6 @@ impl<'a> Document<'a> {
         }
         Ok(true)
     }
-}
-
-/// The shape of the first member that holds any board.
-fn first_shape(members: &[Member]) -> Option<Shape> {
-    members
-        .iter()
-        .map(|member| Shape::of(member.value, true))
-        .find(|&shape| shape != Shape::Nothing)
 }
 
 /// The role of a list or a map, if its first members are bare boards.

@@ -132,13 +132,18 @@ impl Form {
         if shapes.contains(&Shape::Record) && 2 * single > lines.len() {
             return Some(Self::Lines);
         }
-        // Plain text may have brackets too: around each row of a board, or a title's number.
+        // Plain text may have brackets too: around each row of a board, a title's number or a field.
         let is_json = match value_length(text) {
-            Ok(Some(length)) => {
-                text[0] == b'{' || text[0] == b'[' && !shape::is_row_or_number(&text[..length])
+            Ok(Some(length)) if text[0] == b'[' => {
+                !shape::is_row_or_number(&text[..length])
+                    && !matches!(text[length..], [b',' | b';' | b'\t', ..])
             }
+            Ok(Some(_)) => text[0] == b'{',
             Ok(None) | Err((_, JsonErrorType::RecursionLimitExceeded)) => true,
-            Err((at, _)) => text[..at].contains(&b'"'),
+            Err((at, _)) => {
+                text[..at].contains(&b'"')
+                    || text.starts_with(b"[[") && text[at..].starts_with(b",")
+            }
         };
         is_json.then(|| if shape::is_list_of_records(text) { Self::List } else { Self::Document })
     }

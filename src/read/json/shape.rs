@@ -77,18 +77,26 @@ pub(super) fn is_row_or_number(list: &[u8]) -> bool {
     matches!(members, 1 | 9) && Shape::of(list, false) == Shape::Nothing && !list.contains(&b'{')
 }
 
-/// Whether a list starts here whose first member with a board is a record, as far as the text goes.
+/// The shape of most of the first members that hold any board.
+pub(super) fn usual_shape(members: &[Member]) -> Shape {
+    let shapes = members.iter().map(|member| Shape::of(member.value, true));
+    let shapes = Vec::from_iter(shapes.filter(|&shape| shape != Shape::Nothing).take(8));
+    match shapes.iter().filter(|&&shape| shape == Shape::Record).count() {
+        _ if shapes.is_empty() => Shape::Nothing,
+        records if 2 * records >= shapes.len() => Shape::Record,
+        _ => Shape::Collection,
+    }
+}
+
+/// Whether a list of records starts here, as far as the text goes.
 pub(super) fn is_list_of_records(text: &[u8]) -> bool {
-    let (mut first, mut has_objects) = (Shape::Nothing, false);
-    let ending = each_member(text, |member| {
-        has_objects |= member.value[0] == b'{';
-        if first == Shape::Nothing {
-            first = Shape::of(member.value, true);
+    let mut members = Vec::new();
+    let is_cut_off = each_member(text, |member| members.push(member)).is_err();
+    let has_objects = members.iter().any(|member| member.value[0] == b'{');
+    let may_be_long = !matches!(text[1..].trim_ascii_start(), [b'[' | b'-' | b'0'..=b'9', ..]);
+    text[0] == b'['
+        && match usual_shape(&members) {
+            Shape::Nothing => has_objects || is_cut_off && may_be_long,
+            shape => shape == Shape::Record,
         }
-    });
-    let may_be_long_record =
-        !matches!(text[1..].trim_ascii_start(), [b'[' | b'-' | b'0'..=b'9', ..]);
-    let is_undecided =
-        first == Shape::Nothing && (has_objects || ending.is_err() && may_be_long_record);
-    text[0] == b'[' && (first == Shape::Record || is_undecided)
 }

@@ -33,7 +33,11 @@ impl Line {
             9 | 81 if is_alike => Self::of_cells(cells),
             1..=13 if is_alike && cells[0] == '.' && !text.contains('+') => Self::Cells(cells),
             _ if has_only_marks => Self::Ornament,
-            _ if tokens.iter().any(Token::is_word) => Self::among_words(&tokens),
+            _ if tokens.iter().any(Token::is_word) => match Self::among_words(&tokens) {
+                // A board in code, cut off in its first row.
+                Self::Title if text.contains("[[") && !text.contains(']') => Self::Cells(cells),
+                line => line,
+            },
             _ if tokens::is_date(text) && cells.len() < HALF_A_BOARD => Self::Title,
             length if 2 * cells.iter().filter(is_real).count() > length => Self::of_cells(cells),
             81 | 256 => Self::Cells(cells),

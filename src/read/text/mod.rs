@@ -33,7 +33,9 @@ pub(super) fn choose(
     if text.trim_start().starts_with('<') && text.contains("</") && survey.records < 2 {
         return Err(Error::unreadable("it is XML or HTML: save the boards as text, CSV or JSON"));
     }
-    if let Some(blocks) = Blocks::recognise(&text, survey.records)? {
+    if !survey.has_tall_records
+        && let Some(blocks) = Blocks::recognise(&text, survey.records)?
+    {
         return Ok(Box::new(blocks));
     }
     let is_enough =

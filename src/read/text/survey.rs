@@ -25,6 +25,8 @@ pub(super) struct Survey {
     /// The sample's rows that hold cells, and those that hold a whole board.
     pub(super) records: usize,
     whole_records: usize,
+    /// Whether any of those go on over several lines, in quotes.
+    pub(super) has_tall_records: bool,
 }
 
 struct Row {
@@ -81,6 +83,8 @@ impl Survey {
             |row: &&Fields| table.slots.iter().any(|slot| slot.value(row).reading.is_ok());
         let (whole_records, first_cells) =
             (split.iter().filter(is_whole).count(), records.first().map(|row| row.line));
+        let has_tall_records = whole_records > 0
+            && texts.iter().any(|text| memchr::memchr2(b'\n', b'\r', text).is_some());
         let first_record =
             above.iter().find(|row| is_record(row, &usual)).map(|row| row.line).or(first_cells);
         let (records, header) =
@@ -99,6 +103,7 @@ impl Survey {
             titles_each,
             records,
             whole_records,
+            has_tall_records,
         }
     }
 }
@@ -145,7 +150,7 @@ fn find_header<'a>(above: &'a [Row], bare: &Table, records: &[Fields]) -> Option
         }
     };
     let is_as_wide = |row: &&Row| match row.fields.filled_len() {
-        names @ 81.. => names == width || records.is_empty() || has_row_names(row, records),
+        81.. => true,
         names => {
             names == width && width > 1 && bare.separator.is_some() && !is_record(row, records)
         }

@@ -107,7 +107,7 @@ fn every_layout_is_read_however_it_was_saved() {
 #[test]
 fn a_heading_may_stand_before_any_layout() {
     let grids = grids(3);
-    for heading in ["3", "1000000", "2024-05-17", "sep=;", "Résumé 🙂", "id,puzzle,solution"] {
+    for heading in ["3", "1000000", "2024-05-17", "sep=;", "Résumé 🙂", "Boards, all of them"] {
         for text in files(&grids) {
             assert_reads(format!("{heading}\n{text}"), &grids, &[]);
         }

@@ -183,21 +183,18 @@ fn any_one_board_that_is_broken_or_missing_fails_and_the_others_are_read() {
     });
 }
 
-/// Cuts a file at every place within a board, which is where it differs from `other`: the same
-/// file with other digits.
+/// Cuts a file at every place within a board, given where its cells are.
 #[track_caller]
-fn assert_no_cut_passes(text: &str, other: &str) {
-    let cells =
-        Vec::from_iter((0..text.len()).filter(|&at| text.as_bytes()[at] != other.as_bytes()[at]));
-    for board in cells.chunks(81) {
-        for end in board[0] + 1..=board[80] {
-            assert!(
-                !read(&text.as_bytes()[..end]).1.is_empty(),
-                "{}",
-                text.as_bytes()[..end].escape_ascii()
-            );
-        }
+fn assert_no_cut_passes(text: &str, cells: &[usize]) {
+    let ends = cells.chunks(81).flat_map(|board| board[0] + 1..=board[80]);
+    for start in ends.filter_map(|end| text.get(..end)) {
+        assert!(!read(start).1.is_empty(), "{start}");
     }
+}
+
+/// Where a file differs from the same file with other digits.
+fn differences(text: &str, other: &str) -> Vec<usize> {
+    (0..text.len()).filter(|&at| other.as_bytes().get(at) != Some(&text.as_bytes()[at])).collect()
 }
 
 /// Other digits in every cell.
@@ -213,7 +210,8 @@ fn a_file_cut_inside_any_board_fails() {
             .iter()
             .zip(&grids)
             .map(|((puzzle, _), grid)| (puzzle.clone(), spell(&relabelled(grid).to_string())));
-        assert_no_cut_passes(&layout(&records), &layout(&Vec::from_iter(others)));
+        let text = layout(&records);
+        assert_no_cut_passes(&text, &differences(&text, &layout(&Vec::from_iter(others))));
     });
 }
 
@@ -226,15 +224,7 @@ fn in_plain_text_too_a_broken_board_or_a_cut_fails() {
             join(grids.iter().enumerate().map(|(n, grid)| layout(n, &relabelled(grid))), "");
         let cells = board_cells(&text, &other, &grids);
         assert!(cells.len() == 3 * 81 && read(&text).1.is_empty(), "{text}");
-        for board in cells.chunks(81) {
-            for end in board[0] + 1..=board[80] {
-                assert!(
-                    !read(&text.as_bytes()[..end]).1.is_empty(),
-                    "{}",
-                    text.as_bytes()[..end].escape_ascii()
-                );
-            }
-        }
+        assert_no_cut_passes(&text, &cells);
         for &cell in cells.iter().step_by(10) {
             let mut broken = text.clone().into_bytes();
             broken[cell] = b'1' + (broken[cell] - b'0') % 9;
@@ -246,8 +236,7 @@ fn in_plain_text_too_a_broken_board_or_a_cut_fails() {
 /// Where the cells of the boards are: each board's last whole spelling, or else the bytes that differ
 /// in the same file with other digits and spell it.
 fn board_cells(text: &str, other: &str, grids: &[Grid]) -> Vec<usize> {
-    let differs = |&at: &usize| other.as_bytes().get(at) != Some(&text.as_bytes()[at]);
-    let changed = Vec::from_iter((0..text.len()).filter(differs));
+    let changed = differences(text, other);
     let cells_of = |grid: &Grid| {
         let digits = grid.to_string();
         let spells_it =
@@ -313,7 +302,11 @@ fn each_cause_is_named_at_its_place() {
             "the row has more fields than the others, as when a line end is lost",
         ),
         (format!("{a}\n{b},{c}\n{c}\n"), "line 2", two),
-        (format!("{a}\n{},{}\n{c}\n", join(b.cells(), ","), join(c.cells(), ",")), "line 2", two),
+        (
+            format!("{a}\n{},{}\n{c}\n", join(b.cells(), ","), join(c.cells(), ",")),
+            "line 2",
+            "the board has 162 cells, not 81",
+        ),
         (format!("{a}\n4,25E+80\n{c}\n"), "line 2", rounded),
         (format!("{a}\n{b:.15}{}\n{c}\n", "0".repeat(66)), "line 2", rounded),
         (format!("{a}\n{}\n{c}\n", "-".repeat(81)), "line 2", "row 1, column 1 is empty"),
