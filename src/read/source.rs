@@ -91,7 +91,7 @@ type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
 
 pub(super) enum Unpacked<R> {
     Plain(Rewound<R>),
-    Gzip(MultiGzDecoder<Rewound<R>>),
+    Gzip(Box<MultiGzDecoder<Rewound<R>>>),
     Zstd(zstd::Decoder<'static, BufReader<Rewound<R>>>),
 }
 
@@ -106,7 +106,7 @@ pub(super) fn decode<R: Read>(mut source: R, options: &mut Options) -> io::Resul
         (options.file, options.is_interactive) = (None, false);
     }
     let unpacked = match (is_gzip, is_zstd) {
-        (true, _) => Unpacked::Gzip(MultiGzDecoder::new(source)),
+        (true, _) => Unpacked::Gzip(Box::new(MultiGzDecoder::new(source))),
         (_, true) => Unpacked::Zstd(zstd::Decoder::new(source)?),
         _ => Unpacked::Plain(source),
     };

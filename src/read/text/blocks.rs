@@ -58,8 +58,8 @@ impl Blocks {
     /// If the sample has more boards in rows than a table would have records.
     pub(super) fn recognise(sample: &str, table_records: usize) -> Result<Option<Self>, Error> {
         let lines = sample.split(['\n', '\r']).take(400).map(Line::of);
-        let lines = lines
-            .filter_map(|line| if let Line::Cells(cells @ _) = line { Some(cells) } else { None });
+        let lines =
+            lines.filter_map(|line| if let Line::Cells(cells) = line { Some(cells) } else { None });
         let (boards, rows): (Vec<_>, Vec<_>) =
             lines.filter(|cells| cells.len() >= 4).partition(|cells| cells.len() > 25);
         let is_numbered = |rows: &[Vec<char>]| {
