@@ -36,14 +36,21 @@ impl Solved {
 
     #[inline]
     pub(crate) fn push(&mut self, record: &Record) {
-        if record.solution.is_some() {
+        if let Some(claim) = &record.solution {
             self.claims.reserve(self.records.capacity() - self.claims.len());
             self.claims.resize(self.records.len(), None);
-            self.claims.push(record.solution);
+            match claim {
+                Ok(cells) => self.claims.push(Some(Ok(*cells))),
+                Err(error) => self.claims.push(Some(Err(*error))),
+            }
         }
-        let puzzle = record.puzzle();
-        self.records.push((record.start, puzzle.map(|_| self.puzzles.len() as u32)));
-        self.puzzles.extend(puzzle);
+        match &record.board {
+            Ok(cells) => {
+                self.records.push((record.start, Ok(self.puzzles.len() as u32)));
+                self.puzzles.push(Puzzle::from_digits(*cells));
+            }
+            Err(error) => self.records.push((record.start, Err(*error))),
+        }
     }
 
     pub(crate) fn solve(&mut self, limit: u64, pick: Pick) {
@@ -88,7 +95,7 @@ impl<'a> SolvedRecord<'a> {
 }
 
 /// Where a grid first lacks a digit of these cells, if it does.
-pub(crate) fn first_difference(expected: &Cells, claim: &Grid) -> Option<GridError> {
+fn first_difference(expected: &Cells, claim: &Grid) -> Option<GridError> {
     let differs = |(&own, &claimed): (&u8, &u8)| own != 0 && own != claimed;
     let cell = expected.iter().zip(claim.cells()).position(differs)? as u8;
     Some(GridError::WrongSolution { row: cell / 9 + 1, column: cell % 9 + 1 })

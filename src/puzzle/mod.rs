@@ -15,7 +15,6 @@ pub(crate) mod steps;
 use std::fmt;
 use std::str::FromStr;
 
-use self::candidates::{Candidates, SETTLED};
 use self::dig::{Digger, Recipe};
 use self::rate::Rating;
 use self::solve::{Pick, Solutions};
@@ -77,7 +76,16 @@ impl Puzzle {
 
     /// A bit for each cell that is not blank.
     pub(crate) fn clue_cells(&self) -> u128 {
-        Candidates::of(&self.0).places(SETTLED)
+        const EACH_BYTE: u64 = u64::MAX / 255;
+        // A digit carries into its byte's top bit, and a product gathers those in the top byte.
+        let clues = |eight: &[u8; 8]| {
+            let tops = (u64::from_le_bytes(*eight) + 0x7F * EACH_BYTE) & (0x80 * EACH_BYTE);
+            tops.wrapping_mul(0x0002_0408_1020_4081) >> 56
+        };
+        let eights = self.0.as_chunks().0.iter();
+        eights.rfold(u128::from(self.0[80] != 0), |later, eight| {
+            later << 8 | u128::from(clues(eight))
+        })
     }
 
     /// How many cells are not blank.
@@ -223,5 +231,19 @@ impl fmt::Display for Puzzle {
 impl fmt::Debug for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Puzzle({self})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestRng;
+
+    #[test]
+    fn the_clue_cells_are_those_with_a_digit() {
+        let mut rng = TestRng::new(34);
+        for puzzle in (0..1_000).map(|trial| rng.puzzle(trial % 82, false)) {
+            let clues = (0..81).filter(|&cell| puzzle.cells()[cell] != 0);
+            assert_eq!(puzzle.clue_cells(), clues.map(|cell| 1 << cell).sum());
+        }
     }
 }

@@ -11,6 +11,9 @@ use crate::error::{Error, GridError};
 /// The most fields with unread boards that are named.
 const NAMED_EXTRAS: usize = 8;
 
+/// So many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
+const AT_A_TIME: usize = 16;
+
 /// Where a record is, or half of one whose puzzle and solution follow each other.
 pub(crate) struct Frame {
     /// Its part of the chunk's bytes.
@@ -52,6 +55,13 @@ pub(crate) struct Remarks {
     pub(crate) refusal: Option<Error>,
 }
 
+impl Frame {
+    #[inline]
+    pub(super) fn new(bytes: Range<usize>, place: Place) -> Self {
+        Self { bytes, place, fault: None, row_lines: [0; 9] }
+    }
+}
+
 impl Chunk {
     /// An empty one, with room for as much as this has.
     pub(crate) fn with_same_room(&self) -> Self {
@@ -68,9 +78,9 @@ impl Chunk {
 
     #[inline]
     pub(super) fn push(&mut self, place: Place, text: &[u8]) -> &mut Frame {
-        let (index, bytes) = (self.frames.len(), self.bytes.len()..self.bytes.len() + text.len());
+        let (index, start) = (self.frames.len(), self.bytes.len());
         self.bytes.extend_from_slice(text);
-        self.frames.push(Frame { bytes, place, fault: None, row_lines: [0; 9] });
+        self.frames.push(Frame::new(start..start + text.len(), place));
         &mut self.frames[index]
     }
 
@@ -97,12 +107,19 @@ impl Chunk {
     pub(crate) fn parse(&self, mut take: impl FnMut(&Record)) -> Remarks {
         let (mut remarks, mut fields) = (Remarks::default(), Fields::default());
         let Some(schema) = &self.schema else { return remarks };
-        for frames in self.frames.chunks(schema.frames_each) {
-            let mut record = Record::new(frames[0].place, Err(GridError::Missing), None);
-            if let Err(error) = schema.read(self, frames, &mut fields, &mut record, &mut remarks) {
-                return Remarks { refusal: Some(error), ..remarks };
+        let mut records = [Record::new(Place::Line(0), Err(GridError::Missing), None); AT_A_TIME];
+        let mut frames = &self.frames[..];
+        while !frames.is_empty() {
+            let mut ready = schema.read_by_shortcut(&self.bytes, frames, &mut records);
+            if ready == 0 {
+                let record = &mut records[0];
+                if let Err(error) = schema.read(self, frames, &mut fields, record, &mut remarks) {
+                    return Remarks { refusal: Some(error), ..remarks };
+                }
+                ready = 1;
             }
-            take(&record);
+            records[..ready].iter().for_each(&mut take);
+            frames = frames.get(ready * schema.frames_each..).unwrap_or_default();
         }
         remarks
     }

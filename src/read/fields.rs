@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::name;
+use super::record::Reading;
 use super::text::tokens;
 use super::value::{self, Value};
 use crate::board::rules;
@@ -82,6 +83,15 @@ impl Slot {
         }
     }
 
+    /// The reading of [`Slot::value`], in place.
+    #[inline]
+    pub(super) fn read(&self, fields: &Fields, reading: &mut Reading) {
+        match self.fields[..] {
+            [field] if value::decode_packed(fields.get(field), value::room_in(reading)) => {}
+            _ => *reading = self.value(fields).reading,
+        }
+    }
+
     #[inline]
     pub(super) fn may_hold_a_board(&self, fields: &Fields) -> bool {
         self.fields.len() > 1 || fields.get(self.fields[0]).len() >= SHORTEST_BOARD
@@ -140,7 +150,7 @@ fn spread_boards(columns: Range<usize>, sample: &[Fields]) -> Option<Vec<Vec<usi
     };
     let (first, (length, each)) = (
         columns.start,
-        [1, 3, 9].into_iter().find_map(|cells| {
+        [1, 3, 9].into_iter().filter(|cells| cells * columns.len() >= 81).find_map(|cells| {
             let holds_cells =
                 |&column: &usize| is_usual(&|row| tokens::cells_in(row.get(column)) == cells);
             Some((columns.clone().take_while(holds_cells).count(), 81 / cells))

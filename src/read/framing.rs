@@ -30,7 +30,7 @@ const LARGEST_SAMPLE: usize = 2 * LONGEST_LINE;
 pub(super) const SAMPLE_FRAMES: usize = 128;
 
 /// Any other chunk ends once it has so many bytes.
-const CHUNK_BYTES: usize = 192 << 10;
+pub(super) const CHUNK_BYTES: usize = 192 << 10;
 
 /// The kind of file, as far as it matters to whoever adds columns to it.
 pub(crate) enum Container {
@@ -50,6 +50,21 @@ pub(crate) enum Container {
 pub(super) trait Framing: Send + Sync {
     /// Reads a little further, and adds at most one frame. Says whether the file goes on.
     fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error>;
+
+    /// The fast twin of many steps: adds the frames at hand that leave no doubt, until the chunk has `most`.
+    fn take_plain_frames(&mut self, _: &mut Input, _: &mut Chunk, _most: usize) {}
+
+    /// Whichever of the two applies.
+    fn advance(
+        &mut self,
+        input: &mut Input,
+        chunk: &mut Chunk,
+        most: usize,
+    ) -> Result<bool, Error> {
+        let before = chunk.frames.len();
+        self.take_plain_frames(input, chunk, most);
+        Ok(chunk.frames.len() > before || self.step(input, chunk)?)
+    }
 
     fn form(&self) -> (Syntax, Container);
 }
@@ -94,7 +109,7 @@ impl<R: Read> Framer<R> {
         if self.settled.is_none() {
             let mut framing = choose(input, &mut self.options)?;
             while matches!(goes_on, Ok(true)) && !is_enough(input, chunk, SAMPLE_FRAMES, 4 << 20) {
-                goes_on = framing.step(input, chunk);
+                goes_on = framing.advance(input, chunk, SAMPLE_FRAMES);
             }
             match Schema::settle(framing.form(), chunk, &self.options) {
                 Ok(schema) => self.settled = Some((framing, schema.into())),
@@ -108,7 +123,7 @@ impl<R: Read> Framer<R> {
         };
         let mut goes_on = goes_on?;
         while goes_on && (!is_enough(input, chunk, frames, CHUNK_BYTES) || has_half(chunk)) {
-            goes_on = framing.step(input, chunk)?;
+            goes_on = framing.advance(input, chunk, frames)?;
         }
         Ok(goes_on)
     }

@@ -71,10 +71,10 @@ impl Input<'_> {
 
     /// Whether all whole lines have been taken, and the source has no more ready.
     pub(super) fn would_wait(&self) -> bool {
-        let is_at_new_line = self.buffer[..self.start].ends_with(b"\n");
+        let is_at_new_line = || self.buffer[..self.start].ends_with(b"\n");
         let has_no_line =
-            self.start == self.end || is_at_new_line && !self.at_hand().contains(&b'\n');
-        self.has_paused && !self.is_exhausted && has_no_line
+            || self.start == self.end || is_at_new_line() && !self.at_hand().contains(&b'\n');
+        self.has_paused && !self.is_exhausted && has_no_line()
     }
 
     /// Takes bytes that [`Input::peek`] has shown, and that end so many lines.

@@ -26,6 +26,7 @@ mod reader;
 mod record;
 mod roles;
 mod schema;
+mod shortcut;
 mod source;
 mod text;
 mod value;

@@ -123,7 +123,7 @@ impl<R: Read> Iterator for PuzzleReader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.0.next()?.map(|record| PuzzleEntry {
-            puzzle: record.puzzle(),
+            puzzle: record.board.map(Puzzle::from_digits),
             solution: record.solution.map(record::solved),
             place: record.start,
         }))

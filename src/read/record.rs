@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::value::room_in;
 use crate::board::grid::{Cells, Grid};
 use crate::error::GridError;
-use crate::puzzle::Puzzle;
 
-/// 81 cells with 0 for a blank, not yet judged by the rules, or why they could not be read.
+/// 81 digits with 0 for a blank, not yet judged by the rules, or why they could not be read.
 pub(crate) type Reading = Result<Cells, GridError>;
 
 /// A place in a file.
@@ -89,9 +89,10 @@ impl Record {
         Self { board, solution, start, row_lines: [0; 9] }
     }
 
-    #[inline]
-    pub(crate) fn puzzle(&self) -> Result<Puzzle, GridError> {
-        self.board.and_then(Puzzle::try_from)
+    /// Gives it a solution, to decode into.
+    #[inline(always)]
+    pub(super) fn solution_room(&mut self) -> &mut Cells {
+        room_in(self.solution.get_or_insert(Err(GridError::MissingSolution)))
     }
 
     /// The board that should be solved: the solution, or else the only one.

@@ -1,16 +1,20 @@
 //! How every frame of one file is read. It is settled from a sample, and never changes.
 
+use fearless_simd::dispatch;
+
 use super::chunk::{Chunk, Frame, Remarks, name_extra};
 use super::fields::{self, Fields, Slot};
 use super::framing::Container;
 use super::json::paths::Paths;
-use super::record::{Reading, Record};
+use super::record::{Place, Reading, Record};
 use super::roles::Roles;
+use super::shortcut::Shortcut;
 use super::source::Options;
-use super::text::table::{Shortcut, Table};
+use super::text::table::Table;
 use super::value::{Kind, Value, blanks};
 use crate::board::grid::Cells;
 use crate::error::{Error, GridError, Remedy};
+use crate::platform::simd::best_level;
 
 /// How a frame splits into fields.
 pub(super) enum Syntax {
@@ -31,7 +35,7 @@ pub(crate) struct Schema {
 
 impl Syntax {
     #[inline]
-    fn split(&self, text: &[u8], fields: &mut Fields) -> Result<(), GridError> {
+    pub(super) fn split(&self, text: &[u8], fields: &mut Fields) -> Result<(), GridError> {
         match self {
             Self::Table(table) => table.split(text, fields),
             Self::Json(paths) => paths.split(text, fields),
@@ -51,17 +55,12 @@ impl Schema {
             texts.iter().for_each(|text| paths.learn(text));
         }
         let rows = fields::split_each(&texts, |text, fields| syntax.split(text, fields));
-        let (roles, shortcut) = match &syntax {
-            Syntax::Table(table) => {
-                let roles = Roles::settle(table.slots.clone(), &rows, options)?;
-                let shortcut = table.shortcut(&roles);
-                (roles, shortcut)
-            }
-            Syntax::Json(Paths { names, .. }) => (
-                Roles::settle(fields::find_slots(names, names.len(), &rows), &rows, options)?,
-                None,
-            ),
+        let slots = match &syntax {
+            Syntax::Table(table) => table.slots.clone(),
+            Syntax::Json(Paths { names, .. }) => fields::find_slots(names, names.len(), &rows),
         };
+        let roles = Roles::settle(slots, &rows, options)?;
+        let shortcut = texts.iter().find_map(|text| Shortcut::like(text, &syntax, &roles));
         let schema = Self { syntax, container, roles, shortcut, frames_each: 1, watched: None };
         Ok(if schema.has_pairs() { schema } else { schema.with_pairing(sample) })
     }
@@ -113,8 +112,34 @@ impl Schema {
         if let Syntax::Table(table) = &self.syntax { table.surplus_fields(row) } else { 0 }
     }
 
-    /// Reads one record's frames. An error refuses the whole file.
-    #[inline]
+    /// Reads the first frames into `records`, as long as the shortcut applies. Says how many.
+    pub(super) fn read_by_shortcut(
+        &self,
+        bytes: &[u8],
+        frames: &[Frame],
+        records: &mut [Record],
+    ) -> usize {
+        let Some(shortcut) = self.shortcut.as_ref().filter(|_| self.frames_each == 1) else {
+            return 0;
+        };
+        let mut count = 0;
+        dispatch!(best_level(), _ => for (record, frame) in records.iter_mut().zip(frames) {
+            // A frame with a fault has no text.
+            if !shortcut.read(&bytes[frame.bytes.clone()], record) || self.is_watched_for(record) {
+                break;
+            }
+            (record.start, record.row_lines) = (frame.place, frame.row_lines);
+            count += 1;
+        });
+        count
+    }
+
+    #[inline(always)]
+    fn is_watched_for(&self, record: &Record) -> bool {
+        matches!((&self.watched, &record.board), (Some(watched), Ok(board)) if are_partners(watched, board))
+    }
+
+    /// Reads the record that the frames start with. An error refuses the whole file.
     pub(super) fn read(
         &self,
         chunk: &Chunk,
@@ -123,11 +148,10 @@ impl Schema {
         record: &mut Record,
         remarks: &mut Remarks,
     ) -> Result<(), Error> {
+        let start = frames[0].place;
+        record.start = start;
         self.read_frame(chunk, &frames[0], fields, record, remarks)?;
-        let start = record.start;
-        if let (Some(watched), Ok(board)) = (&self.watched, &record.board)
-            && are_partners(watched, board)
-        {
+        if self.is_watched_for(record) {
             let reason =
                 format!("an earlier board and that at {start} are a puzzle and its solution");
             return Err(Error::Unreadable { reason, remedy: Some(Remedy::SeparateSolutions) });
@@ -154,7 +178,6 @@ impl Schema {
         Ok(())
     }
 
-    #[inline]
     fn read_frame(
         &self,
         chunk: &Chunk,
@@ -165,29 +188,21 @@ impl Schema {
     ) -> Result<(), Error> {
         let text = &chunk.bytes[frame.bytes.clone()];
         record.row_lines = frame.row_lines;
-        // A frame with a fault has no text.
-        if self.shortcut.is_some_and(|shortcut| shortcut.read(text, record)) {
-            return Ok(());
-        }
         if let Some(fault) = frame.fault.or_else(|| self.syntax.split(text, fields).err()) {
             (record.board, record.solution) = (Err(fault), self.has_pairs().then_some(Err(fault)));
             return Ok(());
         }
         let Roles { puzzle, solution, .. } = &self.roles;
-        record.board = agreed(if puzzle.is_empty() { solution } else { puzzle }, fields, record)?;
+        let Record { board, solution: claim, start, .. } = record;
+        read_agreed(if puzzle.is_empty() { solution } else { puzzle }, fields, *start, board)?;
         if self.has_pairs() {
-            let solution;
-            (record.board, solution) =
-                match (record.board, agreed(&self.roles.solution, fields, record)?) {
-                    (Err(GridError::Missing), Ok(cells)) => {
-                        (Err(GridError::MissingPuzzle), Ok(cells))
-                    }
-                    (Ok(cells), Err(GridError::Missing)) => {
-                        (Ok(cells), Err(GridError::MissingSolution))
-                    }
-                    both => both,
-                };
-            record.solution = Some(solution);
+            let claim = claim.get_or_insert(Err(GridError::Missing));
+            read_agreed(solution, fields, *start, claim)?;
+            match (board, claim) {
+                (Err(fault @ GridError::Missing), Ok(_)) => *fault = GridError::MissingPuzzle,
+                (Ok(_), Err(fault @ GridError::Missing)) => *fault = GridError::MissingSolution,
+                _ => {}
+            }
         }
         self.note_unread(fields, record, remarks)
     }
@@ -220,29 +235,43 @@ impl Schema {
     }
 }
 
-/// The board that all the slots with one role hold.
+/// Reads the board that all the slots with one role hold.
 #[inline]
-fn agreed(slots: &[Slot], fields: &Fields, record: &Record) -> Result<Reading, Error> {
-    let Some((first, rivals)) = slots.split_first() else { return Ok(Err(GridError::Missing)) };
-    let reading = first.value(fields).reading;
+fn read_agreed(
+    slots: &[Slot],
+    fields: &Fields,
+    start: Place,
+    reading: &mut Reading,
+) -> Result<(), Error> {
+    let Some((first, rivals)) = slots.split_first() else {
+        *reading = Err(GridError::Missing);
+        return Ok(());
+    };
+    first.read(fields, reading);
     for rival in rivals {
-        match (reading, rival.value(fields).reading) {
+        match (*reading, rival.value(fields).reading) {
             (Ok(cells), Ok(other)) if cells != other => {
                 return Err(Error::about_columns(format!(
-                    "{:?} and {:?} seem to hold the same thing, but differ at {}",
-                    first.name, rival.name, record.start
+                    "{:?} and {:?} seem to hold the same thing, but differ at {start}",
+                    first.name, rival.name
                 )));
             }
-            (_, Err(fault)) => return Ok(Err(fault)),
+            (Ok(_), Err(fault)) => *reading = Err(fault),
             _ => {}
         }
     }
-    Ok(reading)
+    Ok(())
 }
 
 /// Whether one is a puzzle with clues, and the other a full board that has them all.
-#[inline]
+#[inline(always)]
 fn are_partners(a: &Cells, b: &Cells) -> bool {
-    a.iter().zip(b).all(|(&a, &b)| a == b || a == 0 || b == 0)
+    // The first cells tell nearly all others apart.
+    let start_fits = |board: &Cells, puzzle: &Cells| {
+        (0..32)
+            .fold(true, |fits, cell| fits & ((puzzle[cell] == 0) | (puzzle[cell] == board[cell])))
+    };
+    (start_fits(a, b) || start_fits(b, a))
         && matches!((blanks(a), blanks(b)), (0, 1..81) | (1..81, 0))
+        && a.iter().zip(b).all(|(&a, &b)| a == b || a == 0 || b == 0)
 }

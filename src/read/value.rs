@@ -75,6 +75,15 @@ impl Value {
     }
 }
 
+/// Makes it some cells, to decode into. That is much quicker than moving a reading.
+#[inline(always)]
+pub(super) fn room_in(reading: &mut Reading) -> &mut Cells {
+    if reading.is_err() {
+        *reading = Ok([0; 81]);
+    }
+    reading.as_mut().expect("it has cells")
+}
+
 #[inline]
 pub(super) fn blanks(cells: &Cells) -> u8 {
     cells.iter().map(|&cell| u8::from(cell == 0)).sum()

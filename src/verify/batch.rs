@@ -4,7 +4,8 @@ use super::bias::Tally;
 use super::board_store::ClueCells;
 use super::report::Score;
 use crate::board::grid::Grid;
-use crate::convert::solved::{Solved, SolvedRecord, first_difference};
+use crate::board::rules;
+use crate::convert::solved::{Solved, SolvedRecord};
 use crate::error::{Error, GridError};
 use crate::fault::Fault;
 use crate::parallel::dedup::Position;
@@ -82,7 +83,9 @@ impl Batch {
                     .next()
                     .map_or(Err(GridError::MissingSolution), Record::last_board);
                 solved.push(&Record::new(record.start, record.board, Some(answer)));
-            } else if let Some(grid) = evident_solution(record).filter(|_| lone == Lone::Either) {
+            } else if lone == Lone::Either
+                && let Some(grid) = evident_solution(record)
+            {
                 found.add_grid(grid, record.start);
             } else {
                 solved.push(record);
@@ -117,12 +120,13 @@ impl Batch {
 
 /// A record's full board, if that has all the clues of any puzzle beside it.
 fn evident_solution(record: &Record) -> Option<Grid> {
-    let grid = record
-        .last_board()
-        .ok()
-        .filter(|cells| !cells.contains(&0))
-        .and_then(|cells| Grid::try_from(cells).ok())?;
-    first_difference(record.board.as_ref().ok()?, &grid).is_none().then_some(grid)
+    let (puzzle, cells) = (
+        record.board.as_ref().ok()?,
+        record.solution.as_ref().unwrap_or(&record.board).as_ref().ok()?,
+    );
+    let fits = |fits, (&clue, &cell)| fits & ((clue == 0) | (clue == cell));
+    (puzzle.iter().zip(cells).fold(true, fits) && rules::is_solved(cells))
+        .then(|| Grid::from_solved(*cells))
 }
 
 impl Findings {
@@ -148,17 +152,17 @@ impl Findings {
 
     #[inline]
     fn add_board(&mut self, record: &Record, chunk: &Chunk) {
-        match read::solved(record.board) {
-            Ok(grid) => self.add_grid(grid, record.start),
-            Err(error) => {
-                self.unchecked_puzzles +=
-                    u64::from(record.board.is_ok_and(|cells| cells.contains(&0)));
-                self.add_fault(record.start, || Fault::Invalid {
-                    at: chunk.locate(record.place_of(error)),
-                    start: record.start,
-                    error,
-                });
-            }
+        if let Ok(cells) = &record.board
+            && rules::is_solved(cells)
+        {
+            self.add_grid(Grid::from_solved(*cells), record.start);
+        } else if let Err(error) = read::solved(record.board) {
+            self.unchecked_puzzles += u64::from(record.board.is_ok_and(|cells| cells.contains(&0)));
+            self.add_fault(record.start, || Fault::Invalid {
+                at: chunk.locate(record.place_of(error)),
+                start: record.start,
+                error,
+            });
         }
     }
 

@@ -16,9 +16,9 @@ use crate::read::{Location, Place};
 pub(super) const BOARD_BYTES: u64 =
     (size_of::<Packed>() + size_of::<Place>() + size_of::<ClueCells>()) as u64;
 
-/// The first 40 cells in the low halves of bytes, and the next 40 in the high halves. The rules
-/// give the last.
-type Packed = [u8; 40];
+/// Eight cells of each of four rows in the low halves of bytes, and those of the next four rows in
+/// the high halves. The rules give the last row and the last column.
+type Packed = [u64; 4];
 
 /// One for each batch, by its first position.
 #[derive(Default)]
@@ -149,18 +149,30 @@ fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> 
     Ok(all)
 }
 
+#[inline]
 fn pack(grid: &Grid) -> Packed {
-    std::array::from_fn(|cell| grid.cells()[cell] | grid.cells()[40 + cell] << 4)
+    let rows = grid.cells().as_chunks::<9>().0;
+    let eight = |row: usize| {
+        let [cells @ .., _] = rows[row];
+        u64::from_le_bytes(cells)
+    };
+    std::array::from_fn(|row| eight(row) | eight(row + 4) << 4)
 }
 
 fn unpack(packed: &Packed) -> Grid {
-    const ROW_SUM: u8 = 45;
-    let mut cells = [0; 81];
-    for (cell, pair) in packed.iter().enumerate() {
-        cells[cell] = pair & 15;
-        cells[40 + cell] = pair >> 4;
+    const HOUSE_SUM: u64 = 45;
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let mut rows = [HOUSE_SUM * EACH_BYTE; 9];
+    for row in 0..8 {
+        rows[row] = packed[row % 4] >> (row / 4 * 4) & (15 * EACH_BYTE);
+        rows[8] -= rows[row];
     }
-    cells[80] = ROW_SUM - cells[72..80].iter().sum::<u8>();
+    let mut cells = [0; 81];
+    for ([first @ .., last], eight) in cells.as_chunks_mut::<9>().0.iter_mut().zip(rows) {
+        *first = eight.to_le_bytes();
+        // The product's top byte is the sum of the eight.
+        *last = (HOUSE_SUM - (eight.wrapping_mul(EACH_BYTE) >> 56)) as u8;
+    }
     Grid::from_solved(cells)
 }
 

@@ -1,7 +1,7 @@
 //! Finds the puzzles that an earlier input has in disguise.
 //!
 //! Disguises of one puzzle have the same number of clues, and solutions with the same signature. So
-//! all puzzles are sorted by those, and only the few that meet one of another input are brought to
+//! the puzzles are sorted by those, and only the few that meet one of another input are brought to
 //! their canonical form.
 
 use std::collections::HashMap;
@@ -11,6 +11,7 @@ use crate::board::symmetry::signature;
 use crate::error::Error;
 use crate::parallel::dedup::Position;
 use crate::platform::{memory, threads};
+use crate::rng;
 
 /// Each such puzzle's position, and that of its first original, in order.
 pub(super) fn find(store: &BoardStore, workers: usize) -> Result<Vec<(Position, Position)>, Error> {
@@ -28,7 +29,7 @@ pub(super) fn find(store: &BoardStore, workers: usize) -> Result<Vec<(Position, 
         });
         keys
     };
-    let mut keys = threads::map(&batches, workers, keys_of_batch).concat();
+    let mut keys = perhaps_shared(&threads::map(&batches, workers, keys_of_batch), count);
     keys.sort_unstable();
 
     let spans_inputs = |alike: &&[(u64, Position)]| {
@@ -47,4 +48,26 @@ pub(super) fn find(store: &BoardStore, workers: usize) -> Result<Vec<(Position, 
     let mut copies = threads::map(&suspects, workers, copies_among).concat();
     copies.sort_unstable();
     Ok(copies)
+}
+
+/// Drops most of the keys that occur just once, which is far quicker than sorting them.
+fn perhaps_shared(batches: &[Vec<(u64, Position)>], count: usize) -> Vec<(u64, Position)> {
+    // For each hash, a bit that says that a key has it, and one that says that several do.
+    let mut marks = vec![(0_u64, 0_u64); count.div_ceil(8).next_power_of_two()];
+    let last_word = marks.len() - 1;
+    let place = |key| {
+        let hash = rng::mix(key);
+        ((hash >> 6) as usize & last_word, 1 << (hash % 64))
+    };
+    for &(key, _) in batches.iter().flatten() {
+        let (word, bit) = place(key);
+        let (once, twice) = &mut marks[word];
+        *twice |= *once & bit;
+        *once |= bit;
+    }
+    let is_marked_twice = |&(key, _): &(u64, Position)| {
+        let (word, bit) = place(key);
+        marks[word].1 & bit != 0
+    };
+    batches.iter().flatten().copied().filter(is_marked_twice).collect()
 }

@@ -25,6 +25,7 @@ pub(crate) use self::bias::rectangles;
 pub use self::report::Report;
 use crate::board::distinct::Distinct;
 use crate::error::Error;
+use crate::puzzle::Puzzle;
 use crate::read::{Inputs, Place, Record, Source};
 
 /// Checks that boards are solved, that puzzles have the solutions that they claim, and that none
@@ -189,7 +190,8 @@ impl Verifier {
         all: impl Iterator<Item = ([u8; 81], Option<[u8; 81]>)> + Send,
     ) -> Result<Report, Error> {
         let record = |(index, (board, solution)): (u64, (_, Option<_>))| {
-            Record::new(Place::Index(index), Ok(board), solution.map(Ok))
+            let board = Puzzle::try_from(board).map(Into::into);
+            Record::new(Place::Index(index), board, solution.map(Ok))
         };
         let mut records = (0..).zip(all).map(record).fuse();
         self.run(&mut |batch| {

@@ -159,7 +159,7 @@ impl Encoder {
                 }
             }
         }
-        bytes.extend_from_slice(line_end);
+        add_few(line_end, bytes);
     }
 
     /// Adds each column, the first after `lead` and the others after a separator.
@@ -174,7 +174,7 @@ impl Encoder {
         };
         let is_json = self.style == Some(Style::Json);
         for &column in &self.columns {
-            bytes.extend(lead.replace(separator));
+            add_few(lead.replace(separator).as_slice(), bytes);
             if is_json {
                 add_quoted(column.name().as_bytes(), quote, bytes);
                 bytes.push(b':');
@@ -207,11 +207,9 @@ impl Encoder {
             Column::Difficulty => {
                 add_quoted(measures.rating?.difficulty().spelling().as_bytes(), quote, bytes)
             }
-            Column::Puzzle => add_quoted(&self.text_of(row.puzzle?.cells()), quote, bytes),
-            Column::Solution => add_quoted(&self.text_of(row.solution?.cells()), quote, bytes),
-            Column::Canonical => {
-                add_quoted(&self.text_of(details.as_ref()?.canonical?.cells()), quote, bytes)
-            }
+            Column::Puzzle => self.add_cells(row.puzzle?.cells(), quote, bytes),
+            Column::Solution => self.add_cells(row.solution?.cells(), quote, bytes),
+            Column::Canonical => self.add_cells(details.as_ref()?.canonical?.cells(), quote, bytes),
             Column::Order => self.add_order(&details.as_ref()?.order, quote, bytes),
             Column::Steps => self.add_steps(&details.as_ref()?.steps, bytes),
         }
@@ -262,8 +260,8 @@ impl Encoder {
         match self.format {
             PuzzleFormat::Npy => bytes.extend_from_slice(cells),
             PuzzleFormat::Line => {
-                bytes.extend_from_slice(&self.text_of(cells));
-                bytes.extend_from_slice(line_end);
+                self.add_cells(cells, b"", bytes);
+                add_few(line_end, bytes);
             }
             _ => {
                 let start = bytes.len();
@@ -275,10 +273,12 @@ impl Encoder {
     }
 
     #[inline(always)]
-    fn text_of(&self, cells: &Cells) -> [u8; 81] {
-        let (blank, mut text) = (self.instead_of_zero(b'0'), *cells);
-        text.iter_mut().for_each(|cell| *cell = if *cell == 0 { blank } else { b'0' + *cell });
-        text
+    fn add_cells(&self, cells: &Cells, quote: &[u8], bytes: &mut Vec<u8>) {
+        let (blank, mut text) = (self.instead_of_zero(b'0'), [0; 81]);
+        for (symbol, &cell) in text.iter_mut().zip(cells) {
+            *symbol = if cell == 0 { blank } else { b'0' + cell };
+        }
+        add_quoted(&text, quote, bytes);
     }
 
     #[inline(always)]
@@ -289,7 +289,15 @@ impl Encoder {
 
 #[inline(always)]
 pub(super) fn add_quoted(text: &[u8], quote: &[u8], bytes: &mut Vec<u8>) {
-    bytes.extend(quote.first());
+    add_few(quote, bytes);
     bytes.extend_from_slice(text);
-    bytes.extend(quote.first());
+    add_few(quote, bytes);
+}
+
+/// For a byte or two, this is quicker than a call to copy them.
+#[inline(always)]
+fn add_few(few: &[u8], bytes: &mut Vec<u8>) {
+    for &byte in few {
+        bytes.push(byte);
+    }
 }

@@ -19,7 +19,7 @@ use super::output::Compression;
 pub(super) const PIECE_BYTES: usize = 512 << 10;
 
 /// Boards are nearly random, so a longer search for matches finds little.
-const GZIP_LEVEL: u32 = 2;
+const GZIP_LEVEL: u32 = 4;
 const ZSTD_LEVEL: i32 = 1;
 
 /// A piece's room, to be used again, and its packed bytes.

@@ -21,7 +21,7 @@ use super::input::{Input, LONGEST_HELD, LONGEST_RECORD, count_lines, without_mar
 use super::record::Place;
 use super::schema::Syntax;
 use super::text::line::Line;
-use super::text::rows::RowKind;
+use super::text::rows::{self, RowKind};
 use crate::error::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,6 +174,12 @@ impl Framing for Json {
             },
         }
         Ok(true)
+    }
+
+    fn take_plain_frames(&mut self, input: &mut Input, chunk: &mut Chunk, most: usize) {
+        if self.form == Form::Lines && input.line >= self.first_line {
+            rows::take_plain_lines(input, chunk, most, (&[], b'\n'));
+        }
     }
 
     fn form(&self) -> (Syntax, Container) {

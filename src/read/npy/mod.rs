@@ -10,7 +10,7 @@ mod header;
 
 use self::fortran::Planes;
 use self::header::Header;
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Frame};
 use super::framing::{Container, Framing};
 use super::input::Input;
 use super::record::Place;
@@ -67,6 +67,22 @@ impl Framing for Arrays {
         chunk.push(Place::Index(self.earlier + self.next_index), row);
         self.next_index += 1;
         Ok(true)
+    }
+
+    fn take_plain_frames(&mut self, input: &mut Input, chunk: &mut Chunk, most: usize) {
+        let Header { boards, sides: 1, element, is_fortran: false, .. } = self.header else {
+            return;
+        };
+        let (length, start) = (81 * element.size, chunk.bytes.len());
+        let rows = (input.at_hand().len() / length).min(most.saturating_sub(chunk.frames.len()));
+        let indices = self.next_index..boards.min(self.next_index + rows as u64);
+        for (index, start) in indices.clone().zip((start..).step_by(81)) {
+            chunk.frames.push(Frame::new(start..start + 81, Place::Index(self.earlier + index)));
+        }
+        let rows = (indices.end - indices.start) as usize;
+        chunk.bytes.resize(start + 81 * rows, 0);
+        element.convert(input.take(rows * length, 0), &mut chunk.bytes[start..]);
+        self.next_index = indices.end;
     }
 
     fn form(&self) -> (Syntax, Container) {

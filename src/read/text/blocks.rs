@@ -5,11 +5,14 @@
 
 use std::collections::VecDeque;
 
+use fearless_simd::dispatch;
+
 use super::line::Line;
 use super::table::Table;
 use super::tokens::LONG_RUN;
 use crate::board::rules;
 use crate::error::{Error, GridError};
+use crate::platform::simd::best_level;
 use crate::read::chunk::{Chunk, Frame};
 use crate::read::framing::{Container, Framing};
 use crate::read::input::{Buffered, Input};
@@ -90,7 +93,7 @@ impl Blocks {
     }
 
     /// The fast twin of reading line by line, for a board and its empty line as this crate writes them.
-    #[inline]
+    #[inline(always)]
     fn take_own_board(&mut self, input: &mut Input, chunk: &mut Chunk) -> bool {
         let (text, mut cells) = (input.at_hand(), [0; 81]);
         let has_crlf_rows = |cells: &mut [u8; 81]| {
@@ -104,7 +107,8 @@ impl Blocks {
             (_, Some(b"\r\n")) if has_crlf_rows(&mut cells) => 173,
             _ => return false,
         };
-        let frame = chunk.push(Place::Line(input.line), &cells.map(|cell| b'0' + cell));
+        cells.iter_mut().for_each(|cell| *cell += b'0');
+        let frame = chunk.push(Place::Line(input.line), &cells);
         frame.row_lines = [0, 1, 2, 3, 4, 5, 6, 7, 8];
         input.take(length, 10);
         self.has_rows = true;
@@ -184,10 +188,6 @@ impl Framing for Blocks {
             push(&rows, chunk);
             return Ok(true);
         }
-        let is_between = self.before_gap.is_empty() && self.run.is_empty();
-        if is_between && !self.has_doubtful_ornaments && self.take_own_board(input, chunk) {
-            return Ok(true);
-        }
         let (line, Some(span)) = (input.line, input.peek_line(0)?) else {
             if self.last_number.is_some() && !self.has_rows {
                 return Err(Error::unreadable(
@@ -222,6 +222,13 @@ impl Framing for Blocks {
         Ok(true)
     }
 
+    fn take_plain_frames(&mut self, input: &mut Input, chunk: &mut Chunk, most: usize) {
+        let is_between = self.ended.is_empty() && self.before_gap.is_empty() && self.run.is_empty();
+        if is_between && !self.has_doubtful_ornaments {
+            dispatch!(best_level(), _ => while chunk.frames.len() < most && self.take_own_board(input, chunk) {});
+        }
+    }
+
     fn form(&self) -> (Syntax, Container) {
         (Syntax::Table(Table::packed(&[""])), Container::Other("boards in nine lines"))
     }
@@ -243,17 +250,18 @@ mod tests {
             let mut text = [board(), board(), board()].concat().into_bytes();
             let at = rng.below(text.len());
             text[at] = b"0123456789. \n,x"[rng.below(15)];
-            let frames = |has_doubtful_ornaments| {
-                let mut blocks = Blocks { has_doubtful_ornaments, ..Blocks::default() };
+            let frames = |most| {
+                let mut blocks = Blocks::default();
                 let (mut buffered, mut chunk) = (Buffered::new(&text[..]), Chunk::default());
                 let input: &mut Input = &mut buffered;
                 input.peek(text.len());
-                while blocks.step(input, &mut chunk).is_ok_and(|goes_on| goes_on) {}
+                while blocks.step(input, &mut chunk).is_ok_and(|goes_on| goes_on) {
+                    blocks.take_plain_frames(input, &mut chunk, most);
+                }
                 let about = |frame: &Frame| (frame.place, frame.fault, frame.row_lines);
                 (Vec::from_iter(chunk.frames.iter().map(about)), chunk.bytes)
             };
-            // A file with doubtful ornaments never takes the fast path.
-            assert_eq!(frames(false), frames(true), "{}", text.escape_ascii());
+            assert_eq!(frames(usize::MAX), frames(0), "{}", text.escape_ascii());
         }
     }
 }

@@ -34,6 +34,7 @@ pub(super) fn choose(
         return Err(Error::unreadable("it is XML or HTML: save the boards as text, CSV or JSON"));
     }
     if !survey.has_tall_records
+        && !survey.is_sure()
         && let Some(blocks) = Blocks::recognise(&text, survey.records)?
     {
         return Ok(Box::new(blocks));

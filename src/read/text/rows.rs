@@ -4,12 +4,16 @@
 
 use std::ops::Range;
 
+use fearless_simd::{dispatch, prelude::*, u8x64};
+
 use super::line;
 use super::survey::Survey;
 use super::tokens::{self, Token, is_padding};
 use crate::error::{Error, GridError};
-use crate::read::chunk::Chunk;
-use crate::read::framing::{Container, Framing};
+use crate::platform::bits::ones;
+use crate::platform::simd::best_level;
+use crate::read::chunk::{Chunk, Frame};
+use crate::read::framing::{CHUNK_BYTES, Container, Framing};
 use crate::read::input::{Input, LONGEST_RECORD, LineSpan, without_mark};
 use crate::read::record::Place;
 use crate::read::schema::Syntax;
@@ -36,11 +40,7 @@ pub(super) struct Rows {
 impl RowKind {
     #[inline]
     pub(crate) fn of(row: &[u8]) -> Self {
-        if row.len() >= 81
-            && row[0] != b'#'
-            && row[0].is_ascii_graphic()
-            && row.iter().any(u8::is_ascii_digit)
-        {
+        if is_surely_content(row) {
             return Self::Content;
         }
         let text = String::from_utf8_lossy(row);
@@ -57,6 +57,44 @@ impl RowKind {
             _ => Self::Content,
         }
     }
+}
+
+#[inline(always)]
+fn is_surely_content(row: &[u8]) -> bool {
+    let Some(start) = row.first_chunk::<64>().filter(|_| row.len() >= 81) else { return false };
+    let has_digits = start.iter().fold(false, |has, byte| has | byte.is_ascii_digit());
+    has_digits && start[0] != b'#' && start[0].is_ascii_graphic()
+}
+
+/// Frames the whole lines at hand while they are surely content, are not the `header`, and lack the
+/// byte `special`. It stops once the chunk has `most` frames.
+pub(crate) fn take_plain_lines(
+    input: &mut Input,
+    chunk: &mut Chunk,
+    most: usize,
+    (header, special): (&[u8], u8),
+) {
+    let (text, offset) = (input.at_hand(), chunk.bytes.len());
+    let text = &text[..text.len().min(CHUNK_BYTES.saturating_sub(offset))];
+    let (mut start, mut line) = (0, input.line);
+    dispatch!(best_level(), simd => 'scan: for (block, bytes) in text.as_chunks::<64>().0.iter().enumerate() {
+        let bytes = u8x64::from_slice(simd, bytes);
+        let stops = bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') | bytes.simd_eq(special);
+        for stop in ones(stops.to_bitmask()) {
+            let end = 64 * block + stop;
+            // It may be the second half of the last line's end.
+            let Some(row) = text.get(start..end) else { continue };
+            let next = match text[end..] {
+                _ if chunk.frames.len() >= most || !is_surely_content(row) || row == header => break 'scan,
+                [b'\n', ..] => end + 1,
+                [b'\r', b'\n', ..] => end + 2,
+                _ => break 'scan,
+            };
+            chunk.frames.push(Frame::new(offset + start..offset + end, Place::Line(line)));
+            (start, line) = (next, line + 1);
+        }
+    });
+    chunk.bytes.extend_from_slice(input.take(start, line - input.line));
 }
 
 /// Brings the next row to hand, and says how many lines it has: more than one if a quoted field goes on.
@@ -157,6 +195,14 @@ impl Framing for Rows {
         Ok(true)
     }
 
+    fn take_plain_frames(&mut self, input: &mut Input, chunk: &mut Chunk, most: usize) {
+        let Survey { header, first_line, titles_each, .. } = &self.survey;
+        if input.line >= *first_line && *titles_each == 0 && self.separator_rows.is_empty() {
+            let header = header.as_ref().map_or(&[][..], |(_, text)| text);
+            take_plain_lines(input, chunk, most, (header, b'"'));
+        }
+    }
+
     fn form(&self) -> (Syntax, Container) {
         let Survey { table, header, titles_each, .. } = &self.survey;
         let quotes_all =
@@ -167,5 +213,47 @@ impl Framing for Rows {
             Syntax::Table(table.clone()),
             if is_table { container } else { Container::Other("plain text") },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::input::Buffered;
+    use crate::read::json::Json;
+    use crate::testing::TestRng;
+
+    #[test]
+    fn plain_lines_are_framed_as_step_by_step() {
+        let mut rng = TestRng::new(33);
+        for trial in 0..2_000 {
+            let (is_json, line_end) = (trial % 2 == 0, ["\n", "\r\n", "\n"][trial % 3]);
+            let header = if is_json { String::new() } else { format!("puzzle,{:>80}", 1) };
+            let mut lines = Vec::from_iter((0..8).map(|_| match rng.puzzle(30, false) {
+                puzzle if is_json => format!(r#"{{"puzzle":"{puzzle}"}}"#),
+                puzzle => format!("{puzzle},1"),
+            }));
+            lines.insert(0, header.clone());
+            let sample = (lines.join(line_end) + line_end).into_bytes();
+            let other = [&header, ",", "", "#", "---"][rng.below(5)].to_owned();
+            lines.insert(2 + rng.below(6), other);
+            let mut text = lines.join(line_end).into_bytes();
+            let at = rng.below(text.len());
+            text[at] = b"\r\n\"#, 1"[rng.below(7)];
+
+            let frames = |most| {
+                let mut framing: Box<dyn Framing> = match Json::recognise(&sample) {
+                    Some(json) => Box::new(json),
+                    None => Box::new(Rows::new(Survey::best(&sample))),
+                };
+                let (mut input, mut chunk) = (Buffered::new(&text[..]), Chunk::default());
+                while framing.step(&mut input, &mut chunk).is_ok_and(|goes_on| goes_on) {
+                    framing.take_plain_frames(&mut input, &mut chunk, most);
+                }
+                let about = |frame: &Frame| (frame.bytes.clone(), frame.place, frame.fault);
+                (Vec::from_iter(chunk.frames.iter().map(about)), chunk.bytes, chunk.header_ends)
+            };
+            assert_eq!(frames(usize::MAX), frames(0), "{}", text.escape_ascii());
+        }
     }
 }

@@ -53,10 +53,18 @@ impl Survey {
             let is_named = table.separator.is_some() && table.names_boards();
             Reverse(if is_named { 2 * whole_records + 1 } else { *whole_records })
         };
-        tables
-            .chain([Self::of(sample, None)])
-            .min_by_key(merit)
-            .expect("the loose table is among them")
+        match tables.min_by_key(merit) {
+            Some(table) if table.is_sure() => table,
+            table => {
+                let loose = Self::of(sample, None);
+                table.filter(|table| merit(table) <= merit(&loose)).unwrap_or(loose)
+            }
+        }
+    }
+
+    /// Whether it has as many whole records as any sample is searched for, so that nothing fits better.
+    pub(super) fn is_sure(&self) -> bool {
+        self.whole_records == SAMPLE_FRAMES
     }
 
     fn of(sample: &[u8], separator: Option<u8>) -> Self {
@@ -166,11 +174,11 @@ fn is_record(row: &Row, records: &[Fields]) -> bool {
     let is_piece = text.len() >= 9 && text.chars().all(tokens::is_cell) && !tokens::is_date(text);
     let is_number = |fields: &Fields, column| Value::of(fields.get(column)).kind == Kind::Number;
     let width = records.first().map_or(0, Fields::len);
-    let numeric = Vec::from_iter(
-        (0..width).filter(|&column| records.iter().all(|fields| is_number(fields, column))),
-    );
+    let mut numeric = (0..width)
+        .filter(|&column| records.iter().all(|fields| is_number(fields, column)))
+        .peekable();
     let has_numbers =
-        !numeric.is_empty() && numeric.iter().all(|&column| is_number(&row.fields, column));
+        numeric.peek().is_some() && numeric.all(|column| is_number(&row.fields, column));
     let counts_columns = (0..width).all(|column| row.fields.string(column) == column.to_string());
     is_piece
         || tokens::means_nothing(text)

@@ -9,9 +9,7 @@ use crate::error::GridError;
 use crate::read::fields::{self, Fields, Slot};
 use crate::read::input::without_mark;
 use crate::read::name::Role;
-use crate::read::record::Record;
-use crate::read::roles::Roles;
-use crate::read::value::{self, Kind, Value};
+use crate::read::value::{Kind, Value};
 
 /// What every row of a table must be like.
 #[derive(Clone, Debug)]
@@ -26,14 +24,6 @@ pub(crate) struct Table {
     padded_width: usize,
     /// In a loose table, the columns that each hold a packed board.
     pub(super) board_columns: Vec<usize>,
-}
-
-/// The spellings that this crate writes, which need no splitting.
-#[derive(Clone, Copy)]
-pub(crate) enum Shortcut {
-    Packed,
-    PackedPair,
-    Spread,
 }
 
 impl Table {
@@ -70,17 +60,6 @@ impl Table {
 
     pub(super) fn names_boards(&self) -> bool {
         self.names.len() >= 81 || self.names.iter().any(|name| Role::of(name).is_some())
-    }
-
-    pub(crate) fn shortcut(&self, Roles { puzzle, solution, .. }: &Roles) -> Option<Shortcut> {
-        let read = puzzle.iter().chain(solution).flat_map(|slot| slot.fields.iter().copied());
-        match (self.width, self.separator, puzzle.len(), solution.len()) {
-            _ if !read.eq(0..self.width) => None,
-            (1, ..) => Some(Shortcut::Packed),
-            (2, Some(b','), 1, 1) => Some(Shortcut::PackedPair),
-            (81, Some(b','), 0, 1) | (81, Some(b','), 1, 0) => Some(Shortcut::Spread),
-            _ => None,
-        }
     }
 
     #[inline]
@@ -139,32 +118,6 @@ impl Table {
     }
 }
 
-impl Shortcut {
-    /// The fast twin of splitting a row and reading its fields. Says whether it applies.
-    #[inline]
-    pub(crate) fn read(self, row: &[u8], record: &mut Record) -> bool {
-        let (mut board, mut solution) = ([0; 81], [0; 81]);
-        let applies = match (self, row.len()) {
-            (Self::Packed, _) => value::decode_packed(row, &mut board),
-            (Self::PackedPair, 163) if row[81] == b',' => {
-                value::decode_packed(&row[..81], &mut board)
-                    && value::decode_packed(&row[82..], &mut solution)
-            }
-            (Self::Spread, 161) => {
-                board[80] = row[160].wrapping_sub(b'0');
-                let cells = board.first_chunk_mut().expect("a board has 80 cells and one more");
-                value::decode_spread(row, &[b','; 80], cells) && board[80] <= 9
-            }
-            _ => false,
-        };
-        if applies {
-            record.board = Ok(board);
-            record.solution = matches!(self, Self::PackedPair).then_some(Ok(solution));
-        }
-        applies
-    }
-}
-
 #[inline]
 pub(super) fn split(separator: Option<u8>, row: &[u8], fields: &mut Fields) {
     let row = without_mark(row);
@@ -214,38 +167,4 @@ fn split_quoted(separator: u8, mut row: &[u8], fields: &mut Fields) {
             }
         }
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::read::record::Place;
-    use crate::testing::TestRng;
-
-    #[test]
-    fn a_shortcut_reads_what_splitting_does() {
-        let (mut rng, mut taken) = (TestRng::new(32), 0);
-        for trial in 0..9_000 {
-            let [puzzle, board] = [30, 81].map(|clues| rng.puzzle(clues, false));
-            let spread = puzzle.cells().map(|cell| cell.to_string()).join(",");
-            let (shortcut, width, row) = match trial % 3 {
-                0 => (Shortcut::Packed, 1, puzzle.to_string()),
-                1 => (Shortcut::PackedPair, 2, format!("{puzzle},{board}")),
-                _ => (Shortcut::Spread, 81, spread),
-            };
-            let (mut fields, mut row) = (Fields::default(), row.into_bytes());
-            split(Some(b','), &row, &mut fields);
-            let table = Table::fitting(Some(b','), width, Vec::new(), &[fields.clone()]);
-            let (at, mut record) =
-                (rng.below(row.len()), Record::new(Place::Line(1), Ok([0; 81]), None));
-            row[at] = b"0123456789.,\" x"[rng.below(15)];
-            if shortcut.read(&row, &mut record) {
-                table.split(&row, &mut fields).unwrap();
-                let plain = table.slots.iter().map(|slot| slot.value(&fields).reading);
-                assert!(plain.eq([record.board].into_iter().chain(record.solution)));
-                taken += 1;
-            }
-        }
-        assert!(taken > 4_000, "{taken}");
-    }
 }
