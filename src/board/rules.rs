@@ -3,11 +3,11 @@
 //! [`check`] is the definition, and names the first broken rule. [`is_solved`] gives the same
 //! verdict several times faster.
 
-use fearless_simd::{dispatch, prelude::*, u8x16};
+use fearless_simd::{dispatch, prelude::*, u8x16, u8x64};
 
 use crate::board::grid::Cells;
 use crate::error::{GridError, Unit};
-use crate::platform::simd::best_level;
+use crate::platform::simd::{best_level, unrolled};
 
 /// Every cell's row and column, counted from 1, in reading order.
 fn positions() -> impl Iterator<Item = (u8, u8)> {
@@ -83,34 +83,40 @@ pub(crate) fn is_solved(cells: &Cells) -> bool {
 #[inline(always)]
 pub(crate) fn is_solved_with<S: Simd>(simd: S, cells: &Cells) -> bool {
     const BIT_OF_DIGIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-    // The bytes of a vector that hold a result: one per column, one per box, one for the row.
+    // The bytes of a block that hold a result: one per column, one per box, one for the row.
     const COLUMNS: u64 = 0b1_1111_1111;
     const BOXES: u64 = 0b100_1001;
     const ROW: u64 = 0b1;
+    const EACH_BAND: u64 = 1 | 1 << 16 | 1 << 32;
 
-    let zero = u8x16::splat(simd, 0);
-    let (mut columns, mut largest) = (zero, zero);
-    let (mut rows, mut boxes) = (!zero, !zero);
-    for band in 0..3 {
-        let mut band_boxes = zero;
-        for row in 3 * band..3 * band + 3 {
-            let digits = match row {
-                8 => u8x16::from_slice(simd, &cells[81 - 16..]).slide::<7>(zero),
-                _ => u8x16::from_slice(simd, &cells[9 * row..][..16]),
-            } - 1;
-            largest = largest.max(digits);
-            let bits = u8x16::load_array(simd, BIT_OF_DIGIT).swizzle_dyn(digits);
-            let triples = bits ^ bits.slide::<1>(zero) ^ bits.slide::<2>(zero);
-            rows &= triples ^ triples.slide::<3>(zero) ^ triples.slide::<6>(zero);
-            band_boxes ^= triples;
-            columns ^= bits;
-        }
-        boxes &= band_boxes;
-    }
-    let faults = largest.simd_gt(8).to_bitmask() & COLUMNS
-        | columns.simd_ne(!zero).to_bitmask() & COLUMNS
-        | boxes.simd_ne(!zero).to_bitmask() & BOXES
-        | rows.simd_ne(!zero).to_bitmask() & ROW;
+    // Each band has a block of 16 bytes in a vector, and the fourth block is not used.
+    let (none, zero) = (u8x16::splat(simd, 0), u8x64::splat(simd, 0));
+    let bit_of_digit = u8x64::block_splat(u8x16::load_array(simd, BIT_OF_DIGIT));
+    let (mut columns, mut boxes, mut rows, mut largest) = (zero, zero, !zero, zero);
+    unrolled!(for row in [0, 1, 2] {
+        let top = u8x16::from_slice(simd, &cells[9 * row..][..16]);
+        let middle = u8x16::from_slice(simd, &cells[27 + 9 * row..][..16]);
+        let bottom = match row {
+            2 => u8x16::from_slice(simd, &cells[81 - 16..]).slide::<7>(none),
+            _ => u8x16::from_slice(simd, &cells[54 + 9 * row..][..16]),
+        };
+        let digits = top.combine(middle).combine(bottom.combine(none)) - 1;
+        largest = largest.max(digits);
+        let bits = bit_of_digit.swizzle_dyn_within_blocks(digits);
+        let triples =
+            bits ^ bits.slide_within_blocks::<1>(zero) ^ bits.slide_within_blocks::<2>(zero);
+        rows &= triples
+            ^ triples.slide_within_blocks::<3>(zero)
+            ^ triples.slide_within_blocks::<6>(zero);
+        boxes ^= triples;
+        columns ^= bits;
+    });
+    let (upper, lower) = columns.split();
+    let columns = upper.split().0 ^ upper.split().1 ^ lower.split().0;
+    let faults = largest.simd_gt(8).to_bitmask() & (COLUMNS * EACH_BAND)
+        | columns.simd_ne(!none).to_bitmask() & COLUMNS
+        | boxes.simd_ne(!zero).to_bitmask() & (BOXES * EACH_BAND)
+        | rows.simd_ne(!zero).to_bitmask() & (ROW * EACH_BAND);
     faults == 0
 }
 

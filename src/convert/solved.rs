@@ -34,7 +34,7 @@ impl Solved {
         self.puzzles.reserve(records);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, record: &Record) {
         if let Some(claim) = &record.solution {
             self.claims.reserve(self.records.capacity() - self.claims.len());

@@ -1,10 +1,10 @@
 //! Where each digit may still stand: the state of a search.
 
-use fearless_simd::{dispatch, mask8x32, prelude::*, u8x32};
+use fearless_simd::{dispatch, mask8x32, prelude::*, u8x32, u32x8};
 
 use super::cell_set::{CellSet, from_bands, to_bands};
 use crate::board::grid::Cells;
-use crate::platform::simd::best_level;
+use crate::platform::simd::{best_level, unrolled};
 
 /// The 27 cells of a band, row by row.
 pub(super) const WHOLE_BAND: u32 = (1 << 27) - 1;
@@ -15,6 +15,17 @@ pub(super) struct Candidates(pub(super) [[u32; 10]; 3]);
 
 /// The word of the cells that are known to have just one digit.
 pub(super) const SETTLED: usize = 9;
+
+/// For each bit of a digit: a word for each of the digits 1 to 8, which is full if that has the bit.
+const DIGITS_WITH_BIT: [[u32; 8]; 4] = {
+    const X: u32 = WHOLE_BAND;
+    [
+        [X, 0, X, 0, X, 0, X, 0],
+        [0, X, X, 0, 0, X, X, 0],
+        [0, 0, 0, X, X, X, X, 0],
+        [0, 0, 0, 0, 0, 0, 0, X],
+    ]
+};
 
 impl Candidates {
     /// A clue has its digit, and a blank has all nine. No clue has touched its peers yet.
@@ -29,11 +40,17 @@ impl Candidates {
         for (words, (start, early)) in candidates.0.iter_mut().zip([(0, 0), (27, 0), (81 - 32, 5)])
         {
             let band = u8x32::from_slice(simd, &cells[start..][..32]);
-            let blanks = band.simd_eq(0).to_bitmask();
-            for (word, digit) in words.iter_mut().zip(1..=9) {
-                *word = ((band.simd_eq(digit).to_bitmask() | blanks) >> early) as u32 & WHOLE_BAND;
-            }
-            words[SETTLED] = (!blanks >> early) as u32 & WHOLE_BAND;
+            let (mut planes, mut differing) = ([0; 4], u32x8::splat(simd, 0));
+            // The cells that have each bit set, and those that differ from each digit in any bit.
+            unrolled!(for bit in [0, 1, 2, 3] {
+                let has_bit = (band & (1 << bit)).simd_eq(1 << bit);
+                planes[bit] = (has_bit.to_bitmask() >> early) as u32 & WHOLE_BAND;
+                differing |= u32x8::load_array(simd, DIGITS_WITH_BIT[bit]) ^ planes[bit];
+            });
+            let clues = planes[0] | planes[1] | planes[2] | planes[3];
+            words[..8].copy_from_slice((differing & clues ^ WHOLE_BAND).as_slice());
+            words[8] = planes[0] & planes[3] | clues ^ WHOLE_BAND;
+            words[SETTLED] = clues;
         }
         candidates
     }

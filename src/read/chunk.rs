@@ -40,6 +40,8 @@ pub(crate) struct Chunk {
     pub(crate) name: Arc<str>,
     pub(crate) input: usize,
     pub(crate) is_reference: bool,
+    /// In the first chunk of a plain file, about how many records the whole file has.
+    pub(crate) expected_records: u64,
     /// Whether the input ends with it, and why if that is early.
     pub(crate) is_last: bool,
     pub(crate) failure: Option<Error>,

@@ -85,13 +85,21 @@ impl<R: Read> Framer<R> {
     /// Puts up to `most` of the next records into `chunk`. Do not call it after the last chunk.
     pub(super) fn fill(&mut self, chunk: &mut Chunk, most: usize) {
         chunk.clear();
+        let is_first = self.unopened.is_some();
         let goes_on = self.read(chunk, most);
         chunk.schema = self.settled.as_ref().map(|(_, schema)| schema.clone());
+        chunk.expected_records = is_first.then(|| self.expected(chunk)).flatten().unwrap_or(0);
         chunk.is_last = !matches!(goes_on, Ok(true));
         // A source that failed looks cut off, so its own error comes before any other.
         let failure =
             self.input.as_mut().and_then(|input| input.failure.take_if(|_| chunk.is_last));
         chunk.failure = failure.or(goes_on.err());
+    }
+
+    fn expected(&self, first: &Chunk) -> Option<u64> {
+        let input: &Input = self.input.as_deref()?;
+        let record_bytes = input.bytes_taken().checked_div(first.len() as u64)?;
+        Some(self.options.file.as_ref()?.metadata().ok()?.len() / record_bytes.max(81))
     }
 
     fn read(&mut self, chunk: &mut Chunk, most: usize) -> Result<bool, Error> {

@@ -36,6 +36,8 @@ pub(super) struct Buffered<R: ?Sized> {
     pub(super) failure: Option<Error>,
     /// The line that the unread bytes start on. Whoever takes a line's end counts it.
     pub(super) line: u64,
+    /// How many bytes came before those in the buffer.
+    dropped: u64,
     source: R,
 }
 
@@ -49,7 +51,17 @@ pub(super) struct LineSpan {
 impl<R> Buffered<R> {
     pub(super) fn new(source: R) -> Self {
         let (buffer, is_exhausted, has_paused, failure) = Default::default();
-        Self { buffer, start: 0, end: 0, is_exhausted, has_paused, failure, line: 1, source }
+        Self {
+            buffer,
+            start: 0,
+            end: 0,
+            is_exhausted,
+            has_paused,
+            failure,
+            line: 1,
+            dropped: 0,
+            source,
+        }
     }
 }
 
@@ -67,6 +79,10 @@ impl Input<'_> {
     #[inline]
     pub(super) fn at_hand(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
+    }
+
+    pub(super) fn bytes_taken(&self) -> u64 {
+        self.dropped + self.start as u64
     }
 
     /// Whether all whole lines have been taken, and the source has no more ready.
@@ -113,6 +129,7 @@ impl Input<'_> {
     fn read_more(&mut self) -> Result<(), Error> {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
+            self.dropped += self.start as u64;
             self.end -= std::mem::take(&mut self.start);
         }
         let length = self.buffer.len().max(self.end + READ_BYTES);

@@ -267,11 +267,12 @@ fn read_agreed(
 #[inline(always)]
 fn are_partners(a: &Cells, b: &Cells) -> bool {
     // The first cells tell nearly all others apart.
-    let start_fits = |board: &Cells, puzzle: &Cells| {
-        (0..32)
-            .fold(true, |fits, cell| fits & ((puzzle[cell] == 0) | (puzzle[cell] == board[cell])))
-    };
-    (start_fits(a, b) || start_fits(b, a))
+    let (mut a_fits, mut b_fits) = (true, true);
+    for cell in 0..32 {
+        a_fits &= (a[cell] == b[cell]) | (a[cell] == 0);
+        b_fits &= (a[cell] == b[cell]) | (b[cell] == 0);
+    }
+    (a_fits || b_fits)
         && matches!((blanks(a), blanks(b)), (0, 1..81) | (1..81, 0))
         && a.iter().zip(b).all(|(&a, &b)| a == b || a == 0 || b == 0)
 }

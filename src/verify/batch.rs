@@ -150,13 +150,20 @@ impl Findings {
         self.faults.extend((self.faults.len() < Fault::KEPT).then(|| (start, fault())));
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_board(&mut self, record: &Record, chunk: &Chunk) {
         if let Ok(cells) = &record.board
             && rules::is_solved(cells)
         {
             self.add_grid(Grid::from_solved(*cells), record.start);
-        } else if let Err(error) = read::solved(record.board) {
+        } else {
+            self.add_faulty_board(record, chunk);
+        }
+    }
+
+    #[cold]
+    fn add_faulty_board(&mut self, record: &Record, chunk: &Chunk) {
+        if let Err(error) = read::solved(record.board) {
             self.unchecked_puzzles += u64::from(record.board.is_ok_and(|cells| cells.contains(&0)));
             self.add_fault(record.start, || Fault::Invalid {
                 at: chunk.locate(record.place_of(error)),

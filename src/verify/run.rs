@@ -29,16 +29,19 @@ impl Verifier {
             if self.force { 0 } else { in_flight },
             pipeline::threads_for(workers),
         )?;
+        let mut first = Batch::default();
+        let mut first = fill(&mut first).then_some(first);
+        let expected = first.as_ref().map_or(0, |batch| batch.chunk.expected_records);
         let set = FirstSeen::new(
             self.distinct.unwrap_or_default(),
-            Size::growing(workers).force(self.force),
+            Size::growing(expected, workers).force(self.force),
         );
         let seen = Seen { set, board_store: BoardStore::default() };
         let (pipeline, mut totals) = (Pipeline::new(workers)?, Totals::new(self, &seen));
 
         let (mut positions, mut first_reference) = ((0..).step_by(BATCH_ENTRIES), None);
         let claim = |batch: &mut Batch| {
-            let has_more = first_reference.is_none() && fill(batch);
+            let has_more = first_reference.is_none() && fill_after(&mut first, fill, batch);
             if has_more && batch.chunk.is_reference {
                 first_reference = Some(std::mem::take(batch));
             }
@@ -85,6 +88,11 @@ impl Verifier {
     }
 }
 
+/// Hands out a batch that has been filled already, and then fills the others.
+fn fill_after(first: &mut Option<Batch>, fill: Fill, batch: &mut Batch) -> bool {
+    first.take().map(|first| *batch = first).is_some() || fill(batch)
+}
+
 fn find_leaks(
     pipeline: &Pipeline,
     wanted: Wanted,
@@ -93,8 +101,7 @@ fn find_leaks(
     totals: &mut Totals,
 ) -> Result<(), Error> {
     let (mut first, mut sightings) = (Some(first), Sightings::default());
-    let claim =
-        |batch: &mut Batch| first.take().map(|first| *batch = first).is_some() || fill(batch);
+    let claim = |batch: &mut Batch| fill_after(&mut first, fill, batch);
     let work = |batch: &mut Batch, solved: &mut Solved| {
         // An input that could not be opened does not say what it is.
         if !batch.chunk.is_reference && batch.chunk.failure.is_none() {

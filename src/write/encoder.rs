@@ -263,13 +263,17 @@ impl Encoder {
                 self.add_cells(cells, b"", bytes);
                 add_few(line_end, bytes);
             }
-            _ => {
-                let start = bytes.len();
-                bytes.resize(start + self.boards.board_len(), 0);
-                self.boards.encode_cells([cells].into_iter(), &mut bytes[start..]);
-                bytes[start..].iter_mut().for_each(|byte| *byte = self.instead_of_zero(*byte));
-            }
+            _ => self.add_drawing(cells, bytes),
         }
+    }
+
+    /// Inlined, its many constants would be set up for every row of any format.
+    #[inline(never)]
+    fn add_drawing(&self, cells: &Cells, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.resize(start + self.boards.board_len(), 0);
+        self.boards.encode_cells([cells].into_iter(), &mut bytes[start..]);
+        bytes[start..].iter_mut().for_each(|byte| *byte = self.instead_of_zero(*byte));
     }
 
     #[inline(always)]

@@ -49,9 +49,10 @@ impl Size {
         }
     }
 
-    /// For any number of boards.
-    pub(crate) fn growing(workers: usize) -> Self {
-        Self { has_short_entries: false, ..Self::of(0, workers) }
+    /// For any number of boards, with room at first for as many as are `expected`. That may be wrong,
+    /// so it is believed only so far.
+    pub(crate) fn growing(expected: u64, workers: usize) -> Self {
+        Self { has_short_entries: false, ..Self::of(expected.min(1 << 24), workers) }
     }
 
     pub(crate) fn force(self, is_forced: bool) -> Self {

@@ -17,7 +17,7 @@ impl Hasher for Colliding {
 
 /// Both kinds of entry, in tables that must grow, with both kinds of repeat.
 fn assert_agrees_with_a_plain_map<H: BuildHasher + Default>(seed: usize) {
-    let size = [Size::of(0, 2), Size::growing(2)][seed % 2];
+    let size = [Size::of(0, 2), Size::growing(0, 2)][seed % 2];
     let distinct = [Distinct::Exact, Distinct::Symmetry][seed / 2 % 2];
     let mut rng = TestRng::new(seed as u64);
     let mut pool: Vec<Grid> = (0..100).map(|_| rng.grid()).collect();
@@ -58,7 +58,7 @@ fn a_worker_can_go_on_after_a_lack_of_memory() {
     let mut insert = |first, capacity| {
         let set = <FirstSeen<BuildHasherDefault<Colliding>>>::new(
             Distinct::Exact,
-            Size { capacity, ..Size::growing(2) },
+            Size { capacity, ..Size::growing(0, 2) },
         );
         set.insert(first, &grids, |_| grids[0], &mut by_shard, &mut repeats)
     };

@@ -184,14 +184,14 @@ fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane
     lane.alternatives.push(unload::<S>(state, index));
     let Some(Candidates(alternative)) = lane.alternatives.last_mut() else { return };
     let mut digits = 0_u32;
-    for (digit, words) in state[band][..9].iter_mut().enumerate() {
-        digits |= (words[index] >> place & 1) << digit;
-        words[index] &= !cell;
+    for (digit, word) in alternative[band][..9].iter().enumerate() {
+        digits |= (word >> place & 1) << digit;
     }
-    let digit = digits.trailing_zeros() as usize;
-    state[band][digit][index] |= cell;
+    for other in ones(digits & digits.wrapping_sub(1)) {
+        state[band][other][index] ^= cell;
+    }
     state[band][SETTLED][index] |= cell;
-    alternative[band][digit] ^= cell;
+    alternative[band][digits.trailing_zeros() as usize] ^= cell;
     alternative[band][SETTLED] |= cell & pairs[band];
 }
 
