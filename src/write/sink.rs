@@ -22,6 +22,7 @@ pub(crate) enum Envelope {
     /// The shape of each row of an array, such as `2, 9, 9`.
     Array(&'static str),
     /// Rows are lines of these columns, with tabs between them and nothing quoted.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     Parquet(Vec<Column>),
     /// The same, to go after the columns of this file.
     #[cfg(feature = "parquet")]
