@@ -90,3 +90,37 @@ impl Framing for Arrays {
         (Syntax::Table(Table::packed(names)), Container::Other("an array"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::input::Buffered;
+    use crate::testing::TestRng;
+
+    #[test]
+    fn rows_are_framed_in_runs_as_step_by_step() {
+        let mut rng = TestRng::new(34);
+        for trial in 0..300 {
+            let (size, claimed) = ([1, 2, 8][trial % 3], 1 + rng.below(9));
+            let header =
+                format!("{{'descr':'<u{size}','fortran_order':False,'shape':({claimed},81)}}");
+            let mut file =
+                [&NPY_MAGIC[..], &[1, 0, header.len() as u8, 0], header.as_bytes()].concat();
+            for _ in 0..rng.below(10) {
+                let cells = *rng.puzzle(30, false).cells();
+                let numbers = cells.map(|cell| u64::from(cell).to_le_bytes());
+                file.extend(numbers.iter().flat_map(|number| &number[..size]));
+            }
+            file.extend((0..trial % 2 * 100).map(|_| rng.word() as u8));
+
+            let frames = |most| {
+                let (mut input, mut chunk) = (Buffered::new(&file[..]), Chunk::default());
+                let mut arrays = Arrays::open(&mut input).unwrap();
+                while arrays.advance(&mut input, &mut chunk, most).is_ok_and(|goes_on| goes_on) {}
+                let about = |frame: &Frame| (frame.bytes.clone(), frame.place);
+                (Vec::from_iter(chunk.frames.iter().map(about)), chunk.bytes)
+            };
+            assert_eq!(frames(usize::MAX), frames(0), "trial {trial}");
+        }
+    }
+}
