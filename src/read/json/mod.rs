@@ -135,8 +135,11 @@ impl Form {
         // Plain text may have brackets too: around each row of a board, a title's number or a field.
         let is_json = match value_length(text) {
             Ok(Some(length)) if text[0] == b'[' => {
-                !shape::is_row_or_number(&text[..length])
-                    && !matches!(text[length..], [b',' | b';' | b'\t', ..])
+                let (list, rest) = text.split_at(length);
+                let text_follows = !matches!(rest.trim_ascii_start(), [] | [b'[' | b'{', ..]);
+                let is_field =
+                    matches!(rest, [b',' | b';' | b'\t', ..]) || list == b"[]" && text_follows;
+                !is_field && !shape::is_row_or_number(list)
             }
             Ok(Some(_)) => text[0] == b'{',
             Ok(None) | Err((_, JsonErrorType::RecursionLimitExceeded)) => true,
