@@ -11,6 +11,16 @@ pub fn fit_address_cap() {
     }
 }
 
+/// Keeps a few megabytes that have been freed. A job that reads files frees each group of records just
+/// before it makes the next, and getting those pages from the system again is a tenth of a run.
+pub fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if !glibc::has_a_cap() {
+        glibc::set(libc::M_MMAP_THRESHOLD, 1 << 20);
+        glibc::set(libc::M_TRIM_THRESHOLD, 4 << 20);
+    }
+}
+
 /// Puts the next few megabytes that any new thread allocates on huge pages, where Linux has them.
 ///
 /// A million boards touch about 10 MB of tables and batches, and faulting those in 4 kB at a time
@@ -18,7 +28,7 @@ pub fn fit_address_cap() {
 /// alone. So is everything under a `ulimit`, where pages set aside would count against the run.
 pub fn use_huge_pages() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if !glibc::is_capped(libc::RLIMIT_AS) && !glibc::is_capped(libc::RLIMIT_DATA) {
+    if !glibc::has_a_cap() {
         const BYTES: libc::c_int = 14 << 20;
         // One heap serves every thread and blocks of this size, and keeps this one once it is freed.
         glibc::set(libc::M_ARENA_MAX, 1);
@@ -37,6 +47,10 @@ mod glibc {
     use std::mem::MaybeUninit;
 
     const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+    pub(super) fn has_a_cap() -> bool {
+        is_capped(libc::RLIMIT_AS) || is_capped(libc::RLIMIT_DATA)
+    }
 
     pub(super) fn is_capped(resource: libc::__rlimit_resource_t) -> bool {
         let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };

@@ -13,7 +13,7 @@ use super::failure::is_a_folder;
 use super::options::Reading;
 use super::output::Target;
 use super::progress::Bar;
-use super::{Failure, say, tips};
+use super::{Failure, allocator, say, tips};
 
 /// The bar is wiped when it is dropped.
 pub struct Inputs {
@@ -57,6 +57,7 @@ impl Inputs {
         self.bar =
             Bar::of_bytes(hides_bar || is_typed, self.paths.iter().map(|path| size(path)).sum());
         self.digests = wants_digests.then(Mutex::default);
+        allocator::keep_freed_memory();
     }
 
     /// The name of the input that is this very file, if one is.

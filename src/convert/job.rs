@@ -136,6 +136,8 @@ impl<T: Task> Job<T> {
         let (split, encoder) = (output.split.clone(), self.task.encoder());
         let mut sinks = Sinks::open(output, encoder.envelope(), None, self.workers)?;
 
+        // Whoever writes to a pipe may be waiting for the results, so then none is held back.
+        let pace = if inputs.never_waits() { Pace::Quick } else { Pace::Slow };
         let mut last = Claim::default();
         let claim = |batch: &mut Batch| {
             if self.ends_its_group(&last) {
@@ -166,9 +168,8 @@ impl<T: Task> Job<T> {
                 Ok(())
             }
         };
-        // Whoever writes the input may be waiting for the results, so none is held back.
         Pipeline::new(self.workers)?.run(
-            Pace::Slow,
+            pace,
             claim,
             |batch, ()| self.work(batch, split.as_ref()),
             write,

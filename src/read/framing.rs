@@ -99,7 +99,7 @@ impl<R: Read> Framer<R> {
     fn expected(&self, first: &Chunk) -> Option<u64> {
         let input: &Input = self.input.as_deref()?;
         let record_bytes = input.bytes_taken().checked_div(first.len() as u64)?;
-        Some(self.options.file.as_ref()?.metadata().ok()?.len() / record_bytes.max(81))
+        Some(self.options.file_length()? / record_bytes.max(81))
     }
 
     fn read(&mut self, chunk: &mut Chunk, most: usize) -> Result<bool, Error> {

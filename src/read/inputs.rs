@@ -71,6 +71,12 @@ impl<'a> Inputs<'a> {
         Self { sources, is_interactive, name: Arc::default(), opened: 0, framer: None }
     }
 
+    /// Whether all that is left is the rest of a plain file, so that no writer can be waiting for results.
+    pub(crate) fn never_waits(&self) -> bool {
+        let is_file = |framer: &Framer<_>| framer.options.file_length().is_some();
+        self.sources.size_hint().1 == Some(0) && self.framer.as_ref().is_none_or(is_file)
+    }
+
     /// Puts up to `most` of the next records into `chunk`, all from one input. Says whether there was
     /// an input left.
     pub(crate) fn fill(&mut self, chunk: &mut Chunk, most: usize) -> bool {

@@ -1,7 +1,7 @@
 //! An input as its caller gives it, and the unpacking and decoding of its bytes.
 
 use std::fmt;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Chain, Cursor, Read, Take};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -39,6 +39,13 @@ pub(super) struct Options {
     pub(super) file: Option<File>,
     /// Whether its writer may be waiting for results, so that the sample is what has come.
     pub(super) is_interactive: bool,
+}
+
+impl Options {
+    /// `None` unless the source is a file on a disk, and is not packed.
+    pub(super) fn file_length(&self) -> Option<u64> {
+        self.file.as_ref()?.metadata().ok().filter(Metadata::is_file).map(|file| file.len())
+    }
 }
 
 impl<'a, R: Read + Send + 'a> From<R> for Source<'a> {
