@@ -158,16 +158,20 @@ impl Lane {
     }
 }
 
-/// The two-digit cell with most open peers, as a guess there has most consequences. If no cell has
-/// just two digits, the first open one.
+/// Of the cells with two digits, or else with three, the one with most open peers, as a guess there has
+/// most consequences.
 #[inline(always)]
-fn cell_to_guess(pairs: CellSet, open: CellSet) -> usize {
-    let candidates = if pairs == 0 { open } else { pairs };
-    if pairs == 0 || open.count_ones() <= FEW_OPEN_CELLS {
-        return candidates.trailing_zeros() as usize;
+fn cell_to_guess(state: &Candidates, pairs: CellSet, is_ordered: bool) -> usize {
+    let open = ALL_CELLS ^ state.places(SETTLED);
+    let choices = if pairs == 0 { state.triples() } else { pairs };
+    if is_ordered || choices == 0 {
+        return open.trailing_zeros() as usize;
+    }
+    if open.count_ones() <= FEW_OPEN_CELLS {
+        return choices.trailing_zeros() as usize;
     }
     let ranked =
-        cells_in(pairs).map(|cell| ((PEERS[cell] & open).count_ones() as usize) << 8 | cell);
+        cells_in(choices).map(|cell| ((PEERS[cell] & open).count_ones() as usize) << 8 | cell);
     ranked.fold(0, usize::max) & 0xFF
 }
 
@@ -175,14 +179,12 @@ fn cell_to_guess(pairs: CellSet, open: CellSet) -> usize {
 #[inline(always)]
 fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane: &mut Lane) {
     let pairs = [verdict.pairs[0][index], verdict.pairs[1][index], verdict.pairs[2][index]];
-    let settled = [state[0][SETTLED][index], state[1][SETTLED][index], state[2][SETTLED][index]];
-    let choices = if lane.search.is_ordered { 0 } else { from_bands(pairs) };
-    let chosen = cell_to_guess(choices, ALL_CELLS ^ from_bands(settled));
-    let (band, place) = (chosen / 27, chosen % 27);
-    let cell = 1 << place;
-
     lane.alternatives.push(unload::<S>(state, index));
-    let Some(Candidates(alternative)) = lane.alternatives.last_mut() else { return };
+    let Some(saved) = lane.alternatives.last_mut() else { return };
+    let chosen = cell_to_guess(saved, from_bands(pairs), lane.search.is_ordered);
+    let (band, place) = (chosen / 27, chosen % 27);
+    let (Candidates(alternative), cell) = (saved, 1 << place);
+
     let mut digits = 0_u32;
     for (digit, word) in alternative[band][..9].iter().enumerate() {
         digits |= (word >> place & 1) << digit;
