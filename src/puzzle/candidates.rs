@@ -92,22 +92,6 @@ impl Candidates {
         from_bands([self.0[0][digit], self.0[1][digit], self.0[2][digit]])
     }
 
-    /// The cells with just three digits.
-    pub(super) fn triples(&self) -> CellSet {
-        let triples = |words: &[u32; 10]| {
-            // The cells with at least so many digits.
-            let (mut one, mut two, mut three, mut four) = (0, 0, 0, 0);
-            for word in &words[..9] {
-                four |= three & word;
-                three |= two & word;
-                two |= one & word;
-                one |= word;
-            }
-            three ^ four
-        };
-        from_bands(self.0.each_ref().map(triples))
-    }
-
     #[inline(always)]
     pub(super) fn forbid(&mut self, cell: usize, digit: usize) {
         self.0[cell / 27][digit] &= !(1 << (cell % 27));

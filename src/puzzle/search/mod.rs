@@ -1,14 +1,16 @@
 //! Searches for solutions, with a puzzle and a search of its own in every vector lane.
 //!
-//! All lanes go through a [`pass`] of deductions together. Then each lane that is stuck guesses,
-//! each at a dead end takes back a guess, and each that is done asks the [`Driver`] for more work.
-//! That is scalar code, one lane at a time, so no lane waits for another's search.
+//! All lanes go through a [`pass`] of deductions together. Then those that are stuck get a [`choice`] of
+//! cell and make their [`guesses`], each at a dead end takes back a guess, and each that is done asks
+//! the [`Driver`] for more work. So no lane waits for another's search.
 //!
 //! The order of guesses is quick on most puzzles, and takes minutes on a few sparse ones. A search
 //! that guesses for too long is handed to the [`plain`] twin, which learns from its dead ends.
 //!
 //! Two narrower searches use the same pass: [`rival`] for digging, and [`trials`] for hardness.
 
+mod choice;
+mod guesses;
 mod pass;
 pub(super) mod plain;
 pub(super) mod rival;
@@ -16,9 +18,9 @@ pub(super) mod trials;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use self::pass::{State, Verdict, Words};
-use super::candidates::{Candidates, SETTLED};
-use super::cell_set::{ALL_CELLS, CellSet, PEERS, cells_in, from_bands};
+use self::guesses::Guesses;
+use self::pass::{State, Words};
+use super::candidates::Candidates;
 use crate::platform::bits::ones;
 
 /// The most 32-bit lanes that any vector has.
@@ -29,9 +31,6 @@ const MOST_GUESSES: u32 = 4096;
 
 /// The same in reading order, which is soon lost if it is lost at all.
 const MOST_ORDERED_GUESSES: u32 = 256;
-
-/// With no more open cells than this, any guess ends the search soon, so choosing one does not pay.
-const FEW_OPEN_CELLS: u32 = 36;
 
 /// What a lane is to do, and then what it found.
 #[derive(Clone, Copy)]
@@ -56,8 +55,7 @@ pub(super) trait Driver {
 
 struct Lane {
     search: Search,
-    /// The states that the guesses so far have left out.
-    alternatives: Vec<Candidates>,
+    /// Since its last solution.
     guesses: u32,
 }
 
@@ -70,19 +68,20 @@ pub(super) fn run(level: Level, driver: &mut impl Driver) {
 fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
     let none = Candidates::default();
     let search = Search { start: none, limit: 1, is_ordered: false, count: 0, solution: none };
-    let mut lanes: [Lane; MOST_LANES] =
-        std::array::from_fn(|_| Lane { search, alternatives: Vec::new(), guesses: 0 });
-    let mut state: State<S> = [[Words::<S>::splat(simd, 0); 10]; 3];
-    // A bit for each lane.
+    let mut lanes: [Lane; MOST_LANES] = std::array::from_fn(|_| Lane { search, guesses: 0 });
+    let (mut state, mut guesses) = ([[splat(simd, 0); 10]; 3], Guesses::<S>::new());
+    // Each has a bit for every lane.
     let mut busy: u64 = (1 << Words::<S>::LEN) - 1;
-    let mut done = busy;
+    let (mut done, mut ordered) = (busy, 0);
     loop {
+        ordered &= !done;
         for index in each_lane::<S>(std::mem::take(&mut done)) {
             let lane = &mut lanes[index];
+            guesses.forget(index);
             if driver.next(index, &mut lane.search) {
                 lane.search.count = 0;
                 lane.guesses = 0;
-                lane.alternatives.clear();
+                ordered |= u64::from(lane.search.is_ordered) << index;
                 load::<S>(&mut state, index, &lane.search.start);
             } else {
                 busy ^= 1 << index;
@@ -93,29 +92,25 @@ fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
         }
         let verdict = pass::run(simd, &mut state);
         for index in each_lane::<S>(verdict.stuck & busy) {
-            let lane = &mut lanes[index];
-            if lane.may_guess() {
-                guess(&mut state, &verdict, index, lane);
-            } else {
-                done |= 1 << index;
-            }
+            done |= u64::from(!lanes[index].may_guess()) << index;
+        }
+        let stuck = verdict.stuck & busy & !done;
+        if stuck != 0 {
+            let chosen = choice::cells_to_guess(simd, &state, verdict.pairs, (stuck, ordered));
+            guesses.make(simd, &mut state, stuck, chosen, verdict.pairs);
         }
         for index in each_lane::<S>((verdict.dead | verdict.solved) & busy) {
-            let Lane { search, alternatives, guesses } = &mut lanes[index];
+            let lane = &mut lanes[index];
             if verdict.solved >> index & 1 == 1 {
-                if search.count == 0 {
-                    search.solution = unload::<S>(&state, index);
+                if lane.search.count == 0 {
+                    lane.search.solution = unload::<S>(&state, index);
                 }
-                search.count += 1;
-                *guesses = 0;
+                lane.search.count += 1;
+                lane.guesses = 0;
             }
-            match alternatives.last() {
-                Some(alternative) if search.count < search.limit => {
-                    load::<S>(&mut state, index, alternative)
-                }
-                _ => done |= 1 << index,
+            if lane.search.count >= lane.search.limit || !guesses.take_back(&mut state, index) {
+                done |= 1 << index;
             }
-            alternatives.pop();
         }
     }
 }
@@ -158,45 +153,6 @@ impl Lane {
     }
 }
 
-/// Of the cells with two digits, or else with three, the one with most open peers, as a guess there has
-/// most consequences.
-#[inline(always)]
-fn cell_to_guess(state: &Candidates, pairs: CellSet, is_ordered: bool) -> usize {
-    let open = ALL_CELLS ^ state.places(SETTLED);
-    let choices = if pairs == 0 { state.triples() } else { pairs };
-    if is_ordered || choices == 0 {
-        return open.trailing_zeros() as usize;
-    }
-    if open.count_ones() <= FEW_OPEN_CELLS {
-        return choices.trailing_zeros() as usize;
-    }
-    let ranked =
-        cells_in(choices).map(|cell| ((PEERS[cell] & open).count_ones() as usize) << 8 | cell);
-    ranked.fold(0, usize::max) & 0xFF
-}
-
-/// Settles a cell to its lowest digit, and keeps its others as an alternative.
-#[inline(always)]
-fn guess<S: Simd>(state: &mut State<S>, verdict: &Verdict<S>, index: usize, lane: &mut Lane) {
-    let pairs = [verdict.pairs[0][index], verdict.pairs[1][index], verdict.pairs[2][index]];
-    lane.alternatives.push(unload::<S>(state, index));
-    let Some(saved) = lane.alternatives.last_mut() else { return };
-    let chosen = cell_to_guess(saved, from_bands(pairs), lane.search.is_ordered);
-    let (band, place) = (chosen / 27, chosen % 27);
-    let (Candidates(alternative), cell) = (saved, 1 << place);
-
-    let mut digits = 0_u32;
-    for (digit, word) in alternative[band][..9].iter().enumerate() {
-        digits |= (word >> place & 1) << digit;
-    }
-    for other in ones(digits & digits.wrapping_sub(1)) {
-        state[band][other][index] ^= cell;
-    }
-    state[band][SETTLED][index] |= cell;
-    alternative[band][digits.trailing_zeros() as usize] ^= cell;
-    alternative[band][SETTLED] |= cell & pairs[band];
-}
-
 #[inline(always)]
 fn each_lane<S: Simd>(lanes: u64) -> impl Iterator<Item = usize> {
     ones(lanes).map(|lane| lane % Words::<S>::LEN)
@@ -216,4 +172,14 @@ fn unload<S: Simd>(state: &State<S>, lane: usize) -> Candidates {
         *word = words[lane];
     }
     candidates
+}
+
+#[inline(always)]
+fn splat<S: Simd>(simd: S, word: u32) -> Words<S> {
+    Words::<S>::splat(simd, word)
+}
+
+#[inline(always)]
+fn mask<S: Simd>(simd: S, lanes: u64) -> S::mask32s {
+    S::mask32s::from_bitmask(simd, lanes)
 }

@@ -13,10 +13,10 @@ pub(super) type Words<S> = <S as Simd>::u32s;
 pub(super) type State<S> = [[Words<S>; 10]; 3];
 
 /// The first and the last cell of each row of a band, and the first of each minirow.
-const ROW_STARTS: u32 = 0o001_001_001;
+pub(super) const ROW_STARTS: u32 = 0o001_001_001;
 const ROW_ENDS: u32 = ROW_STARTS << 8;
-const MINIROW_STARTS: u32 = 0o111_111_111;
-const TOP_ROW: u32 = 0o777;
+pub(super) const MINIROW_STARTS: u32 = 0o111_111_111;
+pub(super) const TOP_ROW: u32 = 0o777;
 
 /// What a pass has shown. The first three have a bit for each lane, and no lane is in two.
 pub(super) struct Verdict<S: Simd> {
@@ -139,13 +139,18 @@ fn keep_possible_minicolumns<S: Simd>([a, b, c]: [Words<S>; 3]) -> [Words<S>; 3]
 /// apart. Gives the entries whose opposite 2 x 2 has a diagonal open. High bits are left dirty.
 #[inline(always)]
 fn with_open_diagonal<S: Simd>(open: Words<S>, step: u32, first_column: u32) -> Words<S> {
-    let first = open & first_column;
-    let last = open & (first_column << (2 * step));
-    let next_column = (open ^ first) >> step | first << (2 * step);
-    let other_column = (open ^ last) << step | last >> (2 * step);
+    let [next_column, other_column] = turned::<S>(open, step, first_column);
     next_row::<S>(
         next_column & next_row::<S>(other_column) | other_column & next_row::<S>(next_column),
     )
+}
+
+/// Takes the bits in threes that are `step` apart and start at `firsts`. Gives each bit the next of its
+/// three, and then the one after that.
+#[inline(always)]
+pub(super) fn turned<S: Simd>(bits: Words<S>, step: u32, firsts: u32) -> [Words<S>; 2] {
+    let (first, last) = (bits & firsts, bits & (firsts << (2 * step)));
+    [(bits ^ first) >> step | first << (2 * step), (bits ^ last) << step | last >> (2 * step)]
 }
 
 #[inline(always)]

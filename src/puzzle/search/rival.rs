@@ -11,7 +11,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::pass::{self, State, Verdict, Words};
-use super::{MOST_LANES, each_lane, load, plain, unload};
+use super::{MOST_LANES, each_lane, load, mask, plain, splat, unload};
 use crate::platform::simd::unrolled;
 use crate::puzzle::candidates::{Candidates, SETTLED, WHOLE_BAND};
 use crate::puzzle::cell_set::{Bands, from_bands};
@@ -298,14 +298,4 @@ impl<S: Simd> Lanes<S> {
         load::<S>(&mut self.state, lane, &Candidates::of(&rival));
         count > 0
     }
-}
-
-#[inline(always)]
-fn splat<S: Simd>(simd: S, word: u32) -> Words<S> {
-    Words::<S>::splat(simd, word)
-}
-
-#[inline(always)]
-fn mask<S: Simd>(simd: S, lanes: u64) -> S::mask32s {
-    S::mask32s::from_bitmask(simd, lanes)
 }
