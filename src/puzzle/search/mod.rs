@@ -32,6 +32,9 @@ const MOST_GUESSES: u32 = 4096;
 /// The same in reading order, which is soon lost if it is lost at all.
 const MOST_ORDERED_GUESSES: u32 = 256;
 
+/// Guessing costs the same for any number of lanes, so those that are stuck wait until they are one in so many.
+const LANES_TO_A_STUCK_ONE: u32 = 4;
+
 /// What a lane is to do, and then what it found.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
@@ -91,11 +94,12 @@ fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
             return;
         }
         let verdict = pass::run(simd, &mut state);
-        for index in each_lane::<S>(verdict.stuck & busy) {
-            done |= u64::from(!lanes[index].may_guess()) << index;
-        }
-        let stuck = verdict.stuck & busy & !done;
-        if stuck != 0 {
+        let mut stuck = verdict.stuck & busy;
+        if stuck.count_ones() * LANES_TO_A_STUCK_ONE >= busy.count_ones() {
+            for index in each_lane::<S>(stuck) {
+                done |= u64::from(!lanes[index].may_guess()) << index;
+            }
+            stuck &= !done;
             let chosen = choice::cells_to_guess(simd, &state, verdict.pairs, (stuck, ordered));
             guesses.make(simd, &mut state, stuck, chosen, verdict.pairs);
         }
