@@ -12,38 +12,41 @@ use crate::platform::simd::unrolled;
 use crate::puzzle::candidates::{SETTLED, WHOLE_BAND};
 
 /// Some cells of each lane, as a word for each band.
-pub(super) type Cells<S> = [Words<S>; 3];
+type Cells<S> = [Words<S>; 3];
 
-/// One cell in each lane that is `stuck`. In those that are `ordered`, it is the first open one.
-#[inline(always)]
-pub(super) fn cells_to_guess<S: Simd>(
-    simd: S,
-    state: &State<S>,
-    pairs: Cells<S>,
-    (stuck, ordered): (u64, u64),
-) -> Cells<S> {
-    let [top, middle, bottom] = state;
-    let open =
-        [top[SETTLED] ^ WHOLE_BAND, middle[SETTLED] ^ WHOLE_BAND, bottom[SETTLED] ^ WHOLE_BAND];
-    let mut choices = pairs;
-    if is_empty::<S>(pairs).to_bitmask() & stuck != 0 {
-        let triples = [triples::<S>(top), triples::<S>(middle), triples::<S>(bottom)];
-        choices = or_else::<S>(pairs, or_else::<S>(triples, open));
-    }
-    if ordered & stuck != 0 {
-        choices = select::<S>(mask(simd, ordered), first(simd, open), choices);
-    }
-    choices = select::<S>(mask(simd, stuck), choices, [splat(simd, 0); 3]);
+pub(super) struct Choice<S: Simd> {
+    /// One cell in each lane that is to guess.
+    pub(super) cell: Cells<S>,
+    /// All the cells with just two digits.
+    pub(super) pairs: Cells<S>,
+}
 
-    let counts = count_peers::<S>(open);
-    unrolled!(for bit in [4, 3, 2, 1, 0] {
-        let [a, b, c] = choices;
-        let larger = [a & counts[0][bit], b & counts[1][bit], c & counts[2][bit]];
-        choices = or_else::<S>(larger, choices);
-    });
-    // Of equals, those in the bottom band come first.
-    let [bottom, middle, top] = first(simd, [choices[2], choices[1], choices[0]]);
-    [top, middle, bottom]
+impl<S: Simd> Choice<S> {
+    /// For the lanes that are `stuck`. In those that are `ordered`, it is the first open cell.
+    #[inline(always)]
+    pub(super) fn new(simd: S, state: &State<S>, stuck: u64, ordered: u64) -> Self {
+        let none = [splat(simd, 0); 3];
+        let (mut open, mut pairs, mut triples) = (none, none, none);
+        unrolled!(for band in [0, 1, 2] {
+            open[band] = state[band][SETTLED] ^ WHOLE_BAND;
+            [pairs[band], triples[band]] = pairs_and_triples::<S>(&state[band]);
+        });
+        let mut choices = or_else::<S>(pairs, or_else::<S>(triples, open));
+        if ordered & stuck != 0 {
+            choices = select::<S>(mask(simd, ordered), first(simd, open), choices);
+        }
+        choices = select::<S>(mask(simd, stuck), choices, none);
+
+        let counts = count_peers::<S>(open);
+        unrolled!(for bit in [4, 3, 2, 1, 0] {
+            let [a, b, c] = choices;
+            let larger = [a & counts[0][bit], b & counts[1][bit], c & counts[2][bit]];
+            choices = or_else::<S>(larger, choices);
+        });
+        // Of equals, those in the bottom band come first.
+        let [bottom, middle, top] = first(simd, [choices[2], choices[1], choices[0]]);
+        Self { cell: [top, middle, bottom], pairs }
+    }
 }
 
 /// For each cell, how many of these are itself or its peers: in its box, in the other two minirows of
@@ -101,13 +104,14 @@ fn add<S: Simd>(a: Words<S>, b: Words<S>, c: Words<S>) -> [Words<S>; 2] {
     [a ^ b ^ c, a & b | (a ^ b) & c]
 }
 
-/// The cells of a band that have just three digits.
+/// The cells of a band that have just two digits, and just three.
 #[inline(always)]
-fn triples<S: Simd>(&[a, b, c, d, e, f, g, h, i, _]: &[Words<S>; 10]) -> Words<S> {
+fn pairs_and_triples<S: Simd>(&[a, b, c, d, e, f, g, h, i, _]: &[Words<S>; 10]) -> [Words<S>; 2] {
     let [x, y, z] = [add::<S>(a, b, c), add::<S>(d, e, f), add::<S>(g, h, i)];
     let [ones, carry] = add::<S>(x[0], y[0], z[0]);
     let [twos, fours] = add::<S>(x[1], y[1], z[1]);
-    ones & (twos ^ carry) & !fours
+    let two_or_three = (twos ^ carry) & !fours;
+    [two_or_three & !ones, two_or_three & ones]
 }
 
 /// The first of each lane's cells.
@@ -142,7 +146,7 @@ mod tests {
     use super::*;
     use crate::platform::simd::runnable_levels;
     use crate::puzzle::candidates::Candidates;
-    use crate::puzzle::cell_set::{ALL_CELLS, CellSet, PEERS, cells_in, from_bands, to_bands};
+    use crate::puzzle::cell_set::{ALL_CELLS, CellSet, PEERS, cells_in, from_bands};
     use crate::puzzle::search::load;
     use crate::testing::TestRng;
 
@@ -163,8 +167,7 @@ mod tests {
     fn in_lanes<S: Simd>(simd: S, start: &Candidates, is_ordered: bool) -> [CellSet; 2] {
         let mut state = [[splat(simd, 0); 10]; 3];
         load::<S>(&mut state, 1, start);
-        let pairs = to_bands(with_digits(start, 2)).map(|word| splat(simd, word));
-        let cells = cells_to_guess(simd, &state, pairs, (0b10, u64::from(is_ordered) << 1));
+        let cells = Choice::new(simd, &state, 0b10, u64::from(is_ordered) << 1).cell;
         [0, 1].map(|lane| from_bands(cells.map(|words| words[lane])))
     }
 

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::choice::Cells;
+use super::choice::Choice;
 use super::pass::State;
 use super::{MOST_LANES, each_lane, mask};
 use crate::platform::simd::unrolled;
@@ -24,16 +24,9 @@ impl<S: Simd> Guesses<S> {
         Self { shelves: Vec::new(), users: Vec::new(), stacks: Default::default() }
     }
 
-    /// Settles the `chosen` cell of each of these lanes to its lowest digit. The others have none chosen.
+    /// Settles the chosen cell of each of these lanes to its lowest digit. The others have none chosen.
     #[inline(always)]
-    pub(super) fn make(
-        &mut self,
-        simd: S,
-        state: &mut State<S>,
-        lanes: u64,
-        chosen: Cells<S>,
-        pairs: Cells<S>,
-    ) {
+    pub(super) fn make(&mut self, simd: S, state: &mut State<S>, lanes: u64, choice: &Choice<S>) {
         let shelf = self.users.iter().take_while(|&users| users & lanes != 0).count();
         if shelf == self.users.len() {
             self.users.push(0);
@@ -46,7 +39,7 @@ impl<S: Simd> Guesses<S> {
 
         let (saved, is_guessing) = (&mut self.shelves[shelf], mask(simd, lanes));
         unrolled!(for band in [0, 1, 2] {
-            let (words, saved, cell) = (&mut state[band], &mut saved[band], chosen[band]);
+            let (words, saved, cell) = (&mut state[band], &mut saved[band], choice.cell[band]);
             let mut wanted = cell;
             for digit in 0..9 {
                 let taken = words[digit] & wanted;
@@ -55,7 +48,7 @@ impl<S: Simd> Guesses<S> {
                 words[digit] = words[digit] & !cell | taken;
             }
             // If a guess between two digits is wrong, the other settles the cell.
-            let settled = words[SETTLED] | cell & pairs[band];
+            let settled = words[SETTLED] | cell & choice.pairs[band];
             saved[SETTLED] = is_guessing.select(settled, saved[SETTLED]);
             words[SETTLED] |= cell;
         });

@@ -18,6 +18,7 @@ pub(super) mod trials;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use self::choice::Choice;
 use self::guesses::Guesses;
 use self::pass::{State, Words};
 use super::candidates::Candidates;
@@ -100,17 +101,13 @@ fn run_with<S: Simd>(simd: S, driver: &mut impl Driver) {
                 done |= u64::from(!lanes[index].may_guess()) << index;
             }
             stuck &= !done;
-            let chosen = choice::cells_to_guess(simd, &state, verdict.pairs, (stuck, ordered));
-            guesses.make(simd, &mut state, stuck, chosen, verdict.pairs);
+            let choice = Choice::new(simd, &state, stuck, ordered);
+            guesses.make(simd, &mut state, stuck, &choice);
         }
-        for index in each_lane::<S>((verdict.dead | verdict.solved) & busy) {
+        for index in each_lane::<S>((verdict.dead | verdict.filled) & busy) {
             let lane = &mut lanes[index];
-            if verdict.solved >> index & 1 == 1 {
-                if lane.search.count == 0 {
-                    lane.search.solution = unload::<S>(&state, index);
-                }
-                lane.search.count += 1;
-                lane.guesses = 0;
+            if verdict.filled >> index & 1 == 1 {
+                lane.count_if_solved(simd, unload::<S>(&state, index));
             }
             if lane.search.count >= lane.search.limit || !guesses.take_back(&mut state, index) {
                 done |= 1 << index;
@@ -140,6 +137,17 @@ fn deduce_with<S: Simd>(simd: S, states: &mut [Candidates]) {
 }
 
 impl Lane {
+    #[inline(always)]
+    fn count_if_solved<S: Simd>(&mut self, simd: S, filled: Candidates) {
+        if pass::is_solution(simd, &filled) {
+            if self.search.count == 0 {
+                self.search.solution = filled;
+            }
+            self.search.count += 1;
+            self.guesses = 0;
+        }
+    }
+
     /// If not, the search is over, and has its result.
     #[inline(always)]
     fn may_guess(&mut self) -> bool {

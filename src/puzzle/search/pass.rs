@@ -2,14 +2,14 @@
 //!
 //! The order of the four rules makes a settled digit leave its row, box and column in one pass.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x8};
 
-use crate::puzzle::candidates::{SETTLED, WHOLE_BAND};
+use crate::puzzle::candidates::{Candidates, SETTLED, WHOLE_BAND};
 
 /// A word of a band, for each lane.
 pub(super) type Words<S> = <S as Simd>::u32s;
 
-/// The vector twin of [`Candidates`](crate::puzzle::candidates::Candidates).
+/// The vector twin of [`Candidates`].
 pub(super) type State<S> = [[Words<S>; 10]; 3];
 
 /// The first and the last cell of each row of a band, and the first of each minirow.
@@ -18,12 +18,15 @@ const ROW_ENDS: u32 = ROW_STARTS << 8;
 pub(super) const MINIROW_STARTS: u32 = 0o111_111_111;
 pub(super) const TOP_ROW: u32 = 0o777;
 
-/// What a pass has shown. The first three have a bit for each lane, and no lane is in two.
+/// What a pass has shown. Each `u64` has a bit for every lane, and no lane is in two of the first three.
+/// What a caller does not use costs it nothing, as the pass is inlined.
 pub(super) struct Verdict<S: Simd> {
     pub(super) dead: u64,
     pub(super) solved: u64,
     /// The pass settled no cell.
     pub(super) stuck: u64,
+    /// Every cell is settled. Unless it is also `solved`, that may still break the rules.
+    pub(super) filled: u64,
     /// The cells that it did settle, with the three bands laid over each other.
     pub(super) changes: Words<S>,
     /// For each band, the cells with just two digits.
@@ -55,22 +58,25 @@ pub(super) fn run<S: Simd>(simd: S, state: &mut State<S>) -> Verdict<S> {
         emptiest = emptiest.min(a).min(b.min(c));
     }
 
-    let (mut flaws, mut settled_before, mut changes, mut pairs) = (none, !none, none, [none; 3]);
+    let (mut flaws, mut changes, mut pairs) = (none, none, [none; 3]);
+    let (mut settled_before, mut settled_after) = (!none, !none);
     for band in 0..3 {
         let words = &mut state[band];
-        let (claimed, lone, clashes) = find_lone_places::<S>(none, words);
+        let (claimed, lone) = find_lone_places::<S>(none, words);
         // The cells with at least one digit, two and three.
         let (mut one, mut two, mut three) = (none, none, none);
         for digit in 0..9 {
-            words[digit] &= !claimed | lone[digit];
+            words[digit] = words[digit] & !claimed | lone[digit];
             three |= two & words[digit];
             two |= one & words[digit];
             one |= words[digit];
         }
-        flaws |= clashes | one ^ WHOLE_BAND;
+        // A cell that two digits claim, or that has none.
+        flaws |= claimed & two | one ^ WHOLE_BAND;
         settled_before &= words[SETTLED];
         changes |= words[SETTLED] ^ one ^ two;
         words[SETTLED] = one ^ two;
+        settled_after &= words[SETTLED];
         pairs[band] = two ^ three;
     }
 
@@ -82,6 +88,7 @@ pub(super) fn run<S: Simd>(simd: S, state: &mut State<S>) -> Verdict<S> {
         dead,
         solved,
         stuck: changes.simd_eq(0).to_bitmask() & !dead & !solved,
+        filled: settled_after.simd_eq(WHOLE_BAND).to_bitmask() & !dead,
         changes,
         pairs,
     }
@@ -158,21 +165,67 @@ fn next_row<S: Simd>(rows: Words<S>) -> Words<S> {
     rows >> 9 | rows << 18
 }
 
-/// Rule 4: a digit with one place in a row claims that cell. Gives all such cells of a band, each
-/// digit's, and those that two digits claim. An empty row spoils the next, but is a dead end anyway.
+/// Rule 4: a digit with one place in a row claims that cell. Gives all such cells of a band, and
+/// each digit's. An empty row spoils the next, but is a dead end anyway.
 #[inline(always)]
-fn find_lone_places<S: Simd>(
-    none: Words<S>,
-    words: &[Words<S>; 10],
-) -> (Words<S>, [Words<S>; 9], Words<S>) {
-    let (mut claimed, mut lone, mut clashes) = (none, [none; 9], none);
+fn find_lone_places<S: Simd>(none: Words<S>, words: &[Words<S>; 10]) -> (Words<S>, [Words<S>; 9]) {
+    let (mut claimed, mut lone) = (none, [none; 9]);
     for digit in 0..9 {
         let after_first = words[digit] & (words[digit] - ROW_STARTS);
         // Any second place carries out of its row, into a first cell, which is always clear.
         let carries = (after_first + (WHOLE_BAND ^ ROW_STARTS)) & (ROW_STARTS << 9);
         lone[digit] = words[digit] & !(carries - (carries >> 9));
-        clashes |= claimed & lone[digit];
         claimed |= lone[digit];
     }
-    (claimed, lone, clashes)
+    (claimed, lone)
+}
+
+/// Whether a state in which every cell has one digit keeps the rules. This is quicker than one more pass.
+/// If eight digits do, the ninth has just the cells that it needs.
+#[inline(always)]
+pub(super) fn is_solution<S: Simd>(simd: S, state: &Candidates) -> bool {
+    let (mut flaws, mut columns) = (u32x8::splat(simd, 0), u32x8::splat(simd, 0));
+    for words in &state.0 {
+        let places = u32x8::from_slice(simd, &words[..8]);
+        let own_columns = places | places >> 9 | places >> 18;
+        let boxes = own_columns | own_columns >> 1 | own_columns >> 2;
+        // With at most one place in each row and some in each column, it has just one in both.
+        flaws |= places & (places - ROW_STARTS) | !boxes & (MINIROW_STARTS & TOP_ROW);
+        columns |= own_columns;
+    }
+    (flaws | !columns & TOP_ROW).simd_ne(0).to_bitmask() == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::board::rules;
+    use crate::platform::simd::runnable_levels;
+    use crate::testing::TestRng;
+
+    #[test]
+    fn a_filled_state_is_a_solution_just_if_it_keeps_the_rules() {
+        let (mut rng, mut solutions) = (TestRng::new(36), 0);
+        for trial in 0..20_000 {
+            let mut cells = *rng.grid().cells();
+            let [a, b] = [rng.below(81), rng.below(81)];
+            let [from, to] = [cells[a], cells[b]];
+            match trial % 5 {
+                0 => cells[a] = to,
+                1 => cells.swap(a, b),
+                2 => (0..9).for_each(|column| cells.swap(a / 9 * 9 + column, b / 9 * 9 + column)),
+                3 => (0..9).for_each(|row| cells.swap(9 * row + a % 9, 9 * row + b % 9)),
+                _ => cells = cells.map(|digit| if digit == from { to } else { digit }),
+            }
+            let (state, expected) = (Candidates::of(&cells), rules::check(&cells).is_ok());
+            solutions += usize::from(expected);
+            for level in runnable_levels() {
+                let verdict = dispatch!(level, simd => is_solution(simd, &state));
+                assert_eq!(verdict, expected, "{cells:?}, {level:?}");
+            }
+        }
+        assert!((2_000..10_000).contains(&solutions), "{solutions}");
+    }
 }
