@@ -113,7 +113,9 @@ impl Puzzle {
 
     pub(crate) fn solve_picking(puzzles: &[Self], limit: u64, pick: Pick) -> Vec<Solutions> {
         let mut results = solve::solve_all(best_level(), puzzles, limit.max(2), pick);
-        results.iter_mut().for_each(|result| result.count = result.count.min(limit));
+        if limit < 2 {
+            results.iter_mut().for_each(|result| result.count = result.count.min(limit));
+        }
         results
     }
 

@@ -208,7 +208,7 @@ impl Encoder {
                 add_quoted(measures.rating?.difficulty().spelling().as_bytes(), quote, bytes)
             }
             Column::Puzzle => self.add_cells(row.puzzle?.cells(), quote, bytes),
-            Column::Solution => self.add_cells(row.solution?.cells(), quote, bytes),
+            Column::Solution => add_quoted(&digits(row.solution?), quote, bytes),
             Column::Canonical => self.add_cells(details.as_ref()?.canonical?.cells(), quote, bytes),
             Column::Order => self.add_order(&details.as_ref()?.order, quote, bytes),
             Column::Steps => self.add_steps(&details.as_ref()?.steps, bytes),
@@ -260,7 +260,10 @@ impl Encoder {
         match self.format {
             PuzzleFormat::Npy => bytes.extend_from_slice(cells),
             PuzzleFormat::Line => {
-                self.add_cells(cells, b"", bytes);
+                match row.solution.filter(|_| column == Column::Solution) {
+                    Some(solution) => bytes.extend_from_slice(&digits(solution)),
+                    None => self.add_cells(cells, b"", bytes),
+                }
                 add_few(line_end, bytes);
             }
             _ => self.add_drawing(cells, bytes),
@@ -289,6 +292,14 @@ impl Encoder {
     fn instead_of_zero(&self, byte: u8) -> u8 {
         if byte == b'0' && self.blank == Blank::Dot { b'.' } else { byte }
     }
+}
+
+/// A solution has no blanks, which halves the work.
+#[inline(always)]
+fn digits(solution: &Grid) -> [u8; 81] {
+    let mut text = *solution.cells();
+    text.iter_mut().for_each(|digit| *digit += b'0');
+    text
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::pass::{MINIROW_STARTS, ROW_STARTS, State, TOP_ROW, Words, turned};
+use super::pass::{MINIROW_STARTS, ROW_STARTS, State, Words, turned};
 use super::{mask, splat};
 use crate::platform::simd::unrolled;
 use crate::puzzle::candidates::{SETTLED, WHOLE_BAND};
@@ -63,7 +63,7 @@ fn count_peers<S: Simd>([a, b, c]: Cells<S>) -> [[Words<S>; 5]; 3] {
 
 #[inline(always)]
 fn in_minicolumn<S: Simd>(cells: Words<S>) -> [Words<S>; 2] {
-    let [below, above] = turned::<S>(cells, 9, TOP_ROW);
+    let [below, above] = other_rows::<S>(cells);
     add::<S>(cells, below, above)
 }
 
@@ -82,7 +82,7 @@ fn in_box_or_row<S: Simd>(cells: Words<S>) -> [Words<S>; 4] {
 /// The same for one bit of their counts. Gives the sum's bit, and two carries.
 #[inline(always)]
 fn add_five_minirows<S: Simd>(bits: Words<S>) -> [Words<S>; 3] {
-    let [below, above] = turned::<S>(bits, 9, TOP_ROW);
+    let [below, above] = other_rows::<S>(bits);
     let [right, left] = turned::<S>(bits, 3, 0o007 * ROW_STARTS);
     let [in_box, carry] = add::<S>(bits, below, above);
     let [sum, other_carry] = add::<S>(in_box, right, left);
@@ -96,6 +96,12 @@ fn add_pairs<S: Simd>(large: [Words<S>; 4], x: [Words<S>; 2], y: [Words<S>; 2]) 
     let [twos, carry_to_fours] = add::<S>(large[1], x[1], y[1]);
     let [fours, eights] = add::<S>(large[2], carry_to_fours, twos & carry_to_twos);
     [ones, twos ^ carry_to_twos, fours, large[3] ^ eights, large[3] & eights]
+}
+
+/// Gives each row of a band the other two. The bits above the band are left dirty.
+#[inline(always)]
+fn other_rows<S: Simd>(rows: Words<S>) -> [Words<S>; 2] {
+    [rows >> 9 | rows << 18, rows >> 18 | rows << 9]
 }
 
 /// The sum of three bits, and its carry.

@@ -16,7 +16,7 @@ pub(super) type State<S> = [[Words<S>; 10]; 3];
 pub(super) const ROW_STARTS: u32 = 0o001_001_001;
 const ROW_ENDS: u32 = ROW_STARTS << 8;
 pub(super) const MINIROW_STARTS: u32 = 0o111_111_111;
-pub(super) const TOP_ROW: u32 = 0o777;
+const TOP_ROW: u32 = 0o777;
 
 /// What a pass has shown. Each `u64` has a bit for every lane, and no lane is in two of the first three.
 /// What a caller does not use costs it nothing, as the pass is inlined.
