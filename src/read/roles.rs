@@ -36,14 +36,18 @@ struct Free(Vec<(Slot, Census)>);
 impl Census {
     fn of(slot: &Slot, sample: &[Fields]) -> Self {
         let mut census = Self::default();
+        // Digits that end a file's only record may be all that is left of a board.
+        let ends_the_file = matches!(sample, [only] if slot.fields[0] + 1 == only.len());
+        let may_be_cut_off =
+            |reading| ends_the_file && matches!(reading, Err(GridError::Length { cells: 2.. }));
         for value in sample.iter().map(|row| slot.value(row)) {
             census.puzzles += usize::from(value.reading.is_ok_and(|cells| blanks(&cells) > 0));
             census.crowded += usize::from(value.reading == Err(GridError::SeveralBoards));
             match (value.kind, value.reading) {
                 (_, Ok(_)) => census.boards += 1,
                 (Kind::Cells, _) => census.damaged += 1,
-                (Kind::Number, _) => census.numbers += 1,
-                (Kind::Text, _) => census.texts += 1,
+                (Kind::Number, reading) if !may_be_cut_off(reading) => census.numbers += 1,
+                (Kind::Number | Kind::Text, _) => census.texts += 1,
                 (Kind::Empty, _) => {}
             }
         }

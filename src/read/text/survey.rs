@@ -41,8 +41,10 @@ impl Survey {
         // One column may be in quotes, which may hold separators and line ends.
         let has_quoted_rows =
             sample.split(|&byte| byte == b'\n').any(|line| without_mark(line).starts_with(b"\""));
-        let is_used =
-            |separator: &u8| sample.contains(separator) || *separator == b',' && has_quoted_rows;
+        let is_used = |separator: &u8| match separator {
+            b',' => (has_quoted_rows || sample.contains(&b',')) && !has_json_keys(sample),
+            _ => sample.contains(separator),
+        };
         let delimited = b",;\t|".iter().filter(|&separator| is_used(separator));
         let delimited = delimited.map(|&separator| Self::of(sample, Some(separator)));
         let tables = delimited.filter(|survey| {
@@ -116,6 +118,17 @@ impl Survey {
     }
 }
 
+/// Whether the first line with cells has a key after a comma, as JSON whose start is damaged does.
+fn has_json_keys(sample: &[u8]) -> bool {
+    let is_key = |field: &str| {
+        let rest = field.trim_start().strip_prefix('"').and_then(|key| key.split_once('"'));
+        rest.is_some_and(|(key, rest)| !key.is_empty() && rest.starts_with(':'))
+    };
+    let text = String::from_utf8_lossy(sample);
+    let first = text.lines().find(|line| tokens::holds_many_cells(line));
+    first.is_some_and(|line| line.split(',').skip(1).any(is_key))
+}
+
 fn split_rows(sample: &[u8], separator: Option<u8>) -> Vec<Row> {
     let (mut buffered, mut rows, mut records) = (Buffered::new(sample), Vec::new(), 0);
     let input: &mut Input = &mut buffered;
@@ -163,7 +176,19 @@ fn find_header<'a>(above: &'a [Row], bare: &Table, records: &[Fields]) -> Option
             names == width && width > 1 && bare.separator.is_some() && !is_record(row, records)
         }
     };
-    above.iter().rfind(names_a_role).or(above.iter().rfind(is_as_wide))
+    let mut whole =
+        above.iter().filter(|row| !starts_with_a_piece(&String::from_utf8_lossy(&row.text)));
+    whole.clone().rfind(names_a_role).or(whole.rfind(is_as_wide))
+}
+
+/// Whether a row is the start of a board that was cut off, perhaps with another file's header glued on.
+fn starts_with_a_piece(row: &str) -> bool {
+    let row = row.trim().trim_matches('"');
+    let rest = row.trim_start_matches(tokens::is_cell);
+    let piece = &row[..row.len() - rest.len()];
+    let is_glued = rest.trim_start_matches('"').starts_with(char::is_alphabetic)
+        && piece.contains(|symbol: char| symbol.is_ascii_digit());
+    piece.len() >= 9 && (rest.is_empty() || is_glued) && !tokens::is_date(piece)
 }
 
 /// Whether a row without a board is a record all the same: it has no value, or just a few cells, or
@@ -171,7 +196,6 @@ fn find_header<'a>(above: &'a [Row], bare: &Table, records: &[Fields]) -> Option
 fn is_record(row: &Row, records: &[Fields]) -> bool {
     let text = String::from_utf8_lossy(&row.text);
     let text = text.trim().trim_matches('"');
-    let is_piece = text.len() >= 9 && text.chars().all(tokens::is_cell) && !tokens::is_date(text);
     let is_number = |fields: &Fields, column| Value::of(fields.get(column)).kind == Kind::Number;
     let width = records.first().map_or(0, Fields::len);
     let mut numeric = (0..width)
@@ -180,7 +204,7 @@ fn is_record(row: &Row, records: &[Fields]) -> bool {
     let has_numbers =
         numeric.peek().is_some() && numeric.all(|column| is_number(&row.fields, column));
     let counts_columns = (0..width).all(|column| row.fields.string(column) == column.to_string());
-    is_piece
+    starts_with_a_piece(text)
         || tokens::means_nothing(text)
         || row.fields.len() == width && has_numbers && !counts_columns
 }
