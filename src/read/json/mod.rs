@@ -144,8 +144,10 @@ impl Form {
             Ok(Some(_)) => text[0] == b'{',
             Ok(None) | Err((_, JsonErrorType::RecursionLimitExceeded)) => true,
             Err((at, _)) => {
-                text[..at].contains(&b'"')
-                    || text.starts_with(b"[[") && text[at..].starts_with(b",")
+                let (sound, rest) = text.split_at(at);
+                let starts_anew = rest.starts_with(b"{") && value_length(rest).is_ok();
+                let has_no_value = text.starts_with(b"[[") && rest.starts_with(b",");
+                sound.contains(&b'"') || starts_anew || has_no_value
             }
         };
         is_json.then(|| if shape::is_list_of_records(text) { Self::List } else { Self::Document })

@@ -321,6 +321,11 @@ fn each_cause_is_named_at_its_place() {
         &[a, c],
         &["the JSON is not valid on line 3"],
     );
+    assert_reads(
+        format!("{{\n{{\"boards\": [\n\"{a}\",\n\"{c}\"]}}"),
+        &[],
+        &["the JSON is not valid on line 2"],
+    );
     assert!(read(format!("<all><b>{a}</b><b>{c}</b></all>")).1[0].contains("XML"));
 }
 
