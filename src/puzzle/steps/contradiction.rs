@@ -2,19 +2,22 @@
 //!
 //! A *trial* places the candidate, and then singles in waves: all that the last wave has made, digit
 //! by digit and in reading order. It ends when a cell has no digit left, or a house no place for one.
-//! Its *chain* is the placements that this dead end depends on.
+//! Its *chain* is the placements that this dead end [`needs`](super::needs).
 //!
 //! The candidates whose removal would leave a single are tried first, and the others only if none of
 //! those fails. The shortest chain wins, and of equals the first candidate. Then any placement that
 //! the winner can do without is dropped.
 
-use super::Candidate;
-use crate::board::grid::Grid;
-use crate::puzzle::cell_set::{CellSet, HOUSES, PEERS, cells_in, houses_of};
-use crate::puzzle::rate::fast::{Marks, cells_in_just, survey_houses};
+use fearless_simd::dispatch;
 
-/// The placements of a trial, a bit for each, in their order.
-type Placements = u128;
+use super::Candidate;
+use super::needs::{Needs, Placements, Start};
+use crate::board::digits::{self, Digits, members};
+use crate::board::grid::Grid;
+use crate::platform::bits::ones;
+use crate::platform::simd::best_level;
+use crate::puzzle::cell_set::{CellSet, HOUSES, cells_in, houses_of};
+use crate::puzzle::rate::fast::{Marks, cells_in_just, survey_houses};
 
 /// Cells and digits count from 0 here, and houses as in [`HOUSES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,12 +35,9 @@ struct Board {
 
 struct Trial<'a> {
     start: &'a Board,
+    turns: Start,
     board: Board,
     placed: Vec<(usize, usize)>,
-    /// For each cell that the trial has filled, its index in `placed`.
-    index: [u8; 81],
-    /// For each placement, those that it depends on, with itself. It is 0 until that is needed.
-    needs: [Placements; 81],
 }
 
 /// The assumed candidate and its chain, and how that ends.
@@ -54,14 +54,15 @@ pub(super) fn shortest(marks: &Marks, solution: &Grid) -> Option<(Vec<Candidate>
         two_digits >> cell & 1 == 1 || houses_of(cell).iter().any(has_two)
     };
     let mut trial =
-        Trial { start: &start, board: start, placed: Vec::new(), index: [0; 81], needs: [0; 81] };
+        Trial { start: &start, board: start, turns: Start::of(marks), placed: Vec::new() };
     let mut best = Vec::new();
     for is_preferred in [true, false] {
         for cell in cells_in(marks.empty) {
             for digit in (0..9).filter(|&digit| wrong[digit] >> cell & 1 == 1) {
                 let longest = if best.is_empty() { 81 } else { best.len() - 1 };
                 if leaves_a_single(cell, digit) == is_preferred
-                    && let Some(chain) = trial.refute(cell, digit, longest)
+                    && let Some(chain) =
+                        dispatch!(best_level(), _ => trial.refute(cell, digit, longest))
                 {
                     best = chain;
                 }
@@ -90,22 +91,24 @@ impl Board {
         self.filled[digit] |= 1 << cell;
     }
 
+    #[inline(always)]
     fn cells_without_digits(&self) -> CellSet {
         self.marks.places.iter().fold(self.marks.empty, |cells, places| cells & !places)
     }
 
-    /// Cells first, and then houses.
-    fn dead_ends(&self) -> impl Iterator<Item = DeadEnd> {
-        let of_digit = move |digit: usize| {
+    /// Cells first, and then the houses that have no place for one of these digits.
+    #[inline(always)]
+    fn dead_ends(&self, digits: Digits) -> Vec<DeadEnd> {
+        let mut dead_ends = Vec::with_capacity(16);
+        dead_ends
+            .extend(cells_in(self.cells_without_digits()).map(|cell| DeadEnd::NoDigit { cell }));
+        for digit in members(digits) {
             let cells = self.marks.places[digit] | self.filled[digit];
-            let houses = if survey_houses(cells).1 { 0..0 } else { 0..27 };
-            houses
-                .filter(move |&house| cells & HOUSES[house] == 0)
-                .map(move |house| DeadEnd::NoPlace { house, digit })
-        };
-        cells_in(self.cells_without_digits())
-            .map(|cell| DeadEnd::NoDigit { cell })
-            .chain((0..9).flat_map(of_digit))
+            let missed =
+                HOUSES.iter().rfold(0_u32, |all, house| all << 1 | u32::from(cells & house == 0));
+            dead_ends.extend(ones(missed).map(|house| DeadEnd::NoPlace { house, digit }));
+        }
+        dead_ends
     }
 
     /// The first dead end that a chain leads to, if each of its placements but the first is a single.
@@ -118,7 +121,7 @@ impl Board {
             }
             self.place(cell, digit);
         }
-        self.dead_ends().next()
+        self.dead_ends(digits::ALL).first().copied()
     }
 
     /// Drops placements, the last first, for as long as the rest still lead to a dead end.
@@ -137,6 +140,7 @@ impl Board {
 
 impl Trial<'_> {
     /// The chain that refutes a candidate, unless there is none with at most `longest` placements.
+    #[inline(always)]
     fn refute(&mut self, cell: usize, digit: usize, longest: usize) -> Option<Vec<(usize, usize)>> {
         self.board = *self.start;
         self.placed.clear();
@@ -146,17 +150,17 @@ impl Trial<'_> {
         for wave in 1..=longest {
             let Board { marks, filled } = self.board;
             let (naked, mut singles) = (cells_in_just(1, marks.places), [0; 9]);
-            let mut is_dead = self.board.cells_without_digits() != 0;
+            let mut homeless = 0;
             for digit in (0..9).filter(|&digit| marks.places[digit] != 0 || surveyed[digit] != 0) {
                 singles[digit] = marks.places[digit] & naked;
                 if marks.places[digit] != surveyed[digit] {
                     let (alone, reaches_all) = survey_houses(marks.places[digit] | filled[digit]);
                     singles[digit] |= marks.places[digit] & alone;
-                    is_dead |= !reaches_all;
+                    homeless |= Digits::from(!reaches_all) << digit;
                 }
             }
-            if is_dead {
-                return self.chain(longest);
+            if homeless != 0 || self.board.cells_without_digits() != 0 {
+                return self.chain(homeless, longest);
             }
             if wave == longest || singles == [0; 9] {
                 break;
@@ -174,66 +178,22 @@ impl Trial<'_> {
         None
     }
 
+    /// The shortest chain to any dead end that the trial has reached. Only these digits lack a place.
     #[inline(always)]
-    fn place(&mut self, cell: usize, digit: usize) {
-        self.index[cell] = self.placed.len() as u8;
-        self.needs[self.placed.len()] = 0;
-        self.placed.push((cell, digit));
-        self.board.place(cell, digit);
-    }
-
-    fn chain(&mut self, longest: usize) -> Option<Vec<(usize, usize)>> {
-        let (board, end) = (self.board, self.placed.len());
-        let needs = board.dead_ends().filter_map(|dead_end| self.emptying(dead_end, None, end));
-        let fewest = needs.min_by_key(|needs| needs.count_ones())?;
+    fn chain(&self, homeless: Digits, longest: usize) -> Option<Vec<(usize, usize)>> {
+        let mut needs = Needs::new(&self.turns, &self.placed);
+        let mut fewest = Placements::MAX;
+        for dead_end in self.board.dead_ends(homeless) {
+            let own = needs.emptying(dead_end, self.placed.len()).unwrap_or(fewest);
+            fewest = if own.count_ones() < fewest.count_ones() { own } else { fewest };
+        }
         (fewest.count_ones() as usize <= longest)
             .then(|| cells_in(fewest).map(|index| self.placed[index]).collect())
     }
 
-    /// The placements that rule out all that a cell or a house had for a digit, except one
-    /// candidate. `None` unless those before the index `end` do that.
-    fn emptying(
-        &mut self,
-        what: DeadEnd,
-        except: Option<(usize, usize)>,
-        end: usize,
-    ) -> Option<Placements> {
-        let mut removers: Placements = 0;
-        let mut add = |candidate: (usize, usize)| {
-            if Some(candidate) != except {
-                removers |= 1 << self.remover(candidate).filter(|&index| index < end)?;
-            }
-            Some(())
-        };
-        match what {
-            DeadEnd::NoDigit { cell } => (0..9)
-                .filter(|&digit| self.start.has(cell, digit))
-                .try_for_each(|digit| add((cell, digit)))?,
-            DeadEnd::NoPlace { house, digit } => {
-                cells_in(self.start.marks.places[digit] & HOUSES[house])
-                    .try_for_each(|cell| add((cell, digit)))?
-            }
-        }
-        Some(cells_in(removers).fold(0, |needs, index| needs | self.needs_of(index)))
-    }
-
-    /// The index of the first placement that rules out a candidate.
-    fn remover(&self, (cell, digit): (usize, usize)) -> Option<usize> {
-        let own_cell = 1 << cell & !self.board.marks.empty;
-        let peers = self.board.filled[digit] & PEERS[cell];
-        cells_in(own_cell | peers).map(|cell| usize::from(self.index[cell])).min()
-    }
-
-    /// Of the ways in which a placement was a single, it takes the one that needs fewest others.
-    fn needs_of(&mut self, index: usize) -> Placements {
-        if self.needs[index] == 0 {
-            let (cell, digit) = self.placed[index];
-            let houses = houses_of(cell).map(|house| DeadEnd::NoPlace { house, digit });
-            let ways = [DeadEnd::NoDigit { cell }].into_iter().chain(houses).filter(|_| index > 0);
-            let needs = ways.filter_map(|way| self.emptying(way, Some((cell, digit)), index));
-            self.needs[index] =
-                1 << index | needs.min_by_key(|needs| needs.count_ones()).unwrap_or(0);
-        }
-        self.needs[index]
+    #[inline(always)]
+    fn place(&mut self, cell: usize, digit: usize) {
+        self.placed.push((cell, digit));
+        self.board.place(cell, digit);
     }
 }

@@ -16,6 +16,7 @@
 mod checker;
 mod contradiction;
 mod finder;
+mod needs;
 #[cfg(test)]
 mod tests;
 mod words;
