@@ -19,6 +19,9 @@ use crate::platform::simd::best_level;
 use crate::puzzle::cell_set::{CellSet, HOUSES, cells_in, houses_of};
 use crate::puzzle::rate::fast::{Marks, cells_in_just, survey_houses};
 
+/// What one placement refutes by itself, pointing or claiming has removed already.
+const SHORTEST_CHAIN: usize = 2;
+
 /// Cells and digits count from 0 here, and houses as in [`HOUSES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum DeadEnd {
@@ -60,7 +63,8 @@ pub(super) fn shortest(marks: &Marks, solution: &Grid) -> Option<(Vec<Candidate>
         for cell in cells_in(marks.empty) {
             for digit in (0..9).filter(|&digit| wrong[digit] >> cell & 1 == 1) {
                 let longest = if best.is_empty() { 81 } else { best.len() - 1 };
-                if leaves_a_single(cell, digit) == is_preferred
+                if longest >= SHORTEST_CHAIN
+                    && leaves_a_single(cell, digit) == is_preferred
                     && let Some(chain) =
                         dispatch!(best_level(), _ => trial.refute(cell, digit, longest))
                 {
@@ -148,21 +152,31 @@ impl Trial<'_> {
         let mut surveyed = self.start.marks.places;
         // A chain has a placement from every wave.
         for wave in 1..=longest {
-            let Board { marks, filled } = self.board;
-            let (naked, mut singles) = (cells_in_just(1, marks.places), [0; 9]);
-            let mut homeless = 0;
-            for digit in (0..9).filter(|&digit| marks.places[digit] != 0 || surveyed[digit] != 0) {
-                singles[digit] = marks.places[digit] & naked;
-                if marks.places[digit] != surveyed[digit] {
-                    let (alone, reaches_all) = survey_houses(marks.places[digit] | filled[digit]);
-                    singles[digit] |= marks.places[digit] & alone;
-                    homeless |= Digits::from(!reaches_all) << digit;
-                }
+            let Board { marks, filled } = &self.board;
+            let (mut singles, mut homeless) = ([0; 9], 0);
+            let changed = (0..9).rfold(0, |digits: Digits, digit| {
+                digits << 1 | Digits::from(marks.places[digit] != surveyed[digit])
+            });
+            for digit in members(changed) {
+                let cells = marks.places[digit] | filled[digit];
+                homeless |= Digits::from(!survey_houses(cells).1) << digit;
             }
             if homeless != 0 || self.board.cells_without_digits() != 0 {
                 return self.chain(homeless, longest);
             }
-            if wave == longest || singles == [0; 9] {
+            if wave == longest {
+                break;
+            }
+            for digit in members(changed) {
+                singles[digit] = survey_houses(marks.places[digit] | filled[digit]).0;
+            }
+            let naked = cells_in_just(1, marks.places);
+            let mut has_singles = false;
+            for (singles, places) in singles.iter_mut().zip(&marks.places) {
+                *singles = (*singles | naked) & places;
+                has_singles |= *singles != 0;
+            }
+            if !has_singles {
                 break;
             }
             surveyed = marks.places;
