@@ -11,7 +11,7 @@
 use fearless_simd::dispatch;
 
 use super::Candidate;
-use super::needs::{Needs, Placements, Start};
+use super::needs::{Needs, Start};
 use crate::board::digits::{self, Digits, members};
 use crate::board::grid::Grid;
 use crate::platform::bits::ones;
@@ -195,14 +195,11 @@ impl Trial<'_> {
     /// The shortest chain to any dead end that the trial has reached. Only these digits lack a place.
     #[inline(always)]
     fn chain(&self, homeless: Digits, longest: usize) -> Option<Vec<(usize, usize)>> {
-        let mut needs = Needs::new(&self.turns, &self.placed);
-        let mut fewest = Placements::MAX;
-        for dead_end in self.board.dead_ends(homeless) {
-            let own = needs.emptying(dead_end, self.placed.len()).unwrap_or(fewest);
-            fewest = if own.count_ones() < fewest.count_ones() { own } else { fewest };
-        }
-        (fewest.count_ones() as usize <= longest)
-            .then(|| cells_in(fewest).map(|index| self.placed[index]).collect())
+        let mut needs = Needs::new(&self.turns, &self.placed, longest as u32);
+        let dead_ends = self.board.dead_ends(homeless).into_iter();
+        let chains = dead_ends.filter_map(|dead_end| needs.emptying(dead_end, self.placed.len()));
+        let fewest = chains.min_by_key(|chain| chain.count_ones())?;
+        Some(cells_in(fewest).map(|index| self.placed[index]).collect())
     }
 
     #[inline(always)]

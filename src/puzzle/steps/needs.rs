@@ -8,7 +8,7 @@ use crate::puzzle::cell_set::{HOUSE_CELLS, PEERS, cells_in, houses_of};
 use crate::puzzle::rate::fast::Marks;
 
 /// The placements of a trial, a bit for each, in their order.
-pub(super) type Placements = u128;
+type Placements = u128;
 
 /// For each digit and cell, the placement that ruled it out, counted from 1. It is 0 if none had to.
 type Turns = [[u8; ROW_BYTES]; 9];
@@ -31,6 +31,16 @@ static NOT_PEERS: [[u8; ROW_BYTES]; 81] = {
     rows
 };
 
+/// The placement that has each turn. This is quicker than a shift of 128 bits.
+static PLACEMENT_OF: [Placements; 256] = {
+    let (mut placements, mut turn) = ([0; 256], 1);
+    while turn <= 81 {
+        placements[turn] = 1 << (turn - 1);
+        turn += 1;
+    }
+    placements
+};
+
 /// What all trials from one state start with.
 pub(super) struct Start(Turns);
 
@@ -38,6 +48,8 @@ pub(super) struct Needs<'a> {
     /// Each one's cell and digit.
     placed: &'a [(usize, usize)],
     turns: Turns,
+    /// More placements than this are of no interest.
+    most: u32,
     /// For each placement, those that it depends on, with itself. It is 0 until that is needed.
     known: Vec<Placements>,
 }
@@ -54,8 +66,8 @@ impl Start {
 
 impl<'a> Needs<'a> {
     #[inline(always)]
-    pub(super) fn new(start: &Start, placed: &'a [(usize, usize)]) -> Self {
-        let mut needs = Self { placed, turns: start.0, known: vec![0; placed.len()] };
+    pub(super) fn new(start: &Start, placed: &'a [(usize, usize)], most: u32) -> Self {
+        let mut needs = Self { placed, turns: start.0, most, known: vec![0; placed.len()] };
         for (turn, &(cell, digit)) in (1..=81).zip(placed) {
             for (own, not_peer) in needs.turns[digit].iter_mut().zip(&NOT_PEERS[cell]) {
                 *own = (*own).min(not_peer | turn);
@@ -67,7 +79,7 @@ impl<'a> Needs<'a> {
     }
 
     /// The placements that leave a cell or a house nothing, but for a candidate that has been placed.
-    /// `None` unless the first `count` of them do that.
+    /// `None` unless the first `count` of them do that, and need not be too many.
     #[inline(always)]
     pub(super) fn emptying(&mut self, what: DeadEnd, count: usize) -> Option<Placements> {
         let turns: [u8; 9] = std::array::from_fn(|index| match what {
@@ -79,13 +91,16 @@ impl<'a> Needs<'a> {
         if usize::from(turns.into_iter().fold(0, u8::max)) > count {
             return None;
         }
-        let removers = turns.into_iter().fold(0, |all, turn| all | 1 << turn) >> 1;
+        let removers = turns.into_iter().fold(0, |all, turn| all | PLACEMENT_OF[usize::from(turn)]);
         let mut needs = 0;
         for index in cells_in(removers) {
             if self.known[index] == 0 {
                 self.known[index] = self.of_placement(index);
             }
             needs |= self.known[index];
+            if needs.count_ones() > self.most {
+                return None;
+            }
         }
         Some(needs)
     }
@@ -103,6 +118,7 @@ impl<'a> Needs<'a> {
             self.emptying(column, index),
             self.emptying(square, index),
         ];
-        1 << index | ways.into_iter().flatten().min_by_key(|needs| needs.count_ones()).unwrap_or(0)
+        let fewest = ways.into_iter().flatten().min_by_key(|needs| needs.count_ones());
+        1 << index | fewest.unwrap_or(Placements::MAX)
     }
 }
