@@ -157,7 +157,8 @@ mod tests {
     use crate::testing::TestRng;
 
     fn with_digits(state: &Candidates, count: usize) -> CellSet {
-        let digits = |cell| (0..9).filter(|&digit| state.places(digit) >> cell & 1 == 1).count();
+        let digits =
+            |cell: usize| (0..9).filter(|&digit| state.places(digit) >> cell & 1 == 1).count();
         (0..81).filter(|&cell| digits(cell) == count).map(|cell| 1 << cell).sum()
     }
 

@@ -104,8 +104,7 @@ mod tests {
             let (size, claimed) = ([1, 2, 8][trial % 3], 1 + rng.below(9));
             let header =
                 format!("{{'descr':'<u{size}','fortran_order':False,'shape':({claimed},81)}}");
-            let mut file =
-                [&NPY_MAGIC[..], &[1, 0, header.len() as u8, 0], header.as_bytes()].concat();
+            let mut file = [NPY_MAGIC, &[1, 0, header.len() as u8, 0], header.as_bytes()].concat();
             for _ in 0..rng.below(10) {
                 let cells = *rng.puzzle(30, false).cells();
                 let numbers = cells.map(|cell| u64::from(cell).to_le_bytes());
