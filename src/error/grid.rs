@@ -43,6 +43,14 @@ pub enum GridError {
         /// The cell's column.
         column: u8,
     },
+    /// A cell's field is empty, in a board whose other blanks are written out.
+    #[error("row {row}, column {column} is an empty field, but the other blanks are written out")]
+    LostCell {
+        /// The cell's row.
+        row: u8,
+        /// The cell's column.
+        column: u8,
+    },
     /// A cell holds a character that is neither a digit nor a blank.
     #[error("row {row}, column {column} holds {symbol:?}, not a digit from 1 to 9")]
     Symbol {
@@ -152,6 +160,7 @@ impl GridError {
     pub(crate) fn row(&self) -> Option<u8> {
         match *self {
             Self::Empty { row, .. }
+            | Self::LostCell { row, .. }
             | Self::RowLength { row, .. }
             | Self::Symbol { row, .. }
             | Self::OutOfRange { row, .. }

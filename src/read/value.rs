@@ -2,7 +2,7 @@
 
 use super::record::Reading;
 use super::text::line::Line;
-use super::text::tokens::{self, GARBLED, LARGE_NUMBER, LONG_RUN, NO_VALUE};
+use super::text::tokens::{self, EMPTY_FIELD, GARBLED, LARGE_NUMBER, LONG_RUN, NO_VALUE};
 use crate::board::grid::Cells;
 use crate::board::rules;
 use crate::error::GridError;
@@ -102,23 +102,30 @@ pub(super) fn other_side(rows: &[impl AsRef<[char]>]) -> Option<u8> {
 /// The cells that these symbols make.
 pub(super) fn board(symbols: &[char]) -> Reading {
     let has = |symbol| symbols.contains(&symbol);
-    match (
-        symbols.len(),
-        side_of(symbols.len()),
-        rules::cells_from_symbols(symbols.iter().copied()),
-    ) {
+    let written =
+        symbols.iter().map(|&symbol| if symbol == EMPTY_FIELD { NO_VALUE } else { symbol });
+    match (symbols.len(), side_of(symbols.len()), rules::cells_from_symbols(written)) {
         (0, ..) => Err(GridError::Missing),
         (_, Some(side), _) => Err(GridError::Size { side }),
         _ if has(GARBLED) => Err(GridError::Encoding),
         (81, _, Err(GridError::Symbol { row, column, symbol: LARGE_NUMBER })) => {
             Err(GridError::OutOfRange { row, column })
         }
-        (81, ..) if has(NO_VALUE) && has('0') && !has('9') => Err(GridError::DigitsFromZero),
-        (81, _, cells) => cells,
+        (81, ..) if (has(NO_VALUE) || has(EMPTY_FIELD)) && has('0') && !has('9') => {
+            Err(GridError::DigitsFromZero)
+        }
+        (81, _, cells) => lost_cell(symbols).map_or(cells, Err),
         // Marks between the cells are the likelier cause.
         (82.., _, Err(mark)) if !has(LARGE_NUMBER) => Err(mark),
         (cells, ..) => Err(GridError::Length { cells }),
     }
+}
+
+/// The first empty field of a board that writes out its other blanks, as a cut leaves one.
+fn lost_cell(symbols: &[char]) -> Option<GridError> {
+    let cell = symbols.iter().position(|&symbol| symbol == EMPTY_FIELD)? as u8;
+    let has_written_blanks = symbols.iter().any(|&symbol| rules::is_blank(symbol));
+    has_written_blanks.then_some(GridError::LostCell { row: cell / 9 + 1, column: cell % 9 + 1 })
 }
 
 /// The cells that these rows make.

@@ -1,6 +1,8 @@
 //! Says what one line holds, in a board with a line for each row.
 
-use super::tokens::{self, GARBLED, HALF_A_BOARD, LARGE_NUMBER, Token, is_cell, is_padding};
+use super::tokens::{
+    self, EMPTY_FIELD, GARBLED, HALF_A_BOARD, LARGE_NUMBER, Token, is_cell, is_padding,
+};
 
 #[derive(PartialEq, Eq)]
 pub(crate) enum Line {
@@ -46,8 +48,8 @@ impl Line {
     }
 
     fn of_cells(cells: Vec<char>) -> Self {
-        let is_border =
-            matches!(cells[0], '-' | '_' | '*') && cells.iter().all(|&mark| mark == cells[0]);
+        let is_border = matches!(cells[0], '-' | '_' | '*' | EMPTY_FIELD)
+            && cells.iter().all(|&mark| mark == cells[0]);
         if is_border || cells.iter().copied().eq('0'..='8') {
             Self::CellsOrOrnament(cells)
         } else {

@@ -8,8 +8,11 @@ use crate::board::rules::is_blank;
 /// The cell for a number that is no digit. No text has a use for this character.
 pub(crate) const LARGE_NUMBER: char = '\x7F';
 
-/// The cell for null, an empty field, or -1.
+/// The cell for null or -1.
 pub(crate) const NO_VALUE: char = '-';
+
+/// The cell for an empty field. It is a blank, unless its board writes out its other blanks.
+pub(crate) const EMPTY_FIELD: char = '\u{FFFF}';
 
 /// The cell for text that is [garbled](is_garbled).
 pub(crate) const GARBLED: char = '\0';
@@ -28,7 +31,7 @@ pub(crate) struct Token<'a> {
 }
 
 pub(crate) fn is_cell(symbol: char) -> bool {
-    symbol.is_ascii_digit() || is_blank(symbol)
+    symbol.is_ascii_digit() || is_blank(symbol) || symbol == EMPTY_FIELD
 }
 
 /// Whether it is how some program writes that there is no value.
@@ -70,6 +73,7 @@ pub(crate) fn is_date(text: &str) -> bool {
 /// The cell that a whole field stands for.
 pub(crate) fn cell(field: &[u8]) -> char {
     match field {
+        [] => EMPTY_FIELD,
         [digit @ b'0'..=b'9'] => char::from(*digit),
         _ => Token::new(&String::from_utf8_lossy(field)).symbol,
     }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use sudoku_mill::{Generator, Grid, Reader};
+use sudoku_mill::{Generator, Grid, GridError, PuzzleGenerator, PuzzleReader, Reader};
 
 use super::{assert_reads, grids, join, nine_lines, read};
 
@@ -31,6 +31,25 @@ fn a_broken_line_among_one_line_boards_is_one_fault() {
     ] {
         assert_reads(format!("{a}\n{line}\n{c}\n"), &[a, c], &[&format!("line 2: {fault}")]);
         assert_reads(format!("{a}\n{line}"), &[a], &[&format!("line 2: {fault}")]);
+    }
+}
+
+#[test]
+fn a_cut_after_the_last_comma_is_no_blank_where_blanks_are_written_out() {
+    let dug = PuzzleGenerator::new(Generator::new(99).count(2)).clues(40..=40).puzzles().unwrap();
+    let puzzles = [dug[0].puzzle, dug[1].puzzle];
+    let read = |text: &str| {
+        Vec::from_iter(PuzzleReader::new(text.as_bytes()).map(|entry| entry.unwrap().puzzle))
+    };
+    for after_row in [",", "\n"] {
+        let boards = puzzles.map(|puzzle| join(puzzle.rows().map(|row| join(row, ",")), after_row));
+        let text = boards.join("\n");
+        assert_eq!(read(&text.replace('0', "")), puzzles.map(Ok));
+        for blank in ["0", "."] {
+            let cut = text[..text.len() - 1].replace('0', blank);
+            let lost = GridError::LostCell { row: 9, column: 9 };
+            assert_eq!(read(&cut), [Ok(puzzles[0]), Err(lost)], "{cut}");
+        }
     }
 }
 

@@ -38,7 +38,8 @@ What verify, solve and augment read, whatever the file's name:
   .npy      a row of (N, 9, 9), (N, 81) or (N, 2, 9, 9), of any numbers
   Parquet   a row, with boards as strings or lists; not from a pipe
 Any may be packed by gzip or zstd. Text may have any line ends, or be UTF-16 with its mark. A blank \
-is 0 . _ - * ? x X, or as a field of its own + -1 NA NaN null or nothing.
+is 0 . _ - * ? x X, or as a field of its own + -1 NA NaN or null. Empty fields are blanks in a \
+board that has no other kind.
 
 1. The start of a file settles its form. After that each record fits, or is one fault in its place. \
 Titles may stand above the records or between all of them, and # starts a comment.
