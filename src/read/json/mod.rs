@@ -145,9 +145,9 @@ impl Form {
             Ok(None) | Err((_, JsonErrorType::RecursionLimitExceeded)) => true,
             Err((at, _)) => {
                 let (sound, rest) = text.split_at(at);
-                let starts_anew = rest.starts_with(b"{") && value_length(rest).is_ok();
+                let has_keys = lines.iter().any(|line| starts_with_a_key(line));
                 let has_no_value = text.starts_with(b"[[") && rest.starts_with(b",");
-                sound.contains(&b'"') || starts_anew || has_no_value
+                sound.contains(&b'"') || has_keys || has_no_value
             }
         };
         is_json.then(|| if shape::is_list_of_records(text) { Self::List } else { Self::Document })
@@ -195,6 +195,13 @@ impl Framing for Json {
         };
         (Syntax::Json(paths::Paths::default()), container)
     }
+}
+
+/// Whether a line starts as `"puzzle":` does, perhaps after some brackets.
+fn starts_with_a_key(line: &[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    let quoted = line.trim_start_matches(['{', '[', ' ']).strip_prefix('"');
+    quoted.and_then(|key| key.split_once('"')).is_some_and(|(_, rest)| rest.starts_with(':'))
 }
 
 fn invalid(line: u64) -> Error {

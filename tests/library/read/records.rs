@@ -326,6 +326,11 @@ fn each_cause_is_named_at_its_place() {
         &[],
         &["the JSON is not valid on line 2"],
     );
+    assert_reads(
+        format!("{{a line of a log\n\"boards\": [\n\"{a}\",\n\"{c}\"]}}"),
+        &[],
+        &["the JSON is not valid on line 1"],
+    );
     assert!(read(format!("<all><b>{a}</b><b>{c}</b></all>")).1[0].contains("XML"));
 }
 
