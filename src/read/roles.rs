@@ -38,8 +38,11 @@ impl Census {
         let mut census = Self::default();
         // Digits that end a file's only record may be all that is left of a board.
         let ends_the_file = matches!(sample, [only] if slot.fields[0] + 1 == only.len());
-        let may_be_cut_off =
-            |reading| ends_the_file && matches!(reading, Err(GridError::Length { cells: 2.. }));
+        // One digit may as well be a count or a flag, under a name such as `solutions` or `solved`.
+        let fewest = if slot.name.eq_ignore_ascii_case("solution") { 1 } else { 2 };
+        let may_be_cut_off = |reading| {
+            ends_the_file && matches!(reading, Err(GridError::Length { cells }) if cells >= fewest)
+        };
         for value in sample.iter().map(|row| slot.value(row)) {
             census.puzzles += usize::from(value.reading.is_ok_and(|cells| blanks(&cells) > 0));
             census.crowded += usize::from(value.reading == Err(GridError::SeveralBoards));

@@ -78,6 +78,7 @@ const BAD: &[(&str, Option<usize>, &str)] = &[
     ("bad-cut-short-row-as-header.csv", Some(2), "line 2: "),
     ("bad-cut-targets.csv", None, "\"target\" holds runs of cells that are no whole boards"),
     ("bad-cut-then-appended.csv", Some(2), "line 1: the row has more fields than the others"),
+    ("bad-cut-to-one-digit.csv", Some(1), "line 2: the board has 1 cell, not 81"),
     ("bad-empty-row.csv", Some(3), "line 3: the record has no board"),
     ("bad-first-line.txt", Some(3), "line 1: row 1, column 1 holds '+'"),
     ("bad-first-of-three.json", Some(3), "line 1, index 0: column 1 repeats the digit 8"),
