@@ -22,6 +22,7 @@ use super::record::Place;
 use super::schema::Syntax;
 use super::text::line::Line;
 use super::text::rows::{self, RowKind};
+use super::text::tokens;
 use crate::error::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -199,9 +200,7 @@ impl Framing for Json {
 
 /// Whether a line starts as `"puzzle":` does, perhaps after some brackets.
 fn starts_with_a_key(line: &[u8]) -> bool {
-    let line = String::from_utf8_lossy(line);
-    let quoted = line.trim_start_matches(['{', '[', ' ']).strip_prefix('"');
-    quoted.and_then(|key| key.split_once('"')).is_some_and(|(_, rest)| rest.starts_with(':'))
+    tokens::leading_key(String::from_utf8_lossy(line).trim_start_matches(['{', '[', ' '])).is_some()
 }
 
 fn invalid(line: u64) -> Error {

@@ -120,10 +120,8 @@ impl Survey {
 
 /// Whether the first line with cells has a key after a comma, as JSON whose start is damaged does.
 fn has_json_keys(sample: &[u8]) -> bool {
-    let is_key = |field: &str| {
-        let rest = field.trim_start().strip_prefix('"').and_then(|key| key.split_once('"'));
-        rest.is_some_and(|(key, rest)| !key.is_empty() && rest.starts_with(':'))
-    };
+    let is_key =
+        |field: &str| tokens::leading_key(field.trim_start()).is_some_and(|key| !key.is_empty());
     let text = String::from_utf8_lossy(sample);
     let first = text.lines().find(|line| tokens::holds_many_cells(line));
     first.is_some_and(|line| line.split(',').skip(1).any(is_key))

@@ -70,6 +70,12 @@ pub(crate) fn is_date(text: &str) -> bool {
     date.replace(|symbol: char| symbol.is_ascii_digit(), "0") == "0000-00-00" && date < "3"
 }
 
+/// The key of JSON that a text starts with, as `"puzzle":` does.
+pub(crate) fn leading_key(text: &str) -> Option<&str> {
+    let (key, rest) = text.strip_prefix('"')?.split_once('"')?;
+    rest.starts_with(':').then_some(key)
+}
+
 /// The cell that a whole field stands for.
 pub(crate) fn cell(field: &[u8]) -> char {
     match field {
