@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::pass::{MINIROW_STARTS, ROW_STARTS, State, Words, turned};
+use super::pass::{MINIROW_STARTS, ROW_STARTS, State, Words, next_row, turned};
 use super::{mask, splat};
 use crate::platform::simd::unrolled;
 use crate::puzzle::candidates::{SETTLED, WHOLE_BAND};
@@ -101,7 +101,7 @@ fn add_pairs<S: Simd>(large: [Words<S>; 4], x: [Words<S>; 2], y: [Words<S>; 2]) 
 /// Gives each row of a band the other two. The bits above the band are left dirty.
 #[inline(always)]
 fn other_rows<S: Simd>(rows: Words<S>) -> [Words<S>; 2] {
-    [rows >> 9 | rows << 18, rows >> 18 | rows << 9]
+    [next_row::<S>(rows), rows >> 18 | rows << 9]
 }
 
 /// The sum of three bits, and its carry.

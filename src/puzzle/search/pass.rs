@@ -160,8 +160,9 @@ pub(super) fn turned<S: Simd>(bits: Words<S>, step: u32, firsts: u32) -> [Words<
     [(bits ^ first) >> step | first << (2 * step), (bits ^ last) << step | last >> (2 * step)]
 }
 
+/// Gives each row of a band the next one. The bits above the band are left dirty.
 #[inline(always)]
-fn next_row<S: Simd>(rows: Words<S>) -> Words<S> {
+pub(super) fn next_row<S: Simd>(rows: Words<S>) -> Words<S> {
     rows >> 9 | rows << 18
 }
 
