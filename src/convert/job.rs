@@ -191,8 +191,11 @@ impl<T: Task> Job<T> {
         let read = last.group.as_ref().map_or(0, |group| group.end());
         let share = read.checked_div(8 * (self.workers as u64 - 1)).filter(|_| self.rows_each == 1);
         let size = share.unwrap_or(u64::MAX).clamp(SMALLEST_GROUP as u64, largest as u64) as usize;
-        let mut chunk =
-            last.group.as_ref().map(|group| group.chunk.with_same_room()).unwrap_or_default();
+        let mut chunk = Chunk::default();
+        if let Some(group) = &last.group {
+            chunk.bytes.reserve(group.chunk.bytes.len() * 9 / 8);
+            chunk.frames.reserve(size);
+        }
         inputs.fill(&mut chunk, size).then_some(chunk)
     }
 

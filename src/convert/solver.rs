@@ -172,7 +172,7 @@ impl Task for Solving {
                 "add writes one file again, so it takes just one input",
             ));
         }
-        let names = chunk.schema.iter().flat_map(|schema| schema.names());
+        let names = chunk.schema.iter().flat_map(|schema| &schema.names);
         if self.encoder.writes(Column::Id)
             && names.into_iter().any(|name| name.eq_ignore_ascii_case("id"))
         {

@@ -1,15 +1,10 @@
-//! A run of one input's frames, on its way from the framing to a worker.
+//! A run of one input's frames, on its way from the framer to a worker.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::fields::Fields;
-use super::record::{Ignored, Location, Place, Record};
-use super::schema::Schema;
+use super::{Ignored, Location, Place, Record, schema::Schema};
 use crate::error::{Error, GridError};
-
-/// The most fields with unread boards that are named.
-const NAMED_EXTRAS: usize = 8;
 
 /// So many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
 const AT_A_TIME: usize = 16;
@@ -30,6 +25,7 @@ pub(crate) struct Chunk {
     /// For tables, JSON lines and JSON lists, the file's own text, with all between the frames.
     pub(crate) bytes: Vec<u8>,
     pub(crate) frames: Vec<Frame>,
+    pub(super) most_frames: usize,
     /// Where in those bytes a table's header ends, and any repeat of it.
     pub(crate) header_ends: Vec<usize>,
     pub(super) ignored: Ignored,
@@ -50,45 +46,36 @@ pub(crate) struct Chunk {
 /// What parsing a chunk showed beside its records.
 #[derive(Default)]
 pub(crate) struct Remarks {
-    /// The boards in fields that are not read, and the name and first place of each such field.
-    pub(super) extras: u64,
-    pub(super) extra_fields: Vec<(String, Place)>,
+    /// The field and the place of each board that is not read.
+    pub(super) extras: Vec<(String, Place)>,
     /// Why the input cannot be trusted from some record on. That one and the rest were not given.
     pub(crate) refusal: Option<Error>,
 }
 
-impl Frame {
-    #[inline]
-    pub(super) fn new(bytes: Range<usize>, place: Place) -> Self {
-        Self { bytes, place, fault: None, row_lines: [0; 9] }
-    }
-}
-
 impl Chunk {
-    /// An empty one, with room for as much as this has.
-    pub(crate) fn with_same_room(&self) -> Self {
-        let bytes = Vec::with_capacity(self.bytes.len() * 9 / 8);
-        Self { bytes, frames: Vec::with_capacity(self.frames.len()), ..Self::default() }
-    }
-
+    /// Empties it, and keeps its memory.
     pub(super) fn clear(&mut self) {
+        let Self { bytes, frames, .. } = std::mem::take(self);
+        (self.bytes, self.frames) = (bytes, frames);
         self.bytes.clear();
         self.frames.clear();
-        self.header_ends.clear();
-        (self.ignored, self.first_empty_line) = Default::default();
     }
 
-    #[inline]
+    /// Adds a frame with this text.
     pub(super) fn push(&mut self, place: Place, text: &[u8]) -> &mut Frame {
-        let (index, start) = (self.frames.len(), self.bytes.len());
+        let bytes = self.bytes.len()..self.bytes.len() + text.len();
         self.bytes.extend_from_slice(text);
-        self.frames.push(Frame::new(start..start + text.len(), place));
-        &mut self.frames[index]
+        self.frames.push(Frame { bytes, place, fault: None, row_lines: [0; 9] });
+        self.frames.last_mut().expect("it was just added")
     }
 
     pub(super) fn pass_over(&mut self, line: u64) {
         self.ignored.lines += 1;
         self.ignored.first.get_or_insert(Place::Line(line));
+    }
+
+    pub(crate) fn text(&self, frame: &Frame) -> &[u8] {
+        &self.bytes[frame.bytes.clone()]
     }
 
     /// How many records it has.
@@ -107,28 +94,15 @@ impl Chunk {
     /// Gives each record to `take`, in order.
     #[inline]
     pub(crate) fn parse(&self, mut take: impl FnMut(&Record)) -> Remarks {
-        let (mut remarks, mut fields) = (Remarks::default(), Fields::default());
+        let (mut remarks, mut records) = (Remarks::default(), [Record::MISSING; AT_A_TIME]);
         let Some(schema) = &self.schema else { return remarks };
-        let mut records = [Record::new(Place::Line(0), Err(GridError::Missing), None); AT_A_TIME];
-        let mut frames = &self.frames[..];
-        while !frames.is_empty() {
-            let mut ready = schema.read_by_shortcut(&self.bytes, frames, &mut records);
-            if ready == 0 {
-                let record = &mut records[0];
-                if let Err(error) = schema.read(self, frames, &mut fields, record, &mut remarks) {
-                    return Remarks { refusal: Some(error), ..remarks };
-                }
-                ready = 1;
+        for frames in self.frames.chunks(AT_A_TIME * schema.frames_each) {
+            let count = schema.read(self, frames, &mut records, &mut remarks);
+            records[..count].iter().for_each(&mut take);
+            if remarks.refusal.is_some() {
+                break;
             }
-            records[..ready].iter().for_each(&mut take);
-            frames = frames.get(ready * schema.frames_each..).unwrap_or_default();
         }
         remarks
-    }
-}
-
-pub(super) fn name_extra(named: &mut Vec<(String, Place)>, name: &str, place: Place) {
-    if named.len() < NAMED_EXTRAS && named.iter().all(|(known, _)| known != name) {
-        named.push((name.into(), place));
     }
 }

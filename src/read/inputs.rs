@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Remarks, name_extra};
-use super::framing::Framer;
-use super::record::{Ignored, Location, Place};
-use super::source::Source;
+use super::{Chunk, Ignored, Location, Place, Remarks, Source, framer::Framer};
+
+/// The most fields with unread boards that are named.
+const NAMED_EXTRAS: usize = 8;
 
 /// What was read from one input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,14 +39,18 @@ impl InputSummary {
         self.ignored.lines += chunk.ignored.lines;
         self.ignored.first = self.ignored.first.or(chunk.ignored.first);
         self.first_empty_line = self.first_empty_line.or(chunk.first_empty_line);
-        self.extras += remarks.extras;
-        for (name, place) in &remarks.extra_fields {
-            name_extra(&mut self.extra_fields, name, *place);
+        self.extras += remarks.extras.len() as u64;
+        for extra in &remarks.extras {
+            let is_new = self.extra_fields.iter().all(|(name, _)| *name != extra.0);
+            if is_new && self.extra_fields.len() < NAMED_EXTRAS {
+                self.extra_fields.push(extra.clone());
+                self.first_extra.get_or_insert(extra.clone());
+            }
         }
-        if let Some(schema) = chunk.schema.as_ref().filter(|_| chunk.is_last) {
-            [self.puzzle_field, self.solution_field] = schema.role_names();
-            self.first_extra = self.extra_fields.first().cloned();
-        }
+        [self.puzzle_field, self.solution_field] = match chunk.schema.as_deref() {
+            Some(schema) if schema.frames_each == 1 => schema.roles.names(),
+            schema => [(); 2].map(|()| schema.map(|_| String::new())),
+        };
     }
 }
 
@@ -90,17 +94,13 @@ impl<'a> Inputs<'a> {
                     self.framer = Some(Framer::new(reader, options));
                 }
                 Err(error) => {
-                    *chunk =
-                        Chunk { is_last: true, failure: Some(error.into()), ..Chunk::default() }
+                    chunk.clear();
+                    (chunk.is_last, chunk.failure) = (true, Some(error.into()));
                 }
             }
         }
-        if let Some(framer) = &mut self.framer {
-            framer.fill(chunk, most);
-            chunk.is_reference = framer.options.is_reference;
-        }
-        chunk.name = self.name.clone();
-        chunk.input = self.opened - 1;
+        self.framer.iter_mut().for_each(|framer| framer.fill(chunk, most));
+        (chunk.name, chunk.input) = (self.name.clone(), self.opened - 1);
         self.framer.take_if(|_| chunk.is_last);
         true
     }

@@ -2,7 +2,7 @@
 //! groups are read by the rules for JSON. It holds a page of each column at a time.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,15 +10,12 @@ use bytes::Bytes;
 use parquet::basic::{ConvertedType, LogicalType, Type as Physical};
 use parquet::errors::Result as ParquetResult;
 use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
-use parquet::record::reader::RowIter;
-use parquet::record::{Field, Row};
+use parquet::record::{Field, reader::RowIter};
 use parquet::schema::types::Type;
+use serde::{Serialize, Serializer};
 
-use super::chunk::Chunk;
-use super::framing::{Container, Framing};
-use super::input::{Input, LONGEST_HELD, LONGEST_RECORD};
-use super::record::Place;
-use super::schema::Syntax;
+use super::input::{LONGEST_HELD, LONGEST_RECORD};
+use super::{Chunk, Form, Framing, Input, Place, tokens};
 use crate::error::Error;
 use crate::platform::memory;
 
@@ -35,70 +32,62 @@ enum Content {
     Held(Vec<u8>),
 }
 
-pub(super) struct Parquet {
+struct Parquet {
     file: Shared,
     /// It is only ever borrowed whole. The lock lets a reader be shared, as its other parts can.
     rows: Mutex<RowIter<'static>>,
     index: u64,
-    text: Vec<u8>,
 }
 
-impl Parquet {
-    pub(super) fn open(input: &mut Input, file: Option<File>) -> Result<Self, Error> {
-        let (length, content) = match file {
-            Some(file) if file.metadata()?.is_file() => {
-                (file.metadata()?.len(), Content::OnDisk(file))
+struct AsJson<'a>(&'a Field);
+
+pub(super) fn open(input: &mut Input, file: Option<File>) -> Result<Box<dyn Framing>, Error> {
+    let (length, content) = match file {
+        Some(file) if file.metadata()?.is_file() => (file.metadata()?.len(), Content::OnDisk(file)),
+        Some(_) => refuse!(
+            "it is Parquet, which has its index at its end and so cannot be read from a pipe: give the file's name"
+        ),
+        None => {
+            let bytes = input.peek(LONGEST_HELD + 1)?;
+            if bytes.len() > LONGEST_HELD {
+                refuse!(
+                    "it is Parquet, and too long to hold in memory (1 GiB): read it from a plain file"
+                );
             }
-            Some(_) => {
-                return Err(Error::unreadable(
-                    "it is Parquet, which has its index at its end and so cannot be read from a pipe: give the file's name",
-                ));
-            }
-            None if input.peek(LONGEST_HELD + 1).len() > LONGEST_HELD => {
-                return Err(Error::unreadable(
-                    "it is Parquet, and too long to hold in memory (1 GiB): read it from a plain file",
-                ));
-            }
-            None => {
-                memory::ensure(input.at_hand().len() as u64)?;
-                (input.at_hand().len() as u64, Content::Held(input.at_hand().into()))
-            }
-        };
-        let file = Shared { content: Arc::new(content), length, position: 0 };
-        let rows = guarded(|| {
-            let reader = SerializedFileReader::new(file.clone())?;
-            let schema = reader.metadata().file_metadata().schema();
-            let columns = Vec::from_iter(
-                schema.get_fields().iter().filter(|column| may_hold_cells(column)).cloned(),
-            );
-            let projection =
-                Type::group_type_builder(schema.name()).with_fields(columns).build()?;
-            RowIter::from_file_into(Box::new(reader)).project(Some(projection))
-        })?;
-        Ok(Self { file, rows: rows.into(), index: 0, text: Vec::new() })
-    }
+            memory::ensure(bytes.len() as u64)?;
+            (bytes.len() as u64, Content::Held(bytes.into()))
+        }
+    };
+    let file = Shared { content: Arc::new(content), length, position: 0 };
+    let rows = guarded(|| {
+        let reader = SerializedFileReader::new(file.clone())?;
+        let schema = reader.metadata().file_metadata().schema();
+        let columns = schema.get_fields().iter().filter(|column| may_hold_cells(column));
+        let projection = Type::group_type_builder(schema.name())
+            .with_fields(columns.cloned().collect())
+            .build()?;
+        RowIter::from_file_into(Box::new(reader)).project(Some(projection))
+    })?;
+    Ok(Box::new(Parquet { file, rows: rows.into(), index: 0 }))
 }
 
 /// The `parquet` crate panics on some damaged files.
 fn guarded<T>(work: impl FnOnce() -> ParquetResult<T>) -> Result<T, Error> {
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::unreadable(format!(
-            "it is Parquet that is cut off, damaged or of an unknown kind: {cause}"
-        ))
+    let cause = match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(result)) => return Ok(result),
+        Ok(Err(cause)) => cause.to_string(),
+        Err(_) => "a page cannot be decoded".into(),
     };
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    result.map_err(|_| damaged(&"a page cannot be decoded"))?.map_err(|cause| damaged(&cause))
+    refuse!("it is Parquet that is cut off, damaged or of an unknown kind: {cause}")
 }
 
 /// Dates, decimals and maps never do, and not all of them can be decoded.
 fn may_hold_cells(column: &Type) -> bool {
     let about = column.get_basic_info();
-    if column.is_group() {
-        let is_map =
-            matches!(about.converted_type(), ConvertedType::MAP | ConvertedType::MAP_KEY_VALUE);
-        return !is_map
-            && !column.get_fields().is_empty()
-            && column.get_fields().iter().all(|field| may_hold_cells(field));
+    let is_map =
+        matches!(about.converted_type(), ConvertedType::MAP | ConvertedType::MAP_KEY_VALUE);
+    if let Type::GroupType { fields, .. } = column {
+        return !is_map && !fields.is_empty() && fields.iter().all(|field| may_hold_cells(field));
     }
     let is_plain = matches!(
         about.logical_type_ref(),
@@ -110,62 +99,37 @@ fn may_hold_cells(column: &Type) -> bool {
 }
 
 impl Framing for Parquet {
+    fn form(&self) -> Form {
+        Form::Parquet(self.file.clone())
+    }
+
     fn step(&mut self, _: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
         let rows = self.rows.get_mut().unwrap_or_else(PoisonError::into_inner);
         let Some(row) = guarded(|| rows.next().transpose())? else { return Ok(false) };
-        self.text.clear();
-        add_row(&row, &mut self.text)?;
-        if self.text.len() > LONGEST_RECORD {
-            return Err(Error::unreadable(format!(
-                "the row at index {} is longer than 16 MiB",
-                self.index
-            )));
+        let text = serde_json::to_vec(&AsJson(&Field::Group(row))).map_err(io::Error::from)?;
+        if text.len() > LONGEST_RECORD {
+            refuse!("the row at index {} is longer than 16 MiB", self.index);
         }
-        chunk.push(Place::Index(self.index), &self.text);
+        chunk.push(Place::Index(self.index), &text);
         self.index += 1;
         Ok(true)
     }
-
-    fn form(&self) -> (Syntax, Container) {
-        (Syntax::Json(Default::default()), Container::Parquet(self.file.clone()))
-    }
 }
 
-fn add_row(row: &Row, text: &mut Vec<u8>) -> io::Result<()> {
-    text.push(b'{');
-    for (number, (name, field)) in row.get_column_iter().enumerate() {
-        text.extend((number > 0).then_some(b','));
-        serde_json::to_writer(&mut *text, name)?;
-        text.push(b':');
-        add_field(field, text)?;
-    }
-    text.write_all(b"}")
-}
-
-fn add_field(field: &Field, text: &mut Vec<u8>) -> io::Result<()> {
-    match field {
-        Field::Str(string) => Ok(serde_json::to_writer(text, string)?),
-        Field::Bytes(bytes) => {
-            Ok(serde_json::to_writer(text, &String::from_utf8_lossy(bytes.data()))?)
-        }
-        Field::Float(number) => Ok(serde_json::to_writer(text, number)?),
-        Field::Double(number) => Ok(serde_json::to_writer(text, number)?),
-        Field::Group(row) => add_row(row, text),
-        Field::ListInternal(list) => {
-            text.push(b'[');
-            for (number, element) in list.elements().iter().enumerate() {
-                text.extend((number > 0).then_some(b','));
-                add_field(element, text)?;
+impl Serialize for AsJson<'_> {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Field::Group(row) => {
+                json.collect_map(row.get_column_iter().map(|(key, own)| (key, Self(own))))
             }
-            text.write_all(b"]")
+            Field::ListInternal(list) => json.collect_seq(list.elements().iter().map(Self)),
+            Field::Str(text) => json.serialize_str(text),
+            Field::Bytes(bytes) => json.serialize_str(&tokens::text(bytes.data())),
+            Field::Bool(truth) => json.serialize_bool(*truth),
+            Field::Long(number) => json.serialize_i64(*number),
+            Field::UByte(number) => json.serialize_u8(*number),
+            other => other.to_string().parse::<serde_json::Number>().ok().serialize(json),
         }
-        Field::Bool(_) | Field::Byte(_) | Field::Short(_) | Field::Int(_) | Field::Long(_) => {
-            write!(text, "{field}")
-        }
-        Field::UByte(_) | Field::UShort(_) | Field::UInt(_) | Field::ULong(_) => {
-            write!(text, "{field}")
-        }
-        _ => text.write_all(b"null"),
     }
 }
 

@@ -4,11 +4,8 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
 
-use super::chunk::Chunk;
-use super::framing::{Framer, SAMPLE_FRAMES};
-use super::inputs::InputSummary;
-use super::record::{self, Ignored, Place, Record};
-use super::source::{Options, Source};
+use super::framer::{Framer, SAMPLE_FRAMES};
+use super::{Chunk, Ignored, InputSummary, Options, Place, Record, Source, solved};
 use crate::board::grid::Grid;
 use crate::error::{Error, GridError};
 use crate::puzzle::Puzzle;
@@ -111,7 +108,7 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.0.next()?.map(|record| {
-            let board = record::solved(record.last_board());
+            let board = solved(record.last_board());
             let place = board.err().map_or(record.start, |error| record.place_of(error));
             Entry { board, start: record.start, place }
         }))
@@ -124,7 +121,7 @@ impl<R: Read> Iterator for PuzzleReader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.0.next()?.map(|record| PuzzleEntry {
             puzzle: record.board.map(Puzzle::from_digits),
-            solution: record.solution.map(record::solved),
+            solution: record.solution.map(solved),
             place: record.start,
         }))
     }
@@ -149,16 +146,6 @@ impl<R: Read> Records<R> {
         let (chunk, parsed, summary) = Default::default();
         Self { framer: Framer::new(source, options), chunk, parsed, summary }
     }
-
-    fn read_chunk(&mut self) {
-        self.framer.fill(&mut self.chunk, SAMPLE_FRAMES);
-        let mut remarks = self.chunk.parse(|record| self.parsed.push_back(*record));
-        if let Some(error) = remarks.refusal.take() {
-            self.chunk.is_last = true;
-            self.chunk.failure = Some(error);
-        }
-        self.summary.add(&self.chunk, &remarks);
-    }
 }
 
 impl<R: Read> Iterator for Records<R> {
@@ -166,7 +153,12 @@ impl<R: Read> Iterator for Records<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.parsed.is_empty() && !self.chunk.is_last {
-            self.read_chunk();
+            self.framer.fill(&mut self.chunk, SAMPLE_FRAMES);
+            let remarks = self.chunk.parse(|record| self.parsed.push_back(*record));
+            self.summary.add(&self.chunk, &remarks);
+            if remarks.refusal.is_some() {
+                (self.chunk.is_last, self.chunk.failure) = (true, remarks.refusal);
+            }
         }
         self.parsed.pop_front().map(Ok).or_else(|| self.chunk.failure.take().map(Err))
     }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::value::room_in;
+use super::value::blanks;
 use crate::board::grid::{Cells, Grid};
-use crate::error::GridError;
+use crate::error::{Error, GridError};
 
 /// 81 digits with 0 for a blank, not yet judged by the rules, or why they could not be read.
 pub(crate) type Reading = Result<Cells, GridError>;
@@ -84,19 +84,26 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    #[inline]
-    pub(crate) fn new(start: Place, board: Reading, solution: Option<Reading>) -> Self {
+    pub(super) const MISSING: Self = Self::new(Place::Line(0), Err(GridError::Missing), None);
+
+    pub(crate) const fn new(start: Place, board: Reading, solution: Option<Reading>) -> Self {
         Self { board, solution, start, row_lines: [0; 9] }
     }
 
-    /// Gives it a solution, to decode into.
-    #[inline(always)]
-    pub(super) fn solution_room(&mut self) -> &mut Cells {
-        room_in(self.solution.get_or_insert(Err(GridError::MissingSolution)))
+    /// Takes the board that follows it for its solution.
+    pub(super) fn add_solution(&mut self, next: &Self) -> Result<(), Error> {
+        let below = next.start.line().unwrap_or(0) - self.start.line().unwrap_or(0);
+        self.row_lines = next.row_lines.map(|line| line.saturating_add(below.min(255) as u8));
+        self.solution = Some(next.board);
+        // After a lost or an added frame, every later puzzle would be taken for a solution.
+        if let (Ok(0), Ok(1..)) = (self.board.as_ref().map(blanks), next.board.as_ref().map(blanks))
+        {
+            refuse!("puzzles and solutions take turns, but are out of step by {}", self.start);
+        }
+        Ok(())
     }
 
     /// The board that should be solved: the solution, or else the only one.
-    #[inline]
     pub(crate) fn last_board(&self) -> Reading {
         self.solution.unwrap_or(self.board)
     }

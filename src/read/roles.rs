@@ -1,66 +1,117 @@
-//! Settles which slots hold the puzzle and the solution: by the caller's word, then by their names,
-//! and then by what most of the sample has in them.
+//! Settles which slots hold the puzzle and the solution, and reads a record from them. The caller's
+//! word counts first, then a slot's name, and then what most of the sample has in it.
 
-use super::fields::{Fields, Slot};
-use super::framing::no_boards;
-use super::name::{self, Role};
-use super::source::Options;
-use super::value::{Kind, blanks};
+use super::framer::{NO_BOARDS, SAMPLE_FRAMES};
+use super::{Fields, Kind, Options, Place, Reading, Record, Remarks, Slot, Value};
 use crate::error::{Error, GridError};
+
+/// A field shorter than this holds no board, and no rounded one.
+const SHORTEST_BOARD: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Puzzle,
+    Solution,
+}
 
 /// Several slots with one role must agree in every record.
 pub(super) struct Roles {
-    pub(super) puzzle: Vec<Slot>,
-    pub(super) solution: Vec<Slot>,
+    puzzle: Vec<Slot>,
+    solution: Vec<Slot>,
     /// The others, each with whether the sample had nothing in it.
-    pub(super) unread: Vec<(Slot, bool)>,
+    unread: Vec<(Slot, bool)>,
     /// Whether an unread field that turns out to hold a full board may be the solution.
-    pub(super) has_doubts: bool,
+    has_doubts: bool,
 }
 
-/// What the sample has in one slot.
-#[derive(Default)]
+/// A slot that has no role yet, and what the sample has in it.
 struct Census {
-    /// Whole boards, and those of them that have blanks.
-    boards: usize,
-    puzzles: usize,
-    damaged: usize,
-    crowded: usize,
-    numbers: usize,
-    texts: usize,
+    slot: Slot,
+    values: Vec<Value>,
 }
 
-/// The slots that have no role yet.
-struct Free(Vec<(Slot, Census)>);
-
-impl Census {
-    fn of(slot: &Slot, sample: &[Fields]) -> Self {
-        let mut census = Self::default();
-        // Digits that end a file's only record may be all that is left of a board.
-        let ends_the_file = matches!(sample, [only] if slot.fields[0] + 1 == only.len());
-        // One digit may as well be a count or a flag, under a name such as `solutions` or `solved`.
-        let fewest = if slot.name.eq_ignore_ascii_case("solution") { 1 } else { 2 };
-        let may_be_cut_off = |reading| {
-            ends_the_file && matches!(reading, Err(GridError::Length { cells }) if cells >= fewest)
-        };
-        for value in sample.iter().map(|row| slot.value(row)) {
-            census.puzzles += usize::from(value.reading.is_ok_and(|cells| blanks(&cells) > 0));
-            census.crowded += usize::from(value.reading == Err(GridError::SeveralBoards));
-            match (value.kind, value.reading) {
-                (_, Ok(_)) => census.boards += 1,
-                (Kind::Cells, _) => census.damaged += 1,
-                (Kind::Number, reading) if !may_be_cut_off(reading) => census.numbers += 1,
-                (Kind::Number | Kind::Text, _) => census.texts += 1,
-                (Kind::Empty, _) => {}
+impl Role {
+    /// A name has a role if its words name one and nothing else, so `solution_count` has none. In a
+    /// JSON path the last part that says anything decides, as in `metadata.puzzle.cells`.
+    pub(super) fn of(path: &str) -> Option<Self> {
+        for name in path.rsplit('.') {
+            let mut role = None;
+            for word in words(name).split_whitespace() {
+                match word.strip_suffix('s').unwrap_or(word) {
+                    "solution" | "solved" | "answer" => role = Some(Self::Solution),
+                    // In `solved_puzzle`, the first word counts.
+                    "puzzle" | "quiz" | "quizze" | "question" => role = role.or(Some(Self::Puzzle)),
+                    "" | "sudoku" | "board" | "grid" | "cell" | "string" | "str" | "text" => {}
+                    _ => return None,
+                }
+            }
+            if role.is_some() {
+                return role;
             }
         }
-        census
+        None
+    }
+}
+
+/// In small letters, with a space for anything but a letter, and where a capital follows a small letter.
+fn words(name: &str) -> String {
+    let mut words = String::new();
+    for (letter, before) in name.chars().zip([' '].into_iter().chain(name.chars())) {
+        words.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        words.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    words
+}
+
+/// Whether it is a column that this crate writes, and that holds digits but never a record's boards.
+pub(super) fn is_derived(name: &str) -> bool {
+    ["canonical", "order", "steps"].iter().any(|column| column.eq_ignore_ascii_case(name))
+}
+
+impl Census {
+    fn of(slot: Slot, sample: &[Fields]) -> Self {
+        let mut values = Vec::from_iter(sample.iter().map(|row| slot.value(row)));
+        // Digits that end a file's only record may be all that is left of a board. But one digit may as
+        // well be a count or a flag, under a name such as `solutions` or `solved`.
+        if let ([row], [Value { kind: kind @ Kind::Number, reading }]) = (sample, &mut values[..])
+            && slot.columns == [row.len() - 1]
+            && let Err(GridError::Length { cells }) = *reading
+            && (cells > 1 || slot.name.eq_ignore_ascii_case("solution"))
+        {
+            *kind = Kind::Text;
+        }
+        Self { slot, values }
     }
 
-    fn role(&self) -> Option<Role> {
-        let role = if 2 * self.puzzles > self.boards { Role::Puzzle } else { Role::Solution };
-        (self.boards > 0).then_some(role)
+    fn count(&self, kinds: &[Kind]) -> usize {
+        self.values.iter().filter(|value| kinds.contains(&value.kind)).count()
     }
+
+    fn boards(&self) -> usize {
+        self.count(&[Kind::Puzzle, Kind::Solution])
+    }
+
+    /// The strength of its claim to a role. A plain name binds, unless it stands for a count or a flag.
+    fn claim(&self, role: Role) -> usize {
+        let (boards, count) = (self.boards(), |kind| self.count(&[kind]));
+        let (claimed, strength) = match Role::of(&self.slot.name) {
+            Some(named) if boards + count(Kind::Damaged) > 0 => (named, 4 * SAMPLE_FRAMES),
+            Some(named) if count(Kind::Number) <= count(Kind::Text) => (named, 2 * SAMPLE_FRAMES),
+            _ if 2 * count(Kind::Puzzle) > boards => (Role::Puzzle, boards),
+            _ => (Role::Solution, boards),
+        };
+        if claimed == role { strength } else { 0 }
+    }
+}
+
+/// Takes the slot with this name, or a board below that path, or the slot with a column of that number.
+fn take_chosen(free: &mut Vec<Census>, name: &str) -> Option<Slot> {
+    let find = |is_it: &dyn Fn(&Census) -> bool| free.iter().position(is_it);
+    let index = find(&|own| own.slot.name == name)
+        .or(find(&|own| own.slot.name.eq_ignore_ascii_case(name.trim())))
+        .or(find(&|own| own.slot.name.starts_with(&format!("{name}.")) && own.boards() > 0))
+        .or(find(&|own| own.slot.columns.iter().any(|column| name.parse() == Ok(column + 1))))?;
+    Some(free.remove(index).slot)
 }
 
 impl Roles {
@@ -69,71 +120,66 @@ impl Roles {
         sample: &[Fields],
         options: &Options,
     ) -> Result<Self, Error> {
-        let (names, is_alone) =
-            (Vec::from_iter(slots.iter().map(|slot| slot.name.clone())), slots.len() == 1);
-        let mut free =
-            Free(slots.into_iter().map(|slot| (slot.clone(), Census::of(&slot, sample))).collect());
+        let names = Vec::from_iter(slots.iter().take(40).map(|slot| format!("{:?}", slot.name)));
+        let mut free = Vec::from_iter(slots.into_iter().map(|slot| Census::of(slot, sample)));
         let mut chosen = |setting: &'static [&str; 1], name: &Option<String>| {
-            let Some(name) = name.as_ref().filter(|_| !names.is_empty()) else {
-                return Ok(Vec::new());
-            };
-            let slots = free.take_chosen(name);
-            if slots.is_empty() && !options.is_reference {
-                let names = Vec::from_iter(names.iter().take(40).map(|name| format!("{name:?}")))
-                    .join(", ");
-                let reason = format!(
-                    "{} {name:?} is taken, or is not among its fields: {names}",
-                    setting[0]
-                );
-                return Err(Error::setting(setting, reason));
+            let Some(name) = name else { return Ok(Vec::new()) };
+            let slot = take_chosen(&mut free, name);
+            if slot.is_none() && !names.is_empty() && !options.is_reference {
+                let problem = format!("is taken, or is not among its fields: {}", names.join(", "));
+                return Err(Error::setting(setting, format!("{} {name:?} {problem}", setting[0])));
             }
-            Ok(slots)
+            Ok(Vec::from_iter(slot))
         };
         let mut puzzle = chosen(&["puzzle_column"], &options.puzzle_column)?;
         let mut solution = chosen(&["solution_column"], &options.solution_column)?;
         let is_chosen = !puzzle.is_empty() || !solution.is_empty();
-        free.0.retain(|(slot, _)| !name::is_derived(&slot.name));
-        for find in [Free::named, Free::by_content] {
-            for (role, holders) in [(Role::Puzzle, &mut puzzle), (Role::Solution, &mut solution)] {
-                let found = find(&free, role);
-                // Once the caller has chosen a field, rivals for the solution are left unread.
-                if holders.is_empty() && !(is_chosen && role == Role::Solution && found.len() > 1) {
-                    *holders = free.take(&found);
-                }
+        free.retain(|census| !is_derived(&census.slot.name));
+        for (role, holders) in [(Role::Puzzle, &mut puzzle), (Role::Solution, &mut solution)] {
+            let strongest = free.iter().map(|census| census.claim(role)).max().unwrap_or(0);
+            let is_strong = |census: &Census| 2 * census.claim(role) > strongest;
+            // Once the caller has chosen a field, rivals for the solution are left unread.
+            let has_rivals = free.iter().filter(|census| is_strong(census)).count() > 1;
+            if holders.is_empty() && !(is_chosen && role == Role::Solution && has_rivals) {
+                holders.extend(free.extract_if(.., |own| is_strong(own)).map(|own| own.slot));
             }
         }
-        if puzzle.is_empty() && solution.is_empty() {
+        if puzzle.is_empty() && solution.is_empty() && !sample.is_empty() {
             // With nothing better, a slot of damaged boards gives the faults that name the cause.
-            match free
-                .0
-                .iter()
-                .position(|(_, census)| census.damaged > 0 || is_alone && sample.is_empty())
-            {
-                Some(index) if free.0[index].1.crowded > 0 => {
-                    return Err(no_boards(format!(
-                        "{:?} holds several in one field",
-                        free.0[index].0.name
-                    )));
-                }
-                Some(index) => solution = free.take(&[index]),
-                None if sample.is_empty() => {}
-                None => {
-                    return Err(no_boards(
-                        "no field of its first records holds 81 cells, or 9 x 9",
-                    ));
-                }
+            let Some(index) = free.iter().position(|own| own.count(&[Kind::Damaged]) > 0) else {
+                refuse!("{NO_BOARDS}: no field of its first records holds 81 cells, or 9 x 9");
+            };
+            let Census { slot, values } = free.remove(index);
+            if values.iter().any(|value| value.reading == Err(GridError::SeveralBoards)) {
+                refuse!("{NO_BOARDS}: {:?} holds several in one field", slot.name);
             }
+            solution.push(slot);
+        } else if names.len() == 1 {
+            solution.extend(free.pop().map(|only| only.slot));
         }
-        let has_doubts = solution.is_empty() && !is_chosen;
-        let mut unread = Vec::new();
-        for (slot, Census { boards, damaged, numbers, texts, .. }) in free.0 {
-            if has_doubts && boards == 0 && damaged > numbers + texts {
+        let (has_doubts, mut unread) = (solution.is_empty() && !is_chosen, Vec::new());
+        for census in free {
+            let is_damaged =
+                census.count(&[Kind::Damaged]) > census.count(&[Kind::Number, Kind::Text]);
+            if has_doubts && census.boards() == 0 && is_damaged {
                 let doubt = "holds runs of cells that are no whole boards, and may be the solution";
-                return Err(Error::about_columns(format!("{:?} {doubt}", slot.name)));
+                return Err(Error::about_columns(format!("{:?} {doubt}", census.slot.name)));
             }
-            unread.push((slot, boards + damaged + numbers + texts == 0));
+            let was_empty = census.count(&[Kind::Empty]) == sample.len();
+            unread.push((census.slot, was_empty));
         }
         Ok(Self { puzzle, solution, unread, has_doubts })
+    }
+
+    pub(super) fn has_pairs(&self) -> bool {
+        !self.puzzle.is_empty() && !self.solution.is_empty()
+    }
+
+    /// Whether each slot is the only one with its role, and has its cells in their order.
+    pub(super) fn are_plain(&self) -> bool {
+        let is_plain =
+            |slots: &[Slot]| slots.len() <= 1 && slots.iter().all(|slot| slot.columns.is_sorted());
+        self.unread.is_empty() && is_plain(&self.puzzle) && is_plain(&self.solution)
     }
 
     /// The names of the puzzle's field and of the solution's, unless the file has just one without.
@@ -143,46 +189,83 @@ impl Roles {
             Some(slots.first()?.name.clone()).filter(|name| !is_alone || Role::of(name).is_some())
         })
     }
+
+    /// An error refuses the whole file.
+    pub(super) fn read(
+        &self,
+        fields: &Fields,
+        start: Place,
+        remarks: &mut Remarks,
+    ) -> Result<Record, Error> {
+        use GridError::{Missing, MissingPuzzle, MissingSolution};
+        let (board, solution) =
+            match (agreed(&self.puzzle, fields, start)?, agreed(&self.solution, fields, start)?) {
+                (Some(Err(Missing)), claim @ Some(Ok(_))) => (Err(MissingPuzzle), claim),
+                (Some(Ok(cells)), Some(Err(Missing))) => (Ok(cells), Some(Err(MissingSolution))),
+                (Some(board), claim) => (board, claim),
+                (None, board) => (board.unwrap_or(Err(Missing)), None),
+            };
+        let is_long = |slot: &Slot| {
+            slot.columns.len() > 1 || fields.get(slot.columns[0]).len() >= SHORTEST_BOARD
+        };
+        let known = self.unread.iter().filter(|(slot, _)| is_long(slot));
+        let known = known.map(|(slot, was_empty)| (&slot.name, slot.value(fields), *was_empty));
+        let unknown = fields.unknown.iter().map(|(name, text)| (name, Value::of(text), true));
+        for (name, value @ Value { kind, reading }, was_empty) in known.chain(unknown) {
+            let is_copy = reading == board || Some(reading) == solution;
+            // Among the hashes or ids of a column, one may look like a piece of a board by chance.
+            if !value.has_cells() || is_copy || kind == Kind::Damaged && !was_empty {
+                continue;
+            }
+            if self.has_doubts && kind != Kind::Puzzle {
+                let doubt = format!("{name:?} holds a board at {start}, and may be the solution");
+                return Err(Error::about_columns(doubt));
+            }
+            remarks.extras.push((name.clone(), start));
+        }
+        Ok(Record::new(start, board, solution))
+    }
 }
 
-impl Free {
-    fn find(&self, is_wanted: impl Fn(&Slot, &Census) -> bool) -> Vec<usize> {
-        (0..self.0.len()).filter(|&index| is_wanted(&self.0[index].0, &self.0[index].1)).collect()
-    }
-
-    /// The indices must be in order.
-    fn take(&mut self, indices: &[usize]) -> Vec<Slot> {
-        indices.iter().enumerate().map(|(taken, index)| self.0.remove(index - taken).0).collect()
-    }
-
-    /// The slot with this name, or a board below that path, or the slot with a column of that number.
-    fn take_chosen(&mut self, name: &str) -> Vec<Slot> {
-        let matches = [
-            self.find(|slot, _| slot.name == name),
-            self.find(|slot, _| slot.name.eq_ignore_ascii_case(name.trim())),
-            self.find(|slot, census| {
-                slot.name.starts_with(&format!("{name}.")) && census.boards > 0
-            }),
-            self.find(|slot, _| slot.fields.iter().any(|field| name.parse() == Ok(field + 1))),
-        ];
-        self.take(matches.concat().get(..1).unwrap_or_default())
-    }
-
-    /// A plain name binds, unless it stands for a count or a flag, or another with cells has it too.
-    fn named(&self, role: Role) -> Vec<usize> {
-        let has_name = |slot: &Slot| Role::of(&slot.name) == Some(role);
-        let with_cells =
-            self.find(|slot, census| has_name(slot) && census.boards + census.damaged > 0);
-        if !with_cells.is_empty() {
-            return with_cells;
+/// The board that all the slots with one role hold, if there are any.
+fn agreed(slots: &[Slot], fields: &Fields, start: Place) -> Result<Option<Reading>, Error> {
+    let Some((first, rivals)) = slots.split_first() else { return Ok(None) };
+    let mut reading = first.value(fields).reading;
+    for rival in rivals {
+        let other = rival.value(fields).reading;
+        if reading.is_ok() && other.is_ok() && reading != other {
+            let doubt = format!("seem to hold the same thing, but differ at {start}");
+            return Err(Error::about_columns(format!(
+                "{:?} and {:?} {doubt}",
+                first.name, rival.name
+            )));
         }
-        self.find(|slot, census| has_name(slot) && census.numbers <= census.texts)
+        reading = reading.and(other);
     }
+    Ok(Some(reading))
+}
 
-    /// Those whose boards look like this role's, except any that have few boards beside the others.
-    fn by_content(&self, role: Role) -> Vec<usize> {
-        let boards = |census: &Census| if census.role() == Some(role) { census.boards } else { 0 };
-        let most = self.0.iter().map(|(_, census)| boards(census)).max().unwrap_or(0);
-        self.find(|_, census| 2 * boards(census) > most)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_plurals_and_words_for_a_board_do_not_matter() {
+        for (role, names) in [
+            (
+                Some(Role::Solution),
+                "solution,SOLUTIONS, Answer ,solvedGrid,puzzle_solution,solved puzzle,solutions.0",
+            ),
+            (
+                Some(Role::Puzzle),
+                "puzzle,Quizzes,quiz,questions,sudoku-puzzle,puzzle_string,meta.puzzle.cells",
+            ),
+            (
+                None,
+                "solution_count,num_solutions,puzzleId,is_solved,unsolved,board,,lösung,puzzle.id",
+            ),
+        ] {
+            names.split(',').for_each(|name| assert_eq!(Role::of(name), role, "{name}"));
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::layout::{Column, PuzzleFormat};
 use super::row::Row;
 use super::sink::Envelope;
 use crate::error::Error;
-use crate::read::{self, Chunk, Container};
+use crate::read::{self, Chunk, Form};
 
 /// The format of the input that this is the first chunk of, if columns can be added to it.
 pub(super) fn format_of(
@@ -13,26 +13,28 @@ pub(super) fn format_of(
     expected: Option<PuzzleFormat>,
 ) -> Result<PuzzleFormat, Error> {
     let schema = chunk.schema.as_ref().expect("an input that was not refused has a schema");
-    let objects = chunk
-        .frames
-        .iter()
-        .filter(|frame| chunk.bytes[frame.bytes.clone()].trim_ascii().starts_with(b"{"));
+    let objects =
+        chunk.frames.iter().filter(|frame| chunk.text(frame).trim_ascii().starts_with(b"{"));
     let has_objects = 2 * objects.count() >= chunk.frames.len();
-    let found = match schema.container {
+    let found = match &schema.form {
         _ if schema.frames_each > 1 => Err("puzzles and solutions in turn"),
-        Container::Table { separator: Some(b'\t'), .. } => Ok(PuzzleFormat::Tsv),
-        Container::Table { separator: None, .. } if expected == Some(PuzzleFormat::Tsv) => {
-            Ok(PuzzleFormat::Tsv)
-        }
-        Container::Table { .. } => Ok(PuzzleFormat::Csv),
-        Container::JsonLines | Container::JsonList if !has_objects => {
+        Form::Table(table) => match table.separator {
+            _ if table.titles_each > 0 => Err("plain text"),
+            None if table.names.len() != 1 => Err("plain text"),
+            None if expected == Some(PuzzleFormat::Tsv) => Ok(PuzzleFormat::Tsv),
+            Some(b'\t') => Ok(PuzzleFormat::Tsv),
+            _ => Ok(PuzzleFormat::Csv),
+        },
+        Form::Blocks => Err("boards in nine lines"),
+        Form::Array { .. } => Err("an array"),
+        Form::JsonLines | Form::JsonList if !has_objects => {
             Err("JSON whose records are not objects")
         }
-        Container::JsonLines => Ok(PuzzleFormat::Jsonl),
-        Container::JsonList => Ok(PuzzleFormat::Json),
+        Form::JsonLines => Ok(PuzzleFormat::Jsonl),
+        Form::JsonList => Ok(PuzzleFormat::Json),
+        Form::JsonDocument => Err("JSON that is not a list of objects"),
         #[cfg(feature = "parquet")]
-        Container::Parquet(_) => Ok(PuzzleFormat::Parquet),
-        Container::Other(kind) => Err(kind),
+        Form::Parquet(_) => Ok(PuzzleFormat::Parquet),
     };
     let reason = match (found, expected) {
         (Err(kind), _) => format!(
@@ -71,18 +73,17 @@ impl Encoder {
     /// Takes on the separator and the quoting of the input that this is the first chunk of.
     pub(super) fn following(mut self, chunk: &Chunk) -> Result<Self, Error> {
         let schema = chunk.schema.as_ref().expect("an input that was not refused has a schema");
-        check_names(schema.names().iter().map(String::as_str), &self.columns)?;
+        check_names(schema.names.iter().map(String::as_str), &self.columns)?;
         self.envelope = Envelope::Text(Vec::new());
-        match (&schema.container, self.style) {
-            (
-                &Container::Table { separator, quotes_all },
-                Some(Style::Table { separator: usual, .. }),
-            ) => {
+        match (&schema.form, self.style) {
+            (Form::Table(table), Some(Style::Table { separator: usual, .. })) => {
+                let header = table.header.as_deref().unwrap_or_default();
+                let quotes_all = matches!(header.as_bytes(), [b'"', .., b'"']);
                 self.style =
-                    Some(Style::Table { separator: separator.unwrap_or(usual), quotes_all });
+                    Some(Style::Table { separator: table.separator.unwrap_or(usual), quotes_all });
             }
             #[cfg(feature = "parquet")]
-            (Container::Parquet(file), _) => {
+            (Form::Parquet(file), _) => {
                 self.envelope = Envelope::ParquetAfter(file.clone(), self.columns.clone())
             }
             _ => {}
@@ -110,12 +111,12 @@ impl Encoder {
             .map_or(chunk.bytes.len()..chunk.bytes.len(), |frame| frame.bytes.clone());
         self.add_between(chunk, start..frame.start, bytes);
         let (record, Some(row)) = (&chunk.bytes[frame], row) else { return Ok(()) };
-        match (self.style, &chunk.schema) {
+        match (self.style, chunk.schema.as_ref().map(|schema| &schema.form)) {
             // A row of nothing but separators stands between the frames, and stays as it is.
             _ if record.is_empty() => {}
-            (Some(Style::Table { separator, .. }), Some(schema)) => {
+            (Some(Style::Table { separator, .. }), Some(Form::Table(table))) => {
                 // The new columns must stand under their names, however many fields the row has.
-                let surplus = schema.surplus_fields(record);
+                let surplus = table.width_of(record) as isize - table.width as isize;
                 let padding = record
                     .iter()
                     .rev()
@@ -148,7 +149,8 @@ impl Encoder {
     /// A record that is no valid object has no place for more keys, and stays as it is.
     fn add_to_object(&self, record: &[u8], row: &Row, bytes: &mut Vec<u8>) -> Result<(), Error> {
         let mut taken = None;
-        let members = read::each_member(record.trim_ascii(), |member| {
+        let text = String::from_utf8_lossy(record.trim_ascii());
+        let members = read::each_member(&text, |member| {
             taken = taken.or(self.columns.iter().find(|column| column.name() == member.name()));
         });
         let is_object = members.is_ok();

@@ -6,113 +6,106 @@
 
 use std::collections::VecDeque;
 
-use super::members::{Member, each_member};
-use super::shape::{self, Shape};
+use super::members::{Member, each_member, members};
+use super::shape::{self, LONGEST_LOOKED_AT, Shape};
 use crate::error::Error;
 use crate::platform::memory::{self, Budget};
-use crate::read::framing::no_boards;
 use crate::read::input::{LONGEST_RECORD, count_lines};
-use crate::read::name::Role;
+use crate::read::{Kind, Role, framer::NO_BOARDS, tokens};
 
 /// About the memory that a member or a record takes beside its text.
 const ITEM_BYTES: u64 = 96;
 
 /// A line, with a record that starts on it, or `None` for a member beside records that has no board.
-pub(super) type Found = (u64, Option<Vec<u8>>);
+pub(super) type Found = (u64, Option<String>);
 
 struct Document<'a> {
-    text: &'a [u8],
-    /// A place in the text, and its line.
-    counted: (usize, u64),
+    /// The text from some place on, and the line of that place.
+    rest: &'a str,
+    line: u64,
     found: Vec<Found>,
     budget: Budget,
 }
 
-/// `text` is valid JSON that starts on this line.
-pub(super) fn records(text: &[u8], line: u64) -> Result<VecDeque<Found>, Error> {
-    let mut document =
-        Document { text, counted: (0, line), found: Vec::new(), budget: Budget::default() };
+/// A member of the document that may be a column, with its own members.
+struct Column<'a> {
+    whole: Member<'a>,
+    cells: Vec<Member<'a>>,
+    /// If the first of those are bare boards.
+    role: Option<Role>,
+}
+
+/// The bytes are valid JSON that starts on this line.
+pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error> {
+    let mut budget = Budget::default();
+    // Text that is not UTF-8 is copied.
+    budget.spend(str::from_utf8(bytes).map_or(3 * bytes.len() as u64, |_| 0))?;
+    let text = &*tokens::text(bytes);
+    let mut document = Document { rest: text, line, found: Vec::new(), budget };
     match Shape::of(text, false) {
         Shape::Record => document.add(text, Some(text.into()))?,
         _ => document.search(text)?,
     }
-    document.name_bare_boards();
-    let is_empty_table = !text.iter().any(u8::is_ascii_digit)
-        && text.windows(2).any(|pair| pair == b"{}" || pair == b"[]");
-    if document.found.is_empty() && !is_empty_table {
-        return Err(no_boards(format!(
-            "the JSON from line {line} on has no string or list of 81 cells, or of 9 x 9"
-        )));
+    let is_empty_table =
+        || tokens::numbers(text).is_empty() && (text.contains("{}") || text.contains("[]"));
+    if document.found.is_empty() && (text.len() > LONGEST_LOOKED_AT || !is_empty_table()) {
+        refuse!(
+            "{NO_BOARDS}: the JSON from line {line} on has no string or list of 81 cells, or of 9 x 9"
+        );
+    }
+    // Where some boards are alone in objects and others are bare, those get the same key.
+    let records = document.found.iter_mut().filter_map(|(_, record)| record.as_mut());
+    let (objects, bare): (Vec<_>, Vec<_>) = records.partition(|record| record.starts_with('{'));
+    if let Some([(path, _)]) = objects.first().map(|first| shape::boards_in(first)).as_deref() {
+        bare.into_iter().for_each(|record| *record = format!("{{{path:?}:{record}}}"));
     }
     Ok(document.found.into())
 }
 
 impl<'a> Document<'a> {
-    fn members(&mut self, container: &'a [u8]) -> Result<Vec<Member<'a>>, Error> {
-        let (mut members, mut count) = (Vec::new(), 0);
-        let _ = each_member(container, |_| count += 1);
-        self.budget.spend(count as u64 * ITEM_BYTES)?;
-        memory::reserve(&mut members, count)?;
-        let _ = each_member(container, |member| members.push(member));
-        Ok(members)
+    fn members(&mut self, container: &'a str) -> Result<Vec<Member<'a>>, Error> {
+        let mut bytes = 0;
+        let _ = each_member(container, |_| bytes += ITEM_BYTES);
+        self.budget.spend(bytes).map(|()| members(container))
     }
 
     /// Adds what was found at this part of the text.
-    fn add(&mut self, part: &[u8], record: Option<Vec<u8>>) -> Result<(), Error> {
-        let (at, (from, line)) = (part.as_ptr().addr() - self.text.as_ptr().addr(), self.counted);
-        self.counted = (at.max(from), line + count_lines(&self.text[from..at.max(from)]));
-        let (line, length) = (self.counted.1, record.as_ref().map_or(0, Vec::len));
+    fn add(&mut self, part: &str, record: Option<String>) -> Result<(), Error> {
+        let (passed, rest) =
+            self.rest.split_at(part.as_ptr().addr().saturating_sub(self.rest.as_ptr().addr()));
+        (self.rest, self.line) = (rest, self.line + count_lines(passed.as_bytes()));
+        let length = record.as_ref().map_or(0, String::len);
         if length > LONGEST_RECORD {
-            return Err(Error::unreadable(format!(
-                "the JSON from line {line} is longer than 16 MiB"
-            )));
+            refuse!("the JSON from line {} is longer than 16 MiB", self.line);
         }
         self.budget.spend(length as u64 + ITEM_BYTES)?;
-        memory::reserve(&mut self.found, 1)?;
-        self.found.push((line, record));
-        Ok(())
+        memory::reserve(&mut self.found, 1).map(|()| self.found.push((self.line, record)))
     }
 
-    /// Where some boards are alone in objects and others are bare, gives those the same key.
-    fn name_bare_boards(&mut self) {
-        let records = self.found.iter_mut().filter_map(|(_, record)| record.as_mut());
-        let (objects, bare): (Vec<_>, Vec<_>) = records.partition(|record| record[0] == b'{');
-        if let [(path, _)] =
-            &objects.first().map_or(Vec::new(), |first| shape::boards_in(first))[..]
-        {
-            let key = format!("{path:?}");
-            for record in bare {
-                *record = object([(key.as_bytes(), &record[..])].into_iter());
-            }
-        }
-    }
-
-    fn search(&mut self, container: &'a [u8]) -> Result<(), Error> {
+    fn search(&mut self, container: &'a str) -> Result<(), Error> {
         let members = self.members(container)?;
-        let is_numbered = members
-            .iter()
-            .all(|member| member.key.is_empty() || member.name().parse::<u64>().is_ok());
-        if is_numbered && shape::usual_shape(&members) == Shape::Record {
-            return members
-                .iter()
-                .try_for_each(|member| self.add(member.value, Some(member.value.into())));
+        let is_numbered =
+            members.iter().all(|own| own.key.is_empty() || own.name().parse::<u64>().is_ok());
+        if is_numbered && Shape::of_most(&members) == Shape::Record {
+            return members.iter().try_for_each(|own| self.add(own.value, Some(own.value.into())));
         }
         if self.add_split_table(&members)? || self.add_columns(&members)? {
             return Ok(());
         }
-        let shapes =
-            Vec::from_iter(members.iter().map(|member| Shape::of(member.value, is_numbered)));
-        let opening = shapes
-            .iter()
-            .position(|&shape| shape == Shape::Record)
-            .map(|first| members[first].value[0]);
-        for (&Member { value, .. }, shape) in members.iter().zip(shapes) {
+        let shapes = Vec::from_iter(
+            members.iter().map(|own| (own.value, Shape::of(own.value, is_numbered))),
+        );
+        let model =
+            shapes.iter().find(|(_, shape)| *shape == Shape::Record).map(|&(value, _)| value);
+        for (value, shape) in shapes {
             // Beside records, a null or an object like theirs is a record that has lost its board.
-            let is_lost = value == b"null" || opening == Some(b'{') && value[0] == b'{';
-            match shape {
-                Shape::Collection => self.search(value)?,
-                Shape::Nothing if opening.is_none() => {}
-                _ => self.add(value, (shape == Shape::Record || is_lost).then(|| value.into()))?,
+            let is_lost =
+                |model: &str| value == "null" || model.starts_with('{') && value.starts_with('{');
+            match (shape, model) {
+                (Shape::Collection, _) => self.search(value)?,
+                (Shape::Nothing, None) => {}
+                (Shape::Nothing, Some(model)) if !is_lost(model) => self.add(value, None)?,
+                _ => self.add(value, Some(value.into()))?,
             }
         }
         Ok(())
@@ -120,8 +113,7 @@ impl<'a> Document<'a> {
 
     /// Adds the rows of a table in the `split` form of pandas. Says whether these members are one.
     fn add_split_table(&mut self, members: &[Member<'a>]) -> Result<bool, Error> {
-        let list =
-            |key| members.iter().find(|member| member.name() == key && member.value[0] == b'[');
+        let list = |key| members.iter().find(|own| own.name() == key && own.value.starts_with('['));
         let Some((names, rows)) = list("columns").zip(list("data")) else { return Ok(false) };
         let names = self.members(names.value)?;
         for row in self.members(rows.value)? {
@@ -136,44 +128,38 @@ impl<'a> Document<'a> {
     /// solutions, or one of bare boards beside others as long. Says whether they are.
     fn add_columns(&mut self, members: &[Member<'a>]) -> Result<bool, Error> {
         let mut columns = Vec::new();
-        for &member in members {
-            let cells = self.members(member.value)?;
-            columns.push((member, column_role(member, &cells), cells));
+        for &whole in members {
+            let cells = self.members(whole.value)?;
+            columns.push(Column { whole, role: column_role(whole, &cells), cells });
         }
         let is_spread =
-            columns.iter().filter(|(.., cells)| cells.first().is_some_and(shape::is_cell)).count()
+            columns.iter().filter(|own| own.cells.first().is_some_and(shape::is_cell)).count()
                 >= 81;
-        let roles = Vec::from_iter(columns.iter().filter_map(|(_, role, _)| *role));
+        let has_boards = |column: &Column| is_spread || column.role.is_some();
+        let longest =
+            columns.iter().filter(|own| has_boards(own)).max_by_key(|own| own.cells.len());
+        let Some(Column { cells: rows, .. }) = longest else { return Ok(false) };
+        let roles = Vec::from_iter(columns.iter().filter_map(|column| column.role));
         let has_pairs = roles.contains(&Role::Puzzle) && roles.contains(&Role::Solution);
         // Beside 81 boards, a list of 81 digits is a column.
-        let has_81_rows =
-            columns.iter().any(|(_, role, cells)| role.is_some() && cells.len() == 81);
-        let has_other_boards = || {
-            columns.iter().any(|(member, role, cells)| {
-                let is_column = role.is_some() || has_81_rows && cells.len() == 81;
-                !is_column && Shape::of(member.value, false) != Shape::Nothing
-            })
-        };
-        if has_pairs && has_other_boards() {
-            return Err(Error::unreadable(
-                "it has other boards beside its lists of puzzles and solutions",
-            ));
+        let others = columns
+            .iter()
+            .filter(|own| !has_boards(own) && (own.cells.len(), rows.len()) != (81, 81));
+        match others.into_iter().any(|other| Shape::of(other.whole.value, false) != Shape::Nothing)
+        {
+            true if has_pairs => {
+                refuse!("it has other boards beside its lists of puzzles and solutions")
+            }
+            false if is_spread || has_pairs || roles.len() == 1 => {}
+            _ => return Ok(false),
         }
-        if !is_spread && !has_pairs && (roles.len() != 1 || has_other_boards()) {
-            return Ok(false);
-        }
-        let with_boards = columns.iter().filter(|(_, role, _)| is_spread || role.is_some());
-        let longest = with_boards
-            .map(|(.., cells)| cells)
-            .max_by_key(|cells| cells.len())
-            .cloned()
-            .unwrap_or_default();
-        columns
-            .retain(|(_, role, cells)| is_spread || role.is_some() || cells.len() == longest.len());
-        for (row, first) in longest.iter().enumerate() {
+        let columns = Vec::from_iter(
+            columns.iter().filter(|own| has_boards(own) || own.cells.len() == rows.len()),
+        );
+        for (row, first) in rows.iter().enumerate() {
             // In maps, a row is a key. One that is out of place leaves its record without that field.
-            let fields = columns.iter().filter_map(|(column, _, cells)| {
-                Some((column.key, cells.get(row).filter(|cell| cell.key == first.key)?.value))
+            let fields = columns.iter().filter_map(|Column { whole, cells, .. }| {
+                Some((whole.key, cells.get(row).filter(|cell| cell.key == first.key)?.value))
             });
             self.add(first.value, Some(object(fields)))?;
         }
@@ -181,27 +167,25 @@ impl<'a> Document<'a> {
     }
 }
 
-/// The role of a list or a map, if its first members are bare boards.
 fn column_role(column: Member, cells: &[Member]) -> Option<Role> {
-    let mut roles = Vec::new();
-    for cell in cells.iter().take(16) {
-        match &shape::boards_in(cell.value.get(..cell.value.len().min(1 << 16))?)[..] {
+    let mut kinds = Vec::new();
+    for cell in cells.iter().take(16).filter(|cell| cell.value.len() <= LONGEST_LOOKED_AT) {
+        match &shape::boards_in(cell.value)[..] {
             [] => {}
-            [(path, role)] if path.is_empty() => roles.push(*role),
+            [(path, kind)] if path.is_empty() => kinds.push(*kind),
             _ => return None,
         }
     }
-    let puzzles = roles.iter().filter(|&&role| role == Some(Role::Puzzle)).count();
-    let by_content = if 2 * puzzles > roles.len() { Role::Puzzle } else { Role::Solution };
-    let is_column = !roles.is_empty() && Shape::of(column.value, false) != Shape::Record;
+    let puzzles = kinds.iter().filter(|&&kind| kind == Kind::Puzzle).count();
+    let by_content = if 2 * puzzles > kinds.len() { Role::Puzzle } else { Role::Solution };
+    let is_column = !kinds.is_empty() && Shape::of(column.value, false) != Shape::Record;
     is_column.then(|| Role::of(&column.name()).unwrap_or(by_content))
 }
 
 /// An object with these keys and values. A field whose key is no string is named by its place.
-fn object<'a>(fields: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> Vec<u8> {
-    let field = |(index, (key, value)): (usize, (&[u8], &[u8]))| {
-        let place = format!("\"{index}\"");
-        [if key.starts_with(b"\"") { key } else { place.as_bytes() }, b":", value].concat()
-    };
-    [b"{", &Vec::from_iter(fields.enumerate().map(field)).join(&b',')[..], b"}"].concat()
+fn object<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let fields = fields.enumerate().map(|(place, (key, value))| {
+        if key.starts_with('"') { format!("{key}:{value}") } else { format!("\"{place}\":{value}") }
+    });
+    format!("{{{}}}", Vec::from_iter(fields).join(","))
 }

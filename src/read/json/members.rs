@@ -2,23 +2,28 @@
 
 use std::borrow::Cow;
 
-use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType};
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType::*};
 
 use crate::error::GridError;
 
 /// A member of a list or a map, as the text spells it. In a list its key is empty.
 #[derive(Clone, Copy)]
 pub(crate) struct Member<'a> {
-    pub(super) key: &'a [u8],
-    pub(super) value: &'a [u8],
+    pub(super) key: &'a str,
+    pub(super) value: &'a str,
+}
+
+/// Why a text does not start with a value.
+#[derive(PartialEq, Eq)]
+pub(super) enum Flaw {
+    CutOff,
+    TooDeep,
+    InvalidAt(usize),
 }
 
 impl<'a> Member<'a> {
     pub(crate) fn name(self) -> Cow<'a, str> {
-        match unquoted(self.key) {
-            Cow::Borrowed(name) => String::from_utf8_lossy(name),
-            Cow::Owned(name) => String::from_utf8_lossy(&name).into_owned().into(),
-        }
+        unquoted(self.key)
     }
 }
 
@@ -27,38 +32,29 @@ fn parser(text: &[u8]) -> Jiter<'_> {
     Jiter::new(text).with_allow_inf_nan()
 }
 
-/// What is wrong, unless the text has just ended too soon.
-fn cause(error: JiterError) -> Option<JsonErrorType> {
-    use JsonErrorType::*;
+fn flaw(error: JiterError) -> Flaw {
     match error.error_type {
-        JiterErrorType::JsonError(
-            EofWhileParsingList
-            | EofWhileParsingObject
-            | EofWhileParsingString
-            | EofWhileParsingValue,
-        ) => None,
-        JiterErrorType::JsonError(cause) => Some(cause),
-        JiterErrorType::WrongType { .. } => Some(ExpectedSomeValue),
+        JiterErrorType::JsonError(EofWhileParsingList | EofWhileParsingObject) => Flaw::CutOff,
+        JiterErrorType::JsonError(EofWhileParsingString | EofWhileParsingValue) => Flaw::CutOff,
+        JiterErrorType::JsonError(RecursionLimitExceeded) => Flaw::TooDeep,
+        _ => Flaw::InvalidAt(error.index),
     }
 }
 
-/// The length of the value that a text starts with, or where that is wrong. `None` if the text ends within it.
-pub(super) fn value_length(text: &[u8]) -> Result<Option<usize>, (usize, JsonErrorType)> {
+/// The length of the value that a text starts with.
+pub(super) fn value_length(text: &[u8]) -> Result<usize, Flaw> {
     let mut parser = parser(text);
-    let Err(error) = parser.next_skip() else { return Ok(Some(parser.current_index())) };
-    let index = error.index.min(text.len());
-    cause(error).map_or(Ok(None), |cause| Err((index, cause)))
+    parser.next_skip().map(|()| parser.current_index()).map_err(flaw)
 }
 
 /// Gives each member of a list or a map to `take`, as far as the text is valid. Other values have none.
-#[inline]
 pub(crate) fn each_member<'a>(
-    text: &'a [u8],
+    text: &'a str,
     mut take: impl FnMut(Member<'a>),
 ) -> Result<(), GridError> {
-    let (mut parser, mut end) = (parser(text), 0);
+    let (mut parser, mut end) = (parser(text.as_bytes()), 0);
     let mut walk = || {
-        let mut goes_on = match text.first() {
+        let mut goes_on = match text.bytes().next() {
             Some(b'{') => parser.next_object_bytes()?.is_some(),
             Some(b'[') => parser.next_array()?.is_some(),
             _ => parser.next_skip().map(|()| false)?,
@@ -66,35 +62,33 @@ pub(crate) fn each_member<'a>(
         while goes_on {
             let (kind, start) = (parser.peek()?, parser.current_index());
             parser.known_skip(kind)?;
-            let lead = &text[end..start];
-            let quotes = lead
-                .iter()
-                .position(|&byte| byte == b'"')
-                .zip(lead.iter().rposition(|&byte| byte == b'"'));
+            let key = text[end..start].trim_matches(|symbol| symbol != '"');
             end = parser.current_index();
-            take(Member {
-                key: quotes.map_or(&[], |(open, close)| &lead[open..=close]),
-                value: &text[start..end],
-            });
-            goes_on = if text[0] == b'{' {
-                parser.next_key_bytes()?.is_some()
-            } else {
-                parser.array_step()?.is_some()
+            take(Member { key, value: &text[start..end] });
+            goes_on = match key {
+                "" => parser.array_step()?.is_some(),
+                _ => parser.next_key_bytes()?.is_some(),
             };
         }
         parser.finish()
     };
-    walk().map_err(|error| cause(error).map_or(GridError::Unfinished, |_| GridError::Malformed))
+    walk().map_err(|error| {
+        if flaw(error) == Flaw::CutOff { GridError::Unfinished } else { GridError::Malformed }
+    })
+}
+
+/// The same, for text that is not long.
+pub(super) fn members(text: &str) -> Vec<Member<'_>> {
+    let mut members = Vec::new();
+    let _ = each_member(text, |member| members.push(member));
+    members
 }
 
 /// The text of a string, or else the value as it is spelled.
-#[inline]
-pub(super) fn unquoted(value: &[u8]) -> Cow<'_, [u8]> {
-    match value {
-        [b'"', text @ .., b'"'] if memchr::memchr(b'\\', text).is_none() => text.into(),
-        [b'"', ..] => {
-            parser(value).next_str().map_or(value.into(), |text| text.as_bytes().to_vec().into())
-        }
-        _ => value.into(),
+pub(super) fn unquoted(value: &str) -> Cow<'_, str> {
+    match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) if !text.contains('\\') => text.into(),
+        Some(text) => parser(value.as_bytes()).next_str().unwrap_or(text).to_owned().into(),
+        None => value.into(),
     }
 }

@@ -1,78 +1,68 @@
 //! How a row of a table splits into fields.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::tokens;
 use crate::error::GridError;
-use crate::read::fields::{self, Fields, Slot};
-use crate::read::input::without_mark;
-use crate::read::name::Role;
-use crate::read::value::{Kind, Value};
+use crate::read::{Fields, Role, Slot, Value, slots::find_slots, tokens};
 
 /// What every row of a table must be like.
-#[derive(Clone, Debug)]
+#[derive(Clone, Default)]
 pub(crate) struct Table {
     /// Without one the table is *loose*: each token is a field, and a comment may follow the boards.
-    pub(super) separator: Option<u8>,
-    /// Empty if it has no header.
+    pub(crate) separator: Option<u8>,
+    /// The text of its header, and the names in that.
+    pub(crate) header: Option<String>,
     pub(crate) names: Vec<String>,
-    pub(crate) slots: Vec<Slot>,
-    /// The fields that a row needs, and those that most rows have. The rest of those are empty.
-    width: usize,
-    padded_width: usize,
+    /// The line from which on rows are records, and how many titles stand between any two.
+    pub(crate) first_line: u64,
+    pub(crate) titles_each: usize,
+    pub(in crate::read) slots: Vec<Slot>,
+    /// The fields that most rows have, and those that a row needs. The rest are empty.
+    pub(crate) width: usize,
+    pub(in crate::read) needed: usize,
     /// In a loose table, the columns that each hold a packed board.
-    pub(super) board_columns: Vec<usize>,
+    pub(in crate::read) board_columns: Vec<usize>,
 }
 
 impl Table {
-    /// For the rows that other framings make: a packed board for each name, with commas between.
-    pub(crate) fn packed(names: &[&str]) -> Self {
-        let names = Vec::from_iter(names.iter().map(|&name| name.into()));
-        let mut table = Self::fitting(Some(b','), names.len(), names, &[]);
-        table.width = table.padded_width;
-        table
-    }
-
-    /// For these rows, which have `padded_width` fields each.
+    /// For these rows, which have so many fields each.
     pub(super) fn fitting(
         separator: Option<u8>,
-        padded_width: usize,
+        width: usize,
         names: Vec<String>,
         rows: &[Fields],
     ) -> Self {
-        let slots = fields::find_slots(&names, padded_width, rows);
+        let slots = find_slots(&names, width, rows);
         let is_used = |&column: &usize| {
             names.get(column).is_some_and(|name| !name.is_empty())
                 || rows.iter().any(|row| !row.get(column).is_empty())
         };
-        let used = slots.iter().filter(|slot| slot.fields.iter().any(is_used));
-        let width = used.flat_map(|slot| &slot.fields).max().map_or(0, |last| last + 1);
-        let holds_boards = |&column: &usize| {
-            2 * rows.iter().filter(|row| Value::of(row.get(column)).kind == Kind::Cells).count()
-                >= rows.len()
-        };
-        let has_packed_boards = separator.is_none() && slots.len() == padded_width;
-        let board_columns = (0..width).filter(|_| has_packed_boards).filter(holds_boards).collect();
-        Self { separator, names, slots, width, padded_width, board_columns }
+        let used = slots.iter().filter(|slot| slot.columns.iter().any(is_used));
+        let needed = used.flat_map(|slot| &slot.columns).max().map_or(0, |last| last + 1);
+        let boards =
+            |column| rows.iter().filter(|row| Value::of(row.get(column)).has_cells()).count();
+        let packed = (0..needed).filter(|_| separator.is_none() && slots.len() == width);
+        let board_columns = packed.filter(|&column| 2 * boards(column) >= rows.len()).collect();
+        Self { separator, names, slots, width, needed, board_columns, ..Self::default() }
     }
 
     pub(super) fn names_boards(&self) -> bool {
         self.names.len() >= 81 || self.names.iter().any(|name| Role::of(name).is_some())
     }
 
-    #[inline]
-    pub(crate) fn split(&self, row: &[u8], fields: &mut Fields) -> Result<(), GridError> {
-        split(self.separator, row, fields);
+    pub(in crate::read) fn split<'a>(&self, row: &'a str) -> Result<Fields<'a>, GridError> {
+        let fields = split(self.separator, row);
         if !self.board_columns.is_empty() {
             return self.align(row, fields);
         }
-        let width = fields.len().min(self.width).max(fields.filled_len());
+        let width = fields.len().min(self.needed).max(fields.filled_len());
         let is_bare_board =
-            self.names.is_empty() && self.slots.iter().any(|slot| slot.fields.len() == 81);
-        match (81 + width).saturating_sub(self.width) {
-            81 => Ok(()),
+            self.names.is_empty() && self.slots.iter().any(|slot| slot.columns.len() == 81);
+        match (81 + width).saturating_sub(self.needed) {
+            81 => Ok(fields),
             cells @ 2..162 if is_bare_board => Err(GridError::Length { cells }),
             ..81 => Err(GridError::Unfinished),
             _ => Err(GridError::ExtraFields),
@@ -81,90 +71,72 @@ impl Table {
 
     /// Words may come and go around a line's boards, so these are taken in their order. But a piece
     /// of a board among the words is what is left of another record.
-    fn align(&self, row: &[u8], fields: &mut Fields) -> Result<(), GridError> {
-        let is_in_place = |&column: &usize| fields.get(column).len() == 81;
-        if fields.len() == self.width && self.board_columns.iter().all(is_in_place) {
-            return Ok(());
+    fn align<'a>(&self, row: &str, fields: Fields<'a>) -> Result<Fields<'a>, GridError> {
+        let (columns, is_as_wide) = (&self.board_columns, fields.len() == self.needed);
+        if is_as_wide && columns.iter().all(|&column| fields.get(column).len() == 81) {
+            return Ok(fields);
         }
-        let is_piece = |text: String| {
-            tokens::holds_many_cells(&text)
-                || tokens::cells_in(text.as_bytes()) >= 9 && !tokens::is_date(&text)
+        let is_piece = |text: &str| {
+            tokens::holds_many_cells(text) || tokens::cells_in(text) >= 9 && !tokens::is_date(text)
         };
-        let boards =
-            Vec::from_iter((0..fields.len()).filter(|&field| is_piece(fields.string(field))));
-        if boards.len() > self.board_columns.len() {
-            return Err(GridError::TwoBoards);
+        let boards = Vec::from_iter(fields.values.iter().filter(|text| is_piece(text)));
+        let mut aligned = Fields::of(vec![""; self.needed]);
+        columns
+            .iter()
+            .zip(&boards)
+            .for_each(|(&column, &board)| aligned.values[column] = board.clone());
+        match columns.len().checked_sub(boards.len()) {
+            None => Err(GridError::TwoBoards),
+            Some(0) => Ok(aligned),
+            _ if is_as_wide => Ok(fields),
+            // With a board too few, the fault says what is wrong with the line as a whole.
+            _ => Value::of(row).reading.and(Err(GridError::Unfinished)),
         }
-        if boards.len() == self.board_columns.len() {
-            let spans = std::mem::replace(&mut fields.spans, vec![0..0; self.width]);
-            for (&column, field) in self.board_columns.iter().zip(boards) {
-                fields.spans[column] = spans[field].clone();
-            }
-        }
-        // With a board too few, the fault says what is wrong with the line as a whole.
-        let fault = || Value::of(row).reading.err().unwrap_or(GridError::Unfinished);
-        if fields.len() == self.width { Ok(()) } else { Err(fault()) }
     }
 
-    pub(crate) fn surplus_fields(&self, row: &[u8]) -> isize {
-        let Some(separator) = self.separator else { return 0 };
-        let mut count = memchr::memchr_iter(separator, row).count() + 1;
-        if row.contains(&b'"') {
-            let mut fields = Fields::default();
-            split_quoted(separator, row, &mut fields);
-            count = fields.len();
-        }
-        count as isize - self.padded_width as isize
+    /// How many fields a row has.
+    pub(crate) fn width_of(&self, row: &[u8]) -> usize {
+        self.separator.map_or(self.width, |_| split(self.separator, &tokens::text(row)).len())
     }
 }
 
-#[inline]
-pub(super) fn split(separator: Option<u8>, row: &[u8], fields: &mut Fields) {
-    let row = without_mark(row);
-    fields.clear();
+pub(super) fn split(separator: Option<u8>, row: &str) -> Fields<'_> {
     match separator {
-        Some(separator) if row.contains(&b'"') => split_quoted(separator, row, fields),
-        Some(separator) => {
-            fields.text.extend_from_slice(row);
-            let mut start = 0;
-            for end in memchr::memchr_iter(separator, row).chain([row.len()]) {
-                fields.spans.push(std::mem::replace(&mut start, end + 1)..end);
-            }
+        Some(separator) if row.contains('"') => Fields::of(split_quoted(separator, row.as_bytes())),
+        Some(separator) => Fields::of(row.split(char::from(separator))),
+        // The zero in this spreadsheet error would pass for a blank.
+        None if row.contains("#DIV/0!") => {
+            Fields::of(split(None, &row.replace("/0!", "")).values.into_iter().map(String::from))
         }
         None => {
-            // The zero in this spreadsheet error would pass for a blank.
-            let row = String::from_utf8_lossy(row).replace("#DIV/0!", "#DIV");
-            let mut before_comments =
+            let mut uncommented =
                 [" #", "\t#"].iter().filter_map(|mark| Some(row.split_once(mark)?.0));
-            let cells =
-                before_comments.find(|cells| tokens::holds_many_cells(cells)).unwrap_or(&row);
-            tokens::split(cells).iter().for_each(|token| fields.push(token.text.as_bytes()));
+            Fields::of(tokens::split(
+                uncommented.find(|text| tokens::holds_many_cells(text)).unwrap_or(row),
+            ))
         }
     }
 }
 
-fn split_quoted(separator: u8, mut row: &[u8], fields: &mut Fields) {
+fn split_quoted(separator: u8, mut row: &[u8]) -> Vec<String> {
     thread_local! {
         /// Building a parser takes far longer than a row does.
-        static PARSER: RefCell<Option<(u8, csv_core::Reader)>> = const { RefCell::new(None) };
+        static PARSERS: RefCell<BTreeMap<u8, csv_core::Reader>> = RefCell::default();
     }
-    PARSER.with_borrow_mut(|cached| {
-        cached.take_if(|(own, _)| *own != separator);
-        let build = || (separator, ReaderBuilder::new().delimiter(separator).build());
-        let parser = &mut cached.get_or_insert_with(build).1;
+    PARSERS.with_borrow_mut(|parsers| {
+        let build = || ReaderBuilder::new().delimiter(separator).build();
+        let parser = parsers.entry(separator).or_insert_with(build);
         parser.reset();
-        fields.text.resize(row.len() + 1, 0);
-        let (mut start, mut end) = (0, 0);
+        let (mut fields, mut field, mut length) = (Vec::new(), vec![0; row.len() + 1], 0);
         loop {
-            let (result, read, written) = parser.read_field(row, &mut fields.text[end..]);
-            (row, end) = (&row[read..], end + written);
+            let (result, read, written) = parser.read_field(row, &mut field[length..]);
+            (row, length) = (&row[read..], length + written);
             match result {
-                ReadFieldResult::InputEmpty => {}
-                ReadFieldResult::Field { .. } => {
-                    fields.spans.push(std::mem::replace(&mut start, end)..end)
-                }
-                ReadFieldResult::End | ReadFieldResult::OutputFull => return,
+                ReadFieldResult::InputEmpty => continue,
+                ReadFieldResult::Field { .. } => fields.push(tokens::text(&field[..length]).into()),
+                ReadFieldResult::End | ReadFieldResult::OutputFull => return fields,
             }
+            length = 0;
         }
-    });
+    })
 }

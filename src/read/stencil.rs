@@ -1,0 +1,201 @@
+//! The reader's fast path. Most files spell all their records alike, so that they differ only in their
+//! cells. A *stencil* is the text of one record of the sample, with a zero in place of each cell. Any
+//! text that fits it is framed and read as that *model* was.
+
+use fearless_simd::dispatch;
+
+use super::framer::CHUNK_BYTES;
+use super::value::digit;
+use super::{Chunk, Form, Frame, Input, Place, Reading, Record, tokens};
+use crate::board::grid::Cells;
+use crate::error::GridError;
+use crate::platform::simd::best_level;
+
+pub(super) struct Stencil {
+    /// A frame of this `length`, and what follows it up to the next, so many `lines` on.
+    pattern: Vec<u8>,
+    length: usize,
+    lines: u64,
+    row_lines: [u8; 9],
+    board: Spelling,
+    solution: Option<Spelling>,
+}
+
+/// Where a board's cells are, and how far apart if that is the same for all.
+struct Spelling {
+    places: Vec<usize>,
+    stride: Option<usize>,
+}
+
+impl Stencil {
+    /// From a record and its text, if every digit and dot in that is one of its cells.
+    pub(super) fn like(record: &Record, text: &[u8], lines: u64, form: &Form) -> Option<Self> {
+        let places = Vec::from_iter((0..text.len()).filter(|&place| digit(text[place]) <= 9));
+        let count = 81 * (1 + usize::from(record.solution.is_some()));
+        (places.len() == count && record.solution != Some(record.board)).then_some(())?;
+        let find = |reading: Reading| {
+            let spells_it = |places: &&[usize]| {
+                reading.is_ok_and(|cells| places.iter().map(|&at| digit(text[at])).eq(cells))
+            };
+            let places = places.chunks(81).find(spells_it)?.to_vec();
+            let is_stride = |&step: &usize| places.windows(2).all(|two| two[1] - two[0] == step);
+            let stride = [1, 2].into_iter().find(is_stride);
+            let is_always_valid = match form {
+                // Only an empty line surely ends a board, and titles must be counted.
+                Form::Blocks => {
+                    tokens::text(&text[places[80]..]).lines().any(tokens::is_empty)
+                        && !tokens::text(text).contains(char::is_alphabetic)
+                }
+                Form::Table(_) | Form::Array { .. } => !text.contains(&b'#'),
+                _ => stride == Some(1) && text[..places[0]].ends_with(b"\""),
+            };
+            is_always_valid.then_some(Spelling { places, stride })
+        };
+        let length = text.iter().rposition(|byte| !b"\r\n".contains(byte))? + 1;
+        let (pattern, row_lines) = (text.iter().copied().map(zeroed).collect(), record.row_lines);
+        let solution = record.solution.map_or(Some(None), |solution| find(solution).map(Some))?;
+        Some(Self { pattern, length, lines, row_lines, board: find(record.board)?, solution })
+    }
+
+    /// Frames the records at hand, as long as they fit and the chunk has room.
+    pub(super) fn take_frames(&self, input: &mut Input, chunk: &mut Chunk) {
+        let (Self { pattern, length, lines, row_lines, .. }, offset) = (self, chunk.bytes.len());
+        let room = CHUNK_BYTES.saturating_sub(offset).div_ceil(pattern.len());
+        let room = room.min(chunk.most_frames.saturating_sub(chunk.frames.len()));
+        let texts = input.at_hand().chunks_exact(pattern.len()).take(room);
+        let count = dispatch!(best_level(), _ => {
+            texts.take_while(#[inline(always)] |text| fits(text, pattern)).count()
+        });
+        chunk.frames.extend((0..count).map(|index| {
+            let start = offset + index * pattern.len();
+            let place = Place::Line(input.line + index as u64 * lines);
+            Frame { bytes: start..start + length, place, fault: None, row_lines: *row_lines }
+        }));
+        chunk.bytes.extend_from_slice(input.take(count * pattern.len(), count as u64 * lines));
+    }
+
+    /// Reads a frame's boards, if it fits. Says whether it does.
+    #[inline(always)]
+    pub(super) fn read(&self, text: &[u8], record: &mut Record) -> bool {
+        if text.len() != self.length || !fits(text, &self.pattern) {
+            return false;
+        }
+        self.board.read(text, &mut record.board);
+        if let Some(solution) = &self.solution {
+            solution.read(text, record.solution.get_or_insert(Err(GridError::Missing)));
+        }
+        true
+    }
+}
+
+impl Spelling {
+    /// It writes in place, which is much quicker than moving a reading.
+    #[inline(always)]
+    fn read(&self, text: &[u8], reading: &mut Reading) {
+        if reading.is_err() {
+            *reading = Ok([0; 81]);
+        }
+        let cells: &mut Cells = reading.as_mut().expect("it has cells");
+        let rest = &text[self.places[0]..];
+        match self.stride {
+            Some(1) => cells.copy_from_slice(&rest[..81]),
+            Some(_) => {
+                let pairs = cells.iter_mut().zip(rest[..160].as_chunks().0);
+                pairs.for_each(|(cell, pair)| *cell = u16::from_le_bytes(*pair) as u8);
+                cells[80] = rest[160];
+            }
+            None => cells.iter_mut().zip(&self.places).for_each(|(cell, &at)| *cell = text[at]),
+        }
+        cells.iter_mut().for_each(|cell| *cell = digit(*cell));
+    }
+}
+
+#[inline(always)]
+fn zeroed(byte: u8) -> u8 {
+    if digit(byte) <= 9 { b'0' } else { byte }
+}
+
+/// Compares blocks of a fixed size, so that they become vectors. The last overlaps the one before.
+#[inline(always)]
+fn fits(text: &[u8], pattern: &[u8]) -> bool {
+    let mut differences = [0; 32];
+    for block in 0..text.len().div_ceil(32) {
+        let start = (32 * block).min(text.len() - 32);
+        let (text, pattern) = (&text[start..][..32], &pattern[start..][..32]);
+        (0..32).for_each(|at| differences[at] |= zeroed(text[at]) ^ pattern[at]);
+    }
+    differences == [0; 32]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::Options;
+    use crate::read::framer::{Framer, SAMPLE_FRAMES};
+    use crate::testing::TestRng;
+
+    /// A file's start, and each of its records, with `P` for a cell of the puzzle and `S` for one of
+    /// the full board.
+    fn layouts() -> [(&'static str, String); 11] {
+        let (puzzle, board) = ("P".repeat(81), "S".repeat(81));
+        let (grid, rule) = ("P P P P P P P P P\n".repeat(9) + "\n", "+-----+-----+-----+\n");
+        [
+            ("", format!("{puzzle}\n")),
+            ("", format!("{puzzle}\n{board}\n\n")),
+            ("", format!("{puzzle} {board}\r\n")),
+            ("solution;puzzle\n", format!("\"{board}\"; {puzzle}\n")),
+            ("", "P,".repeat(80) + "P\n"),
+            ("", grid.replace('\n', "\r\n")),
+            ("", grid),
+            ("", "PPPPPPPPP\n".repeat(9) + "\n"),
+            ("", format!("{rule}{}\n", ("|P P P|P P P|P P P|\n".repeat(3) + rule).repeat(3))),
+            ("", format!("{{\"puzzle\":\"{puzzle}\",\"solution\":\"{board}\"}}\n")),
+            ("[\n", format!("{{\"puzzle\": \"{puzzle}\"}},\n")),
+        ]
+    }
+
+    fn draw(layout: &str, rng: &mut TestRng) -> String {
+        let [puzzle, board] = [30, 81].map(|clues| rng.puzzle(clues, false).to_string());
+        let (mut puzzle, mut board) = (puzzle.chars(), board.chars());
+        let fill = |mark| match mark {
+            'P' => puzzle.next().unwrap(),
+            'S' => board.next().unwrap(),
+            _ => mark,
+        };
+        layout.chars().map(fill).collect()
+    }
+
+    /// All that is seen of a file, with or without its stencil, once the sample has been read.
+    fn read(file: &[u8], has_stencil: bool) -> String {
+        let (mut framer, mut chunk) = (Framer::new(file, Options::default()), Chunk::default());
+        framer.fill(&mut chunk, SAMPLE_FRAMES);
+        chunk.schema = None;
+        let schema = std::sync::Arc::get_mut(framer.schema.as_mut().unwrap()).unwrap();
+        assert!(schema.stencil.is_some(), "{}", file[..400].escape_ascii());
+        schema.stencil.take_if(|_| !has_stencil);
+
+        let mut records = Vec::new();
+        framer.fill(&mut chunk, SAMPLE_FRAMES);
+        let remarks = chunk.parse(|record| records.push(*record));
+        let is_rewritten = matches!(chunk.schema.as_ref().unwrap().form, Form::Blocks);
+        let texts = chunk.frames.iter().filter(|_| !is_rewritten).map(|frame| chunk.text(frame));
+        let notes = (chunk.ignored, &chunk.failure, remarks.refusal, remarks.extras);
+        format!("{records:?} {:?} {notes:?}", Vec::from_iter(texts))
+    }
+
+    #[test]
+    fn a_file_reads_the_same_without_its_stencil() {
+        let mut rng = TestRng::new(32);
+        for (start, layout) in layouts() {
+            let sample = String::from_iter((0..SAMPLE_FRAMES).map(|_| draw(&layout, &mut rng)));
+            for _ in 0..150 {
+                let mut rest =
+                    String::from_iter((0..4).map(|_| draw(&layout, &mut rng))).into_bytes();
+                let at = rng.below(rest.len());
+                rest[at] = b"0123456789./:,\" x#\r\n"[rng.below(20)];
+                let file = [start.as_bytes(), sample.as_bytes(), &rest].concat();
+                assert_eq!(read(&file, true), read(&file, false), "{}", rest.escape_ascii());
+            }
+        }
+    }
+}
