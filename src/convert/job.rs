@@ -25,9 +25,10 @@ use crate::write::sink::Sinks;
 
 /// Groups start small, so that a short file uses every core, and grow so that lanes seldom idle.
 const SMALLEST_GROUP: usize = 128;
-const LARGEST_GROUP: usize = 1024;
+const LARGEST_GROUP: usize = 512;
 
-/// The most rows between the reader and the writer, and about the memory that each takes.
+/// The most rows in a batch and between the reader and the writer, and about the memory that each takes.
+const LARGEST_BATCH: usize = 1024;
 const MOST_IN_FLIGHT: usize = 1 << 15;
 const ROW_BYTES: usize = 1024;
 
@@ -88,11 +89,16 @@ struct Group {
 
 struct Outcome {
     solved: Solved,
-    remarks: Remarks,
     /// For each record that gives rows: how many of the group do so before it, and its part.
     givers: Vec<Option<(u32, Part, Measures)>>,
+    findings: Arc<Findings>,
+}
+
+/// All that the writer needs of a group.
+struct Findings {
     /// Its counts, and the first of its faults.
     report: SolveReport,
+    remarks: Remarks,
 }
 
 /// Some rows of each of some records of a group.
@@ -108,6 +114,12 @@ struct Batch {
     claim: Claim,
     /// For each part.
     bytes: Vec<Vec<u8>>,
+    /// The rows of the input that it stands for, and those that had been read by then.
+    rows: u64,
+    rows_read: u64,
+    /// If it is the last of its group: what that showed, and why the run ends there if it does.
+    findings: Option<Arc<Findings>>,
+    refusal: Option<Error>,
 }
 
 /// The first chunk, which tells a task what its input is like. If that input is refused, so is the run.
@@ -128,9 +140,9 @@ impl<T: Task> Job<T> {
         output: Output,
     ) -> Result<SolveReport, Error> {
         let batches = self.workers * BATCHES_PER_WORKER;
-        let largest = (MOST_IN_FLIGHT / batches).clamp(SMALLEST_GROUP, LARGEST_GROUP);
+        let most_rows = (MOST_IN_FLIGHT / batches).clamp(SMALLEST_GROUP, LARGEST_BATCH);
         memory::ensure_for_run(
-            (batches * largest * ROW_BYTES) as u64,
+            (batches * most_rows * ROW_BYTES) as u64,
             pipeline::threads_for(self.workers),
         )?;
         let (split, encoder) = (output.split.clone(), self.task.encoder());
@@ -141,32 +153,30 @@ impl<T: Task> Job<T> {
         let mut last = Claim::default();
         let claim = |batch: &mut Batch| {
             if self.ends_its_group(&last) {
-                let Some(chunk) = first.take().or_else(|| self.read(&mut inputs, &last, largest))
+                let Some(chunk) = first.take().or_else(|| self.read(&mut inputs, &last, most_rows))
                 else {
                     return false;
                 };
                 last = self.before_group(chunk, &last);
             }
-            self.advance(&mut last, largest.min(encoder.most_rows()) as u64);
+            self.advance(&mut last, most_rows.min(encoder.most_rows()) as u64);
             batch.claim = last.clone();
             true
         };
         let (mut report, mut summaries) =
             (SolveReport::with_parts(split.as_ref()), Summaries::default());
         let mut done = 0;
-        let write = |Batch { claim, bytes }: &mut Batch| {
-            for (sink, bytes) in sinks.parts.iter_mut().zip(bytes) {
+        let write = |batch: &mut Batch| {
+            for (sink, bytes) in sinks.parts.iter_mut().zip(&batch.bytes) {
                 sink.write(bytes).and_then(|()| sink.flush())?;
             }
-            // The batch keeps its group, so that the worker that frees it can use its memory again.
-            let Some(group) = &claim.group else { return Ok(()) };
-            done += claim.records.len() as u64 * (claim.rows.end - claim.rows.start);
-            (sinks.progress)(Progress { done, total: group.end().saturating_mul(self.rows_each) });
-            if self.ends_its_group(claim) {
-                group.finish(&mut report, &mut summaries)
-            } else {
-                Ok(())
+            done += batch.rows;
+            (sinks.progress)(Progress { done, total: batch.rows_read });
+            if let Some(findings) = batch.findings.take() {
+                report.add(&findings.report);
+                summaries.add(&findings.remarks);
             }
+            batch.refusal.take().map_or(Ok(()), Err)
         };
         Pipeline::new(self.workers)?.run(
             pace,
@@ -186,11 +196,12 @@ impl<T: Task> Job<T> {
         claim.group.as_ref().is_none_or(is_last)
     }
 
-    fn read(&self, inputs: &mut Inputs, last: &Claim, largest: usize) -> Option<Chunk> {
+    fn read(&self, inputs: &mut Inputs, last: &Claim, most_rows: usize) -> Option<Chunk> {
         // A share of what has been read, for each other worker that would have to wait for it.
         let read = last.group.as_ref().map_or(0, |group| group.end());
         let share = read.checked_div(8 * (self.workers as u64 - 1)).filter(|_| self.rows_each == 1);
-        let size = share.unwrap_or(u64::MAX).clamp(SMALLEST_GROUP as u64, largest as u64) as usize;
+        let largest = most_rows.min(LARGEST_GROUP) as u64;
+        let size = share.unwrap_or(u64::MAX).clamp(SMALLEST_GROUP as u64, largest) as usize;
         let mut chunk = Chunk::default();
         if let Some(group) = &last.group {
             chunk.bytes.reserve(group.chunk.bytes.len() * 9 / 8);
@@ -222,13 +233,16 @@ impl<T: Task> Job<T> {
         claim.rows = claim.rows.end..self.rows_each.min(claim.rows.end + most);
     }
 
-    fn work(&self, Batch { claim, bytes }: &mut Batch, split: Option<&Split>) -> Result<(), Error> {
+    /// A batch lets go of its group before it waits for the writer, so that few groups are in memory.
+    fn work(&self, batch: &mut Batch, split: Option<&Split>) -> Result<(), Error> {
+        let (claim, bytes) = (std::mem::take(&mut batch.claim), &mut batch.bytes);
         let Some(group) = &claim.group else { return Ok(()) };
         let (chunk, outcome) =
             (&group.chunk, group.outcome.get_or_init(|| self.solve(group, split)));
+        let Findings { report, remarks } = &*outcome.findings;
         let in_input = |error: Error| error.in_input(&chunk.name);
         self.task.check(chunk).map_err(in_input)?;
-        bytes.resize_with(outcome.report.parts.len(), Vec::new);
+        bytes.resize_with(report.parts.len(), Vec::new);
         bytes.iter_mut().for_each(Vec::clear);
         let group_rows_before = group.rows_before[0].get().copied().unwrap_or(0);
         for index in claim.records.clone() {
@@ -242,9 +256,16 @@ impl<T: Task> Job<T> {
                 .encode(&item, claim.rows.clone(), &mut bytes[usize::from(part)])
                 .map_err(in_input)?;
         }
-        if self.ends_its_group(claim) && outcome.remarks.refusal.is_none() {
-            self.task.end_chunk(chunk, &mut bytes[0])?;
+        if self.ends_its_group(&claim) {
+            if remarks.refusal.is_none() {
+                self.task.end_chunk(chunk, &mut bytes[0])?;
+            }
+            let refusal = remarks.refusal.as_ref().or(chunk.failure.as_ref());
+            batch.refusal = refusal.map(|error| error.in_input(&chunk.name));
+            batch.findings = Some(outcome.findings.clone());
         }
+        batch.rows = claim.records.len() as u64 * (claim.rows.end - claim.rows.start);
+        batch.rows_read = group.end().saturating_mul(self.rows_each);
         Ok(())
     }
 
@@ -290,7 +311,7 @@ impl<T: Task> Job<T> {
                 before.wait().saturating_add(u64::from(giving).saturating_mul(self.rows_each))
             });
         }
-        Outcome { solved, remarks, givers, report }
+        Outcome { solved, givers, findings: Arc::new(Findings { report, remarks }) }
     }
 }
 
@@ -298,14 +319,5 @@ impl Group {
     /// How many records have been read, in this group and before.
     fn end(&self) -> u64 {
         self.first + self.chunk.len() as u64
-    }
-
-    /// Adds to the report, once all its rows are written. An input that ends early ends the run.
-    fn finish(&self, report: &mut SolveReport, summaries: &mut Summaries) -> Result<(), Error> {
-        let outcome = self.outcome.get().expect("a group is solved before it is written");
-        report.add(&outcome.report);
-        summaries.add(&self.chunk, &outcome.remarks);
-        let refusal = outcome.remarks.refusal.as_ref().or(self.chunk.failure.as_ref());
-        refusal.map_or(Ok(()), |error| Err(error.in_input(&self.chunk.name)))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Ignored, Location, Place, Record, schema::Schema};
+use super::{Ignored, InputSummary, Location, Place, Record, schema::Schema};
 use crate::error::{Error, GridError};
 
 /// So many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
@@ -18,6 +18,8 @@ pub(crate) struct Frame {
     pub(super) fault: Option<GridError>,
     /// How many lines below its start each row of its board stands.
     pub(super) row_lines: [u8; 9],
+    /// Whether it is already known to fit the stencil.
+    pub(super) fits: bool,
 }
 
 #[derive(Default)]
@@ -46,10 +48,17 @@ pub(crate) struct Chunk {
 /// What parsing a chunk showed beside its records.
 #[derive(Default)]
 pub(crate) struct Remarks {
-    /// The field and the place of each board that is not read.
-    pub(super) extras: Vec<(String, Place)>,
+    /// Its share of its input's summary, and whether that is the last.
+    pub(super) summary: InputSummary,
+    pub(super) ends_input: bool,
     /// Why the input cannot be trusted from some record on. That one and the rest were not given.
     pub(crate) refusal: Option<Error>,
+}
+
+impl Frame {
+    pub(super) fn new(place: Place, start: usize, length: usize) -> Self {
+        Self { bytes: start..start + length, place, fault: None, row_lines: [0; 9], fits: false }
+    }
 }
 
 impl Chunk {
@@ -63,9 +72,8 @@ impl Chunk {
 
     /// Adds a frame with this text.
     pub(super) fn push(&mut self, place: Place, text: &[u8]) -> &mut Frame {
-        let bytes = self.bytes.len()..self.bytes.len() + text.len();
+        self.frames.push(Frame::new(place, self.bytes.len(), text.len()));
         self.bytes.extend_from_slice(text);
-        self.frames.push(Frame { bytes, place, fault: None, row_lines: [0; 9] });
         self.frames.last_mut().expect("it was just added")
     }
 
@@ -96,6 +104,11 @@ impl Chunk {
     pub(crate) fn parse(&self, mut take: impl FnMut(&Record)) -> Remarks {
         let (mut remarks, mut records) = (Remarks::default(), [Record::MISSING; AT_A_TIME]);
         let Some(schema) = &self.schema else { return remarks };
+        let Remarks { summary, ends_input, .. } = &mut remarks;
+        (summary.name, summary.records) = (self.name.to_string(), self.len() as u64);
+        (summary.ignored, summary.first_empty_line) = (self.ignored, self.first_empty_line);
+        [summary.puzzle_field, summary.solution_field] = schema.role_names();
+        *ends_input = self.is_last;
         for frames in self.frames.chunks(AT_A_TIME * schema.frames_each) {
             let count = schema.read(self, frames, &mut records, &mut remarks);
             records[..count].iter().for_each(&mut take);

@@ -34,23 +34,24 @@ pub struct InputSummary {
 }
 
 impl InputSummary {
-    pub(super) fn add(&mut self, chunk: &Chunk, remarks: &Remarks) {
-        self.records += chunk.len() as u64;
-        self.ignored.lines += chunk.ignored.lines;
-        self.ignored.first = self.ignored.first.or(chunk.ignored.first);
-        self.first_empty_line = self.first_empty_line.or(chunk.first_empty_line);
-        self.extras += remarks.extras.len() as u64;
-        for extra in &remarks.extras {
-            let is_new = self.extra_fields.iter().all(|(name, _)| *name != extra.0);
-            if is_new && self.extra_fields.len() < NAMED_EXTRAS {
-                self.extra_fields.push(extra.clone());
-                self.first_extra.get_or_insert(extra.clone());
-            }
+    /// Adds the next part of the same input.
+    pub(super) fn add(&mut self, part: &Self) {
+        let earlier = std::mem::replace(self, part.clone());
+        self.records += earlier.records;
+        self.extras += earlier.extras;
+        self.ignored.lines += earlier.ignored.lines;
+        self.ignored.first = earlier.ignored.first.or(part.ignored.first);
+        self.first_empty_line = earlier.first_empty_line.or(part.first_empty_line);
+        (self.first_extra, self.extra_fields) = (earlier.first_extra, earlier.extra_fields);
+        part.extra_fields.iter().for_each(|(name, place)| self.name_extra(name, *place));
+    }
+
+    pub(super) fn name_extra(&mut self, name: &str, place: Place) {
+        let is_new = self.extra_fields.iter().all(|(known, _)| known != name);
+        if is_new && self.extra_fields.len() < NAMED_EXTRAS {
+            self.extra_fields.push((name.into(), place));
+            self.first_extra.get_or_insert((name.into(), place));
         }
-        [self.puzzle_field, self.solution_field] = match chunk.schema.as_deref() {
-            Some(schema) if schema.frames_each == 1 => schema.roles.names(),
-            schema => [(); 2].map(|()| schema.map(|_| String::new())),
-        };
     }
 }
 
@@ -114,13 +115,10 @@ pub(crate) struct Summaries {
 }
 
 impl Summaries {
-    pub(crate) fn add(&mut self, chunk: &Chunk, remarks: &Remarks) {
-        self.current.add(chunk, remarks);
-        if chunk.is_last {
-            let name = chunk.name.to_string();
-            let summary = InputSummary { name, ..std::mem::take(&mut self.current) };
-            // An input that was refused at once has nothing to say.
-            self.finished.extend(chunk.schema.is_some().then_some(summary));
+    pub(crate) fn add(&mut self, remarks: &Remarks) {
+        self.current.add(&remarks.summary);
+        if remarks.ends_input {
+            self.finished.push(std::mem::take(&mut self.current));
         }
     }
 

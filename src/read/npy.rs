@@ -8,7 +8,7 @@ use std::io::{Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::{Chunk, Form, Framing, Input, Place, tokens};
+use super::{Chunk, Form, Frame, Framing, Input, Place, tokens};
 use crate::error::Error;
 use crate::write::boards::NPY_MAGIC;
 
@@ -48,7 +48,8 @@ impl Arrays {
         if let Some(mut planes) = arrays.planes.take() {
             let mut left = arrays.rows.saturating_mul(arrays.sides as u64);
             while left > 0 {
-                let symbols = arrays.take_symbols(input, 81, left.min(1024) as usize)?;
+                let mut symbols = Vec::new();
+                arrays.take_symbols(input, 81, left.min(1024) as usize, &mut symbols)?;
                 if let Err(cause) = planes.write_all(&symbols) {
                     let folder = std::env::temp_dir().display().to_string();
                     refuse!(
@@ -97,8 +98,14 @@ impl Arrays {
         Ok(Self { rows, sides, is_square, kind, size, is_big_endian, planes, done: 0, earlier: 0 })
     }
 
-    /// Takes at least one run of so many numbers, and at most `most`, and gives their symbols.
-    fn take_symbols(&self, input: &mut Input, run: usize, most: usize) -> Result<Vec<u8>, Error> {
+    /// Takes at least one run of so many numbers, and at most `most`, and adds their symbols.
+    fn take_symbols(
+        &self,
+        input: &mut Input,
+        run: usize,
+        most: usize,
+        symbols: &mut Vec<u8>,
+    ) -> Result<(), Error> {
         let (Self { rows, done, .. }, length) = (self, run * self.size);
         let runs = most.min(input.peek(length)?.len() / length);
         if runs == 0 {
@@ -106,15 +113,16 @@ impl Arrays {
             refuse!("the array is cut off at index {done}: {cause}");
         }
         let bytes = input.take(runs * length, 0);
-        Ok(match self.size {
+        match self.size {
             1 if bytes.iter().fold(0, |largest, &byte| byte.max(largest)) <= 9 => {
-                bytes.iter().map(|digit| b'0' + digit).collect()
+                symbols.extend(bytes.iter().map(|digit| b'0' + digit));
             }
-            1 => bytes.as_chunks::<1>().0.iter().map(|bytes| self.symbol(bytes)).collect(),
-            2 => bytes.as_chunks::<2>().0.iter().map(|bytes| self.symbol(bytes)).collect(),
-            4 => bytes.as_chunks::<4>().0.iter().map(|bytes| self.symbol(bytes)).collect(),
-            _ => bytes.as_chunks::<8>().0.iter().map(|bytes| self.symbol(bytes)).collect(),
-        })
+            1 => symbols.extend(bytes.as_chunks::<1>().0.iter().map(|own| self.symbol(own))),
+            2 => symbols.extend(bytes.as_chunks::<2>().0.iter().map(|own| self.symbol(own))),
+            4 => symbols.extend(bytes.as_chunks::<4>().0.iter().map(|own| self.symbol(own))),
+            _ => symbols.extend(bytes.as_chunks::<8>().0.iter().map(|own| self.symbol(own))),
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -147,28 +155,27 @@ impl Framing for Arrays {
             }
             return Ok(true);
         }
-        let (sides, length) = (self.sides, 81 * self.sides);
-        let count =
-            (self.rows - self.done).min((chunk.most_frames - chunk.frames.len()) as u64) as usize;
-        let symbols = if let Some(planes) = &mut self.planes {
-            let (mut symbols, mut cells) = (vec![0; count * length], vec![0; count]);
+        let (sides, length, start) = (self.sides, 81 * self.sides, chunk.bytes.len());
+        let room = chunk.most_frames - chunk.frames.len();
+        let count = (self.rows - self.done).min(room as u64) as usize;
+        if let Some(planes) = &mut self.planes {
+            chunk.bytes.resize(start + count * length, 0);
+            let mut symbols = vec![0; count];
             for plane in 0..length {
                 planes.seek(SeekFrom::Start(plane as u64 * self.rows + self.done))?;
-                planes.read_exact(&mut cells)?;
+                planes.read_exact(&mut symbols)?;
                 let (place, side) = (plane / sides, plane % sides);
                 let cell = if self.is_square { place % 9 * 9 + place / 9 } else { place };
-                symbols
-                    .chunks_mut(length)
-                    .zip(&cells)
-                    .for_each(|(row, &own)| row[81 * side + cell] = own);
+                let rows = chunk.bytes[start..].chunks_mut(length);
+                rows.zip(&symbols).for_each(|(row, &symbol)| row[81 * side + cell] = symbol);
             }
-            symbols
         } else {
-            self.take_symbols(input, length, count)?
-        };
-        for row in symbols.chunks(length) {
+            self.take_symbols(input, length, count, &mut chunk.bytes)?;
+        }
+        for row in (start..chunk.bytes.len()).step_by(length) {
             // The order of the steps is not read.
-            chunk.push(Place::Index(self.earlier + self.done), &row[..81 * sides.min(2)]);
+            let place = Place::Index(self.earlier + self.done);
+            chunk.frames.push(Frame::new(place, row, 81 * sides.min(2)));
             self.done += 1;
         }
         Ok(true)

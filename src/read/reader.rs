@@ -155,7 +155,7 @@ impl<R: Read> Iterator for Records<R> {
         while self.parsed.is_empty() && !self.chunk.is_last {
             self.framer.fill(&mut self.chunk, SAMPLE_FRAMES);
             let remarks = self.chunk.parse(|record| self.parsed.push_back(*record));
-            self.summary.add(&self.chunk, &remarks);
+            self.summary.add(&remarks.summary);
             if remarks.refusal.is_some() {
                 (self.chunk.is_last, self.chunk.failure) = (true, remarks.refusal);
             }

@@ -2,7 +2,7 @@
 //! word counts first, then a slot's name, and then what most of the sample has in it.
 
 use super::framer::{NO_BOARDS, SAMPLE_FRAMES};
-use super::{Fields, Kind, Options, Place, Reading, Record, Remarks, Slot, Value};
+use super::{Fields, InputSummary, Kind, Options, Place, Reading, Record, Slot, Value, value};
 use crate::error::{Error, GridError};
 
 /// A field shorter than this holds no board, and no rounded one.
@@ -190,21 +190,35 @@ impl Roles {
         })
     }
 
-    /// An error refuses the whole file.
+    /// Reads a record's boards. An error refuses the whole file.
     pub(super) fn read(
         &self,
         fields: &Fields,
-        start: Place,
-        remarks: &mut Remarks,
-    ) -> Result<Record, Error> {
-        use GridError::{Missing, MissingPuzzle, MissingSolution};
-        let (board, solution) =
-            match (agreed(&self.puzzle, fields, start)?, agreed(&self.solution, fields, start)?) {
-                (Some(Err(Missing)), claim @ Some(Ok(_))) => (Err(MissingPuzzle), claim),
-                (Some(Ok(cells)), Some(Err(Missing))) => (Ok(cells), Some(Err(MissingSolution))),
-                (Some(board), claim) => (board, claim),
-                (None, board) => (board.unwrap_or(Err(Missing)), None),
-            };
+        record: &mut Record,
+        summary: &mut InputSummary,
+    ) -> Result<(), Error> {
+        let (start, Record { board, solution, .. }) = (record.start, &mut *record);
+        let first = if self.puzzle.is_empty() { &self.solution } else { &self.puzzle };
+        read_agreed(first, fields, start, board)?;
+        if self.has_pairs() {
+            let solution = solution.get_or_insert(Err(GridError::Missing));
+            read_agreed(&self.solution, fields, start, solution)?;
+            match (board, solution) {
+                (Err(fault @ GridError::Missing), Ok(_)) => *fault = GridError::MissingPuzzle,
+                (Ok(_), Err(fault @ GridError::Missing)) => *fault = GridError::MissingSolution,
+                _ => {}
+            }
+        }
+        self.note_unread(fields, record, summary)
+    }
+
+    /// Counts the boards in other fields, unless they are copies of the record's own.
+    fn note_unread(
+        &self,
+        fields: &Fields,
+        record: &Record,
+        summary: &mut InputSummary,
+    ) -> Result<(), Error> {
         let is_long = |slot: &Slot| {
             slot.columns.len() > 1 || fields.get(slot.columns[0]).len() >= SHORTEST_BOARD
         };
@@ -212,37 +226,49 @@ impl Roles {
         let known = known.map(|(slot, was_empty)| (&slot.name, slot.value(fields), *was_empty));
         let unknown = fields.unknown.iter().map(|(name, text)| (name, Value::of(text), true));
         for (name, value @ Value { kind, reading }, was_empty) in known.chain(unknown) {
-            let is_copy = reading == board || Some(reading) == solution;
+            let is_copy = reading == record.board || Some(reading) == record.solution;
             // Among the hashes or ids of a column, one may look like a piece of a board by chance.
             if !value.has_cells() || is_copy || kind == Kind::Damaged && !was_empty {
                 continue;
             }
             if self.has_doubts && kind != Kind::Puzzle {
-                let doubt = format!("{name:?} holds a board at {start}, and may be the solution");
-                return Err(Error::about_columns(doubt));
+                let doubt = format!("holds a board at {}, and may be the solution", record.start);
+                return Err(Error::about_columns(format!("{name:?} {doubt}")));
             }
-            remarks.extras.push((name.clone(), start));
+            summary.extras += 1;
+            summary.name_extra(name, record.start);
         }
-        Ok(Record::new(start, board, solution))
+        Ok(())
     }
 }
 
-/// The board that all the slots with one role hold, if there are any.
-fn agreed(slots: &[Slot], fields: &Fields, start: Place) -> Result<Option<Reading>, Error> {
-    let Some((first, rivals)) = slots.split_first() else { return Ok(None) };
-    let mut reading = first.value(fields).reading;
+/// Reads the board that all the slots with one role hold.
+fn read_agreed(
+    slots: &[Slot],
+    fields: &Fields,
+    start: Place,
+    reading: &mut Reading,
+) -> Result<(), Error> {
+    let Some((first, rivals)) = slots.split_first() else {
+        *reading = Err(GridError::Missing);
+        return Ok(());
+    };
+    if !matches!(first.columns[..], [only] if value::decode(fields.get(only), value::room_in(reading)))
+    {
+        *reading = first.value(fields).reading;
+    }
     for rival in rivals {
         let other = rival.value(fields).reading;
-        if reading.is_ok() && other.is_ok() && reading != other {
+        if reading.is_ok() && other.is_ok() && *reading != other {
             let doubt = format!("seem to hold the same thing, but differ at {start}");
             return Err(Error::about_columns(format!(
                 "{:?} and {:?} {doubt}",
                 first.name, rival.name
             )));
         }
-        reading = reading.and(other);
+        *reading = reading.and(other);
     }
-    Ok(Some(reading))
+    Ok(())
 }
 
 #[cfg(test)]

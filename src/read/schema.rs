@@ -13,7 +13,7 @@ pub(crate) struct Schema {
     /// The names of the columns or keys.
     pub(crate) names: Vec<String>,
     paths: Paths,
-    pub(super) roles: Roles,
+    roles: Roles,
     pub(super) stencil: Option<Stencil>,
     /// Two if each puzzle is followed by its solution, in a frame of its own.
     pub(crate) frames_each: usize,
@@ -48,7 +48,9 @@ impl Schema {
         let mut schema =
             Self { form, names, paths, roles, stencil: None, frames_each: 1, watched: None };
         let records = Vec::from_iter(sample.frames.iter().map(|frame| {
-            schema.read_fields(sample, frame, &mut Remarks::default()).unwrap_or(Record::MISSING)
+            let mut record = Record::MISSING;
+            let result = schema.read_frame(sample, frame, &mut record, &mut Remarks::default());
+            result.map_or(Record::MISSING, |()| record)
         }));
         schema.stencil = schema.find_stencil(sample, &records, start);
         if !schema.has_pairs() {
@@ -96,6 +98,11 @@ impl Schema {
     /// Whether each frame has a puzzle and a solution.
     pub(super) fn has_pairs(&self) -> bool {
         self.roles.has_pairs()
+    }
+
+    /// The names of the puzzle's field and of the solution's. They are empty if those take turns.
+    pub(super) fn role_names(&self) -> [Option<String>; 2] {
+        if self.frames_each == 1 { self.roles.names() } else { [Some("".into()), Some("".into())] }
     }
 
     /// Reads the frames into records, up to any that refuses the whole file. Says how many there are.
@@ -153,27 +160,22 @@ impl Schema {
         remarks: &mut Remarks,
     ) -> Result<(), Error> {
         (record.start, record.row_lines) = (frame.place, frame.row_lines);
-        match &self.stencil {
-            Some(stencil) if stencil.read(chunk.text(frame), record) => Ok(()),
-            _ => self.read_fields(chunk, frame, remarks).map(|plain| *record = plain),
+        if self
+            .stencil
+            .as_ref()
+            .is_some_and(|stencil| stencil.read(chunk.text(frame), frame.fits, record))
+        {
+            return Ok(());
         }
-    }
-
-    /// The plain twin of the stencil.
-    fn read_fields(
-        &self,
-        chunk: &Chunk,
-        frame: &Frame,
-        remarks: &mut Remarks,
-    ) -> Result<Record, Error> {
         let text = tokens::text(chunk.text(frame));
-        let record = match frame.fault.map_or_else(|| split(&self.form, &self.paths, &text), Err) {
-            Ok(fields) => self.roles.read(&fields, frame.place, remarks)?,
+        match frame.fault.map_or_else(|| split(&self.form, &self.paths, &text), Err) {
+            Ok(fields) => self.roles.read(&fields, record, &mut remarks.summary)?,
             Err(fault) => {
-                Record::new(frame.place, Err(fault), self.has_pairs().then_some(Err(fault)))
+                (record.board, record.solution) =
+                    (Err(fault), self.has_pairs().then_some(Err(fault)))
             }
-        };
-        Ok(Record { row_lines: frame.row_lines, ..record })
+        }
+        Ok(())
     }
 }
 

@@ -5,9 +5,8 @@
 use fearless_simd::dispatch;
 
 use super::framer::CHUNK_BYTES;
-use super::value::digit;
+use super::value::{digit, room_in};
 use super::{Chunk, Form, Frame, Input, Place, Reading, Record, tokens};
-use crate::board::grid::Cells;
 use crate::error::GridError;
 use crate::platform::simd::best_level;
 
@@ -69,15 +68,15 @@ impl Stencil {
         chunk.frames.extend((0..count).map(|index| {
             let start = offset + index * pattern.len();
             let place = Place::Line(input.line + index as u64 * lines);
-            Frame { bytes: start..start + length, place, fault: None, row_lines: *row_lines }
+            Frame { row_lines: *row_lines, fits: true, ..Frame::new(place, start, *length) }
         }));
         chunk.bytes.extend_from_slice(input.take(count * pattern.len(), count as u64 * lines));
     }
 
     /// Reads a frame's boards, if it fits. Says whether it does.
     #[inline(always)]
-    pub(super) fn read(&self, text: &[u8], record: &mut Record) -> bool {
-        if text.len() != self.length || !fits(text, &self.pattern) {
+    pub(super) fn read(&self, text: &[u8], is_known_to_fit: bool, record: &mut Record) -> bool {
+        if !(is_known_to_fit || text.len() == self.length && fits(text, &self.pattern)) {
             return false;
         }
         self.board.read(text, &mut record.board);
@@ -89,25 +88,26 @@ impl Stencil {
 }
 
 impl Spelling {
-    /// It writes in place, which is much quicker than moving a reading.
     #[inline(always)]
     fn read(&self, text: &[u8], reading: &mut Reading) {
-        if reading.is_err() {
-            *reading = Ok([0; 81]);
-        }
-        let cells: &mut Cells = reading.as_mut().expect("it has cells");
-        let rest = &text[self.places[0]..];
+        let (cells, rest) = (room_in(reading), &text[self.places[0]..]);
         match self.stride {
-            Some(1) => cells.copy_from_slice(&rest[..81]),
+            Some(1) => fill(cells, rest[..81].iter().copied()),
             Some(_) => {
-                let pairs = cells.iter_mut().zip(rest[..160].as_chunks().0);
-                pairs.for_each(|(cell, pair)| *cell = u16::from_le_bytes(*pair) as u8);
-                cells[80] = rest[160];
+                fill(
+                    cells,
+                    rest[..160].as_chunks().0.iter().map(|&two| u16::from_le_bytes(two) as u8),
+                );
+                cells[80] = digit(rest[160]);
             }
-            None => cells.iter_mut().zip(&self.places).for_each(|(cell, &at)| *cell = text[at]),
+            None => fill(cells, self.places.iter().map(|&place| text[place])),
         }
-        cells.iter_mut().for_each(|cell| *cell = digit(*cell));
     }
+}
+
+#[inline(always)]
+fn fill(cells: &mut [u8], bytes: impl Iterator<Item = u8>) {
+    cells.iter_mut().zip(bytes).for_each(|(cell, byte)| *cell = digit(byte));
 }
 
 #[inline(always)]
@@ -179,7 +179,7 @@ mod tests {
         let remarks = chunk.parse(|record| records.push(*record));
         let is_rewritten = matches!(chunk.schema.as_ref().unwrap().form, Form::Blocks);
         let texts = chunk.frames.iter().filter(|_| !is_rewritten).map(|frame| chunk.text(frame));
-        let notes = (chunk.ignored, &chunk.failure, remarks.refusal, remarks.extras);
+        let notes = (chunk.ignored, &chunk.failure, remarks.refusal, remarks.summary.extras);
         format!("{records:?} {:?} {notes:?}", Vec::from_iter(texts))
     }
 

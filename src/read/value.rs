@@ -26,8 +26,8 @@ pub(super) struct Value {
 
 impl Value {
     pub(super) fn of(text: &str) -> Self {
-        decode(text.as_bytes())
-            .map_or_else(|| Self::of_any(text.trim()), |cells| Self::cells(Ok(cells)))
+        let mut cells = [0; 81];
+        if decode(text, &mut cells) { Self::cells(Ok(cells)) } else { Self::of_any(text.trim()) }
     }
 
     pub(super) fn cells(reading: Reading) -> Self {
@@ -128,24 +128,40 @@ pub(super) fn digit(byte: u8) -> u8 {
     if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') }
 }
 
-/// Reads the usual spellings of a board: 81 digits and dots, or lists of single digits.
-fn decode(text: &[u8]) -> Option<Cells> {
-    if let Ok(packed) = Cells::try_from(text) {
-        let cells = packed.map(digit);
-        return (cells.iter().fold(0, |largest, &cell| cell.max(largest)) <= 9).then_some(cells);
+/// Makes it some cells, to decode into. That is much quicker than moving a reading.
+#[inline(always)]
+pub(super) fn room_in(reading: &mut Reading) -> &mut Cells {
+    if reading.is_err() {
+        *reading = Ok([0; 81]);
     }
-    let (mut cells, mut count, mut depth) = ([0; 81], 0, 1);
-    for (&byte, last) in text.strip_prefix(b"[")?.iter().zip(text) {
+    reading.as_mut().expect("it has cells")
+}
+
+/// Reads 81 digits and dots, or lists of single digits. Says whether the text is one of those.
+pub(super) fn decode(text: &str, cells: &mut Cells) -> bool {
+    if let Ok(packed) = <&Cells>::try_from(text.as_bytes()) {
+        let mut largest = 0;
+        for (cell, &byte) in cells.iter_mut().zip(packed) {
+            *cell = digit(byte);
+            largest = largest.max(*cell);
+        }
+        return largest <= 9;
+    }
+    let (mut count, mut depth, mut last) = (0, 0, b' ');
+    for byte in text.bytes() {
         match byte {
-            b'0'..=b'9' if !last.is_ascii_digit() => *cells.get_mut(count)? = byte - b'0',
+            b'0'..=b'9' if count < 81 && depth > 0 && !last.is_ascii_digit() => {
+                cells[count] = byte - b'0';
+                count += 1;
+            }
             b'[' => depth += 1,
             b']' if count % 9 == 0 => depth -= 1,
             b',' | b' ' => {}
-            _ => return None,
+            _ => return false,
         }
-        count += usize::from(byte.is_ascii_digit());
+        last = byte;
     }
-    (count == 81 && depth == 0).then_some(cells)
+    count == 81 && depth == 0
 }
 
 #[cfg(test)]
@@ -164,9 +180,9 @@ mod tests {
                 if trial % 2 == 0 {
                     text[at] = rng.word() as u8;
                 }
-                if let Some(cells) = decode(&text) {
-                    let text = str::from_utf8(&text).unwrap();
-                    assert_eq!(Value::of_any(text).reading, Ok(cells), "{text}");
+                let (text, mut cells) = (tokens::text(&text), [0; 81]);
+                if decode(&text, &mut cells) {
+                    assert_eq!(Value::of_any(&text).reading, Ok(cells), "{text}");
                     accepted += 1;
                 }
             }

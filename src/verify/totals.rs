@@ -159,7 +159,7 @@ impl<'a> Totals<'a> {
         Batch { chunk, remarks, found, .. }: &mut Batch,
     ) -> Result<(), Error> {
         let (name, at_end) = (|| chunk.name.to_string(), (chunk.input, Some(u64::MAX), None));
-        self.summaries.add(chunk, remarks);
+        self.summaries.add(remarks);
         self.full_boards += found.full_boards;
         match remarks.refusal.take().or(chunk.failure.take()) {
             Some(error @ (Error::OutOfMemory { .. } | Error::InvalidSetting { .. })) => {

@@ -17,6 +17,11 @@ pub(crate) enum Line {
 
 impl Line {
     pub(crate) fn of(text: &str) -> Self {
+        plain_row(text.as_bytes()).map_or_else(|| Self::of_any(text), Self::of_cells)
+    }
+
+    /// The plain twin of [`plain_row`].
+    fn of_any(text: &str) -> Self {
         if let Some(cells) = sheet_row(text) {
             return Self::of_cells(cells);
         }
@@ -56,6 +61,18 @@ impl Line {
     }
 }
 
+/// The cells of the usual row: nine digits or dots, packed or with one space or comma between them.
+fn plain_row(text: &[u8]) -> Option<Vec<char>> {
+    let step = match text.len() {
+        9 => 1,
+        17 if text.iter().skip(1).step_by(2).all(|byte| b" ,".contains(byte)) => 2,
+        _ => return None,
+    };
+    let cells = Vec::from_iter(text.iter().step_by(step).map(|&byte| char::from(byte)));
+    let has_digits = cells.iter().any(char::is_ascii_digit);
+    (has_digits && cells.iter().all(|&cell| cell.is_ascii_digit() || cell == '.')).then_some(cells)
+}
+
 /// Cells count if they are much of a board, or are a row that comes first or is spread.
 fn among_words(tokens: &[&str]) -> Option<Vec<char>> {
     let long = Vec::from_iter(tokens.iter().copied().filter(|token| is_long(token)));
@@ -90,4 +107,25 @@ pub(super) fn is_comment(line: &str) -> bool {
     let is_error = ["N/A", "REF!", "VALUE!", "NUM!", "DIV/0!", "NAME?"].contains(&first);
     let is_first_cell = tokens::symbols(&tokens::split(rest)).len() == 80;
     !(is_id || is_error || (is_field || is_first_cell) && tokens::holds_many_cells(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestRng;
+
+    #[test]
+    fn the_usual_rows_are_read_as_any_other() {
+        let (mut rng, mut accepted) = (TestRng::new(31), 0);
+        for trial in 0..30_000 {
+            let cells = Vec::from_iter((0..9).map(|_| ["0", "1", "7", "."][rng.below(4)]));
+            let mut text = cells.join(["", " ", ","][trial % 3]).into_bytes();
+            let at = rng.below(text.len());
+            text[at] = b"0123456789. ,-#e"[rng.below(16)];
+            let text = str::from_utf8(&text).unwrap();
+            assert!(Line::of(text) == Line::of_any(text), "{text}");
+            accepted += usize::from(plain_row(text.as_bytes()).is_some());
+        }
+        assert!(accepted > 15_000, "{accepted}");
+    }
 }

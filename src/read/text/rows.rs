@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{Table, line, tokens};
 use crate::error::{Error, GridError};
 use crate::read::input::{LONGEST_RECORD, LineSpan};
-use crate::read::{Chunk, Form, Framing, Input, Place};
+use crate::read::{Chunk, Form, Frame, Framing, Input, Place};
 
 /// What a row is, by itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,8 +136,8 @@ impl Framing for Rows {
                     return Ok(true);
                 }
                 self.titles_left = *titles_each;
-                chunk.push(Place::Line(line), &[]).bytes =
-                    start + span.text - bytes.len()..start + span.text;
+                let after_mark = start + span.text - bytes.len();
+                chunk.frames.push(Frame::new(Place::Line(line), after_mark, bytes.len()));
             }
             _ => {}
         }

@@ -102,8 +102,15 @@ impl Table {
 
 pub(super) fn split(separator: Option<u8>, row: &str) -> Fields<'_> {
     match separator {
-        Some(separator) if row.contains('"') => Fields::of(split_quoted(separator, row.as_bytes())),
-        Some(separator) => Fields::of(row.split(char::from(separator))),
+        Some(separator) if memchr::memchr(b'"', row.as_bytes()).is_some() => {
+            Fields::of(split_quoted(separator, row.as_bytes()))
+        }
+        Some(separator) => {
+            let ends = memchr::memchr_iter(separator, row.as_bytes()).chain([row.len()]);
+            Fields::of(
+                ends.scan(0, |start, end| Some(&row[std::mem::replace(start, end + 1)..end])),
+            )
+        }
         // The zero in this spreadsheet error would pass for a blank.
         None if row.contains("#DIV/0!") => {
             Fields::of(split(None, &row.replace("/0!", "")).values.into_iter().map(String::from))

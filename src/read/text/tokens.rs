@@ -59,7 +59,8 @@ pub(crate) fn is_rounded(text: &str) -> bool {
 /// Whether it starts with a date such as `2024-05-17`.
 pub(crate) fn is_date(text: &str) -> bool {
     let date = text.split([' ', 'T']).next().unwrap_or(text);
-    date.replace(|symbol: char| symbol.is_ascii_digit(), "0") == "0000-00-00" && date < "3"
+    let shape = date.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+    shape.eq(*b"0000-00-00") && date < "3"
 }
 
 /// Whether it starts with a key of JSON, as `"puzzle":` does.
