@@ -160,10 +160,8 @@ impl Schema {
         remarks: &mut Remarks,
     ) -> Result<(), Error> {
         (record.start, record.row_lines) = (frame.place, frame.row_lines);
-        if self
-            .stencil
-            .as_ref()
-            .is_some_and(|stencil| stencil.read(chunk.text(frame), frame.fits, record))
+        if let Some(stencil) = &self.stencil
+            && stencil.read(chunk.text(frame), frame.fits, record)
         {
             return Ok(());
         }

@@ -23,7 +23,9 @@ pub(super) struct Slot {
 
 impl<'a> Fields<'a> {
     pub(super) fn of(values: impl IntoIterator<Item = impl Into<Cow<'a, str>>>) -> Self {
-        Self { values: values.into_iter().map(Into::into).collect(), unknown: Vec::new() }
+        let mut fields = Self { values: Vec::with_capacity(8), unknown: Vec::new() };
+        values.into_iter().for_each(|value| fields.values.push(value.into()));
+        fields
     }
 
     pub(super) fn len(&self) -> usize {

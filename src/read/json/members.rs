@@ -87,7 +87,7 @@ pub(super) fn members(text: &str) -> Vec<Member<'_>> {
 /// The text of a string, or else the value as it is spelled.
 pub(super) fn unquoted(value: &str) -> Cow<'_, str> {
     match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(text) if !text.contains('\\') => text.into(),
+        Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => text.into(),
         Some(text) => parser(value.as_bytes()).next_str().unwrap_or(text).to_owned().into(),
         None => value.into(),
     }

@@ -18,9 +18,9 @@ pub(crate) const GARBLED: char = '\0';
 pub(crate) const LONG_RUN: usize = 24;
 pub(crate) const HALF_A_BOARD: usize = 41;
 
-/// The same as [`String::from_utf8_lossy`], which is several times slower for valid text.
+/// Bytes that are not UTF-8 become a mark that is no cell.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
 pub(crate) fn is_cell(symbol: char) -> bool {
