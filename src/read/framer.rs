@@ -53,8 +53,13 @@ pub(super) trait Framing: Send + Sync {
 pub(super) struct Framer<R> {
     pub(super) options: Options,
     unopened: Option<R>,
-    opened: Option<(Box<Buffered<Decoded<R>>>, Box<dyn Framing>)>,
+    opened: Option<Opened<R>>,
     pub(super) schema: Option<Arc<Schema>>,
+}
+
+struct Opened<R> {
+    input: Box<Buffered<Decoded<R>>>,
+    framing: Box<dyn Framing>,
 }
 
 impl<R: Read> Framer<R> {
@@ -81,13 +86,14 @@ impl<R: Read> Framer<R> {
         let framing = choose(input, &mut self.options)?;
         let start = Vec::from_iter(input.at_hand().iter().copied().take(SAMPLE_BYTES));
         let form = framing.form();
-        (self.opened, sample.most_frames) = (Some((buffered, framing)), SAMPLE_FRAMES);
+        self.opened = Some(Opened { input: buffered, framing });
+        sample.most_frames = SAMPLE_FRAMES;
         let goes_on = self.frame(sample, LARGEST_SAMPLE);
         match Schema::settle(form, sample, &start, &self.options) {
             Ok(schema) => self.schema = Some(schema.into()),
             Err(error) => return goes_on.and(Err(error)),
         }
-        let taken = self.opened.as_ref().map_or(0, |(input, _)| input.taken);
+        let taken = self.opened.as_ref().map_or(0, |opened| opened.input.taken);
         let record_bytes = taken / sample.frames.len().max(1) as u64;
         sample.expected_records = self.options.file_length().unwrap_or(0) / record_bytes.max(81);
         // The sample may end with half a pair.
@@ -96,7 +102,7 @@ impl<R: Read> Framer<R> {
 
     /// Adds frames until the chunk is full or has so many bytes. Says whether the file goes on.
     fn frame(&mut self, chunk: &mut Chunk, bytes: usize) -> Result<bool, Error> {
-        let (input, framing) = self.opened.as_mut().expect("it was opened");
+        let Opened { input, framing } = self.opened.as_mut().expect("it was opened");
         let input: &mut Input = &mut **input;
         let stencil = self.schema.as_ref().and_then(|schema| schema.stencil.as_ref());
         let frames_each = self.schema.as_ref().map_or(1, |schema| schema.frames_each);

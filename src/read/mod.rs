@@ -14,11 +14,13 @@ macro_rules! refuse {
     ($($reason:tt)*) => { return Err($crate::error::Error::unreadable(format!($($reason)*))) };
 }
 
+mod census;
 mod chunk;
 mod framer;
 mod input;
 mod inputs;
 mod json;
+mod name;
 mod npy;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
@@ -42,5 +44,5 @@ pub use self::reader::{Entry, PuzzleEntry, PuzzleReader, Reader};
 pub use self::record::{Ignored, Location, Place};
 pub(crate) use self::record::{Reading, Record, solved};
 pub use self::source::Source;
-use self::{chunk::Frame, framer::Framing, input::Input, roles::Role, source::Options};
+use self::{chunk::Frame, framer::Framing, input::Input, name::Role, source::Options};
 use self::{slots::Fields, slots::Slot, text::tokens, value::Kind, value::Value};

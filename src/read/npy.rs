@@ -117,10 +117,10 @@ impl Arrays {
             1 if bytes.iter().fold(0, |largest, &byte| byte.max(largest)) <= 9 => {
                 symbols.extend(bytes.iter().map(|digit| b'0' + digit));
             }
-            1 => symbols.extend(bytes.as_chunks::<1>().0.iter().map(|own| self.symbol(own))),
-            2 => symbols.extend(bytes.as_chunks::<2>().0.iter().map(|own| self.symbol(own))),
-            4 => symbols.extend(bytes.as_chunks::<4>().0.iter().map(|own| self.symbol(own))),
-            _ => symbols.extend(bytes.as_chunks::<8>().0.iter().map(|own| self.symbol(own))),
+            1 => symbols.extend(bytes.as_chunks::<1>().0.iter().map(|each| self.symbol(each))),
+            2 => symbols.extend(bytes.as_chunks::<2>().0.iter().map(|each| self.symbol(each))),
+            4 => symbols.extend(bytes.as_chunks::<4>().0.iter().map(|each| self.symbol(each))),
+            _ => symbols.extend(bytes.as_chunks::<8>().0.iter().map(|each| self.symbol(each))),
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use parquet::schema::types::Type;
 use serde::{Serialize, Serializer};
 
 use super::input::{LONGEST_HELD, LONGEST_RECORD};
-use super::{Chunk, Form, Framing, Input, Place, tokens};
+use super::{Chunk, Form, Frame, Framing, Input, Place, tokens};
 use crate::error::Error;
 use crate::platform::memory;
 
@@ -106,11 +106,14 @@ impl Framing for Parquet {
     fn step(&mut self, _: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
         let rows = self.rows.get_mut().unwrap_or_else(PoisonError::into_inner);
         let Some(row) = guarded(|| rows.next().transpose())? else { return Ok(false) };
-        let text = serde_json::to_vec(&AsJson(&Field::Group(row))).map_err(io::Error::from)?;
-        if text.len() > LONGEST_RECORD {
+        let start = chunk.bytes.len();
+        serde_json::to_writer(&mut chunk.bytes, &AsJson(&Field::Group(row)))
+            .map_err(io::Error::from)?;
+        let length = chunk.bytes.len() - start;
+        if length > LONGEST_RECORD {
             refuse!("the row at index {} is longer than 16 MiB", self.index);
         }
-        chunk.push(Place::Index(self.index), &text);
+        chunk.frames.push(Frame::new(Place::Index(self.index), start, length));
         self.index += 1;
         Ok(true)
     }
@@ -120,12 +123,13 @@ impl Serialize for AsJson<'_> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Field::Group(row) => {
-                json.collect_map(row.get_column_iter().map(|(key, own)| (key, Self(own))))
+                json.collect_map(row.get_column_iter().map(|(key, field)| (key, Self(field))))
             }
             Field::ListInternal(list) => json.collect_seq(list.elements().iter().map(Self)),
             Field::Str(text) => json.serialize_str(text),
             Field::Bytes(bytes) => json.serialize_str(&tokens::text(bytes.data())),
             Field::Bool(truth) => json.serialize_bool(*truth),
+            Field::Int(number) => json.serialize_i32(*number),
             Field::Long(number) => json.serialize_i64(*number),
             Field::UByte(number) => json.serialize_u8(*number),
             other => other.to_string().parse::<serde_json::Number>().ok().serialize(json),

@@ -1,18 +1,12 @@
 //! Settles which slots hold the puzzle and the solution, and reads a record from them. The caller's
 //! word counts first, then a slot's name, and then what most of the sample has in it.
 
-use super::framer::{NO_BOARDS, SAMPLE_FRAMES};
-use super::{Fields, InputSummary, Kind, Options, Place, Reading, Record, Slot, Value, value};
+use super::{Fields, InputSummary, Kind, Options, Place, Reading, Record, Role, Slot, Value};
+use super::{census::Census, framer::NO_BOARDS, name};
 use crate::error::{Error, GridError};
 
 /// A field shorter than this holds no board, and no rounded one.
 const SHORTEST_BOARD: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Puzzle,
-    Solution,
-}
 
 /// Several slots with one role must agree in every record.
 pub(super) struct Roles {
@@ -22,96 +16,6 @@ pub(super) struct Roles {
     unread: Vec<(Slot, bool)>,
     /// Whether an unread field that turns out to hold a full board may be the solution.
     has_doubts: bool,
-}
-
-/// A slot that has no role yet, and what the sample has in it.
-struct Census {
-    slot: Slot,
-    values: Vec<Value>,
-}
-
-impl Role {
-    /// A name has a role if its words name one and nothing else, so `solution_count` has none. In a
-    /// JSON path the last part that says anything decides, as in `metadata.puzzle.cells`.
-    pub(super) fn of(path: &str) -> Option<Self> {
-        for name in path.rsplit('.') {
-            let mut role = None;
-            for word in words(name).split_whitespace() {
-                match word.strip_suffix('s').unwrap_or(word) {
-                    "solution" | "solved" | "answer" => role = Some(Self::Solution),
-                    // In `solved_puzzle`, the first word counts.
-                    "puzzle" | "quiz" | "quizze" | "question" => role = role.or(Some(Self::Puzzle)),
-                    "" | "sudoku" | "board" | "grid" | "cell" | "string" | "str" | "text" => {}
-                    _ => return None,
-                }
-            }
-            if role.is_some() {
-                return role;
-            }
-        }
-        None
-    }
-}
-
-/// In small letters, with a space for anything but a letter, and where a capital follows a small letter.
-fn words(name: &str) -> String {
-    let mut words = String::new();
-    for (letter, before) in name.chars().zip([' '].into_iter().chain(name.chars())) {
-        words.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        words.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    words
-}
-
-/// Whether it is a column that this crate writes, and that holds digits but never a record's boards.
-pub(super) fn is_derived(name: &str) -> bool {
-    ["canonical", "order", "steps"].iter().any(|column| column.eq_ignore_ascii_case(name))
-}
-
-impl Census {
-    fn of(slot: Slot, sample: &[Fields]) -> Self {
-        let mut values = Vec::from_iter(sample.iter().map(|row| slot.value(row)));
-        // Digits that end a file's only record may be all that is left of a board. But one digit may as
-        // well be a count or a flag, under a name such as `solutions` or `solved`.
-        if let ([row], [Value { kind: kind @ Kind::Number, reading }]) = (sample, &mut values[..])
-            && slot.columns == [row.len() - 1]
-            && let Err(GridError::Length { cells }) = *reading
-            && (cells > 1 || slot.name.eq_ignore_ascii_case("solution"))
-        {
-            *kind = Kind::Text;
-        }
-        Self { slot, values }
-    }
-
-    fn count(&self, kinds: &[Kind]) -> usize {
-        self.values.iter().filter(|value| kinds.contains(&value.kind)).count()
-    }
-
-    fn boards(&self) -> usize {
-        self.count(&[Kind::Puzzle, Kind::Solution])
-    }
-
-    /// The strength of its claim to a role. A plain name binds, unless it stands for a count or a flag.
-    fn claim(&self, role: Role) -> usize {
-        let (boards, count) = (self.boards(), |kind| self.count(&[kind]));
-        let (claimed, strength) = match Role::of(&self.slot.name) {
-            Some(named) if boards + count(Kind::Damaged) > 0 => (named, 4 * SAMPLE_FRAMES),
-            Some(named) if count(Kind::Number) <= count(Kind::Text) => (named, 2 * SAMPLE_FRAMES),
-            _ if 2 * count(Kind::Puzzle) > boards => (Role::Puzzle, boards),
-            _ => (Role::Solution, boards),
-        };
-        if claimed == role { strength } else { 0 }
-    }
-}
-
-/// Takes the slot with this name, or a board below that path, or the slot with a column of that number.
-fn take_chosen(free: &mut Vec<Census>, name: &str) -> Option<Slot> {
-    let find = |is_it: &dyn Fn(&Census) -> bool| free.iter().position(is_it);
-    let index = find(&|own| own.slot.name == name)
-        .or(find(&|own| own.slot.name.eq_ignore_ascii_case(name.trim())))
-        .or(find(&|own| own.slot.name.starts_with(&format!("{name}.")) && own.boards() > 0))
-        .or(find(&|own| own.slot.columns.iter().any(|column| name.parse() == Ok(column + 1))))?;
-    Some(free.remove(index).slot)
 }
 
 impl Roles {
@@ -124,7 +28,7 @@ impl Roles {
         let mut free = Vec::from_iter(slots.into_iter().map(|slot| Census::of(slot, sample)));
         let mut chosen = |setting: &'static [&str; 1], name: &Option<String>| {
             let Some(name) = name else { return Ok(Vec::new()) };
-            let slot = take_chosen(&mut free, name);
+            let slot = find_chosen(&free, name).map(|index| free.remove(index).slot);
             if slot.is_none() && !names.is_empty() && !options.is_reference {
                 let problem = format!("is taken, or is not among its fields: {}", names.join(", "));
                 return Err(Error::setting(setting, format!("{} {name:?} {problem}", setting[0])));
@@ -134,38 +38,27 @@ impl Roles {
         let mut puzzle = chosen(&["puzzle_column"], &options.puzzle_column)?;
         let mut solution = chosen(&["solution_column"], &options.solution_column)?;
         let is_chosen = !puzzle.is_empty() || !solution.is_empty();
-        free.retain(|census| !is_derived(&census.slot.name));
+        free.retain(|census| !name::is_derived(&census.slot.name));
         for (role, holders) in [(Role::Puzzle, &mut puzzle), (Role::Solution, &mut solution)] {
             let strongest = free.iter().map(|census| census.claim(role)).max().unwrap_or(0);
             let is_strong = |census: &Census| 2 * census.claim(role) > strongest;
             // Once the caller has chosen a field, rivals for the solution are left unread.
             let has_rivals = free.iter().filter(|census| is_strong(census)).count() > 1;
             if holders.is_empty() && !(is_chosen && role == Role::Solution && has_rivals) {
-                holders.extend(free.extract_if(.., |own| is_strong(own)).map(|own| own.slot));
+                let strong = free.extract_if(.., |census| is_strong(census));
+                holders.extend(strong.map(|census| census.slot));
             }
         }
-        if puzzle.is_empty() && solution.is_empty() && !sample.is_empty() {
-            // With nothing better, a slot of damaged boards gives the faults that name the cause.
-            let Some(index) = free.iter().position(|own| own.count(&[Kind::Damaged]) > 0) else {
-                refuse!("{NO_BOARDS}: no field of its first records holds 81 cells, or 9 x 9");
-            };
-            let Census { slot, values } = free.remove(index);
-            if values.iter().any(|value| value.reading == Err(GridError::SeveralBoards)) {
-                refuse!("{NO_BOARDS}: {:?} holds several in one field", slot.name);
-            }
-            solution.push(slot);
-        } else if names.len() == 1 {
-            solution.extend(free.pop().map(|only| only.slot));
+        if puzzle.is_empty() && solution.is_empty() && (!sample.is_empty() || free.len() == 1) {
+            solution.push(take_damaged(&mut free, sample)?);
         }
         let (has_doubts, mut unread) = (solution.is_empty() && !is_chosen, Vec::new());
         for census in free {
-            let is_damaged =
-                census.count(&[Kind::Damaged]) > census.count(&[Kind::Number, Kind::Text]);
-            if has_doubts && census.boards() == 0 && is_damaged {
+            if has_doubts && census.has_only_pieces() {
                 let doubt = "holds runs of cells that are no whole boards, and may be the solution";
                 return Err(Error::about_columns(format!("{:?} {doubt}", census.slot.name)));
             }
-            let was_empty = census.count(&[Kind::Empty]) == sample.len();
+            let was_empty = census.count(Kind::Empty) == sample.len();
             unread.push((census.slot, was_empty));
         }
         Ok(Self { puzzle, solution, unread, has_doubts })
@@ -242,6 +135,30 @@ impl Roles {
     }
 }
 
+/// The slot with this name, or a board below that path, or the slot with a column of that number.
+fn find_chosen(free: &[Census], name: &str) -> Option<usize> {
+    let tests: [&dyn Fn(&Census) -> bool; 4] = [
+        &|census| census.slot.name == name,
+        &|census| census.slot.name.eq_ignore_ascii_case(name.trim()),
+        &|census| census.slot.name.starts_with(&format!("{name}.")) && census.boards() > 0,
+        &|census| census.slot.columns.iter().any(|column| name.parse() == Ok(column + 1)),
+    ];
+    tests.into_iter().find_map(|test| free.iter().position(test))
+}
+
+/// With nothing better, a slot of damaged boards gives the faults that name the cause.
+fn take_damaged(free: &mut Vec<Census>, sample: &[Fields]) -> Result<Slot, Error> {
+    let is_damaged = |census: &Census| sample.is_empty() || census.count(Kind::Damaged) > 0;
+    let Some(Census { slot, .. }) = free.iter().position(is_damaged).map(|at| free.remove(at))
+    else {
+        refuse!("{NO_BOARDS}: no field of its first records holds 81 cells, or 9 x 9");
+    };
+    if sample.iter().any(|row| slot.value(row).reading == Err(GridError::SeveralBoards)) {
+        refuse!("{NO_BOARDS}: {:?} holds several in one field", slot.name);
+    }
+    Ok(slot)
+}
+
 /// Reads the board that all the slots with one role hold.
 fn read_agreed(
     slots: &[Slot],
@@ -253,45 +170,15 @@ fn read_agreed(
         *reading = Err(GridError::Missing);
         return Ok(());
     };
-    if !matches!(first.columns[..], [only] if value::decode(fields.get(only), value::room_in(reading)))
-    {
-        *reading = first.value(fields).reading;
-    }
+    first.read(fields, reading);
     for rival in rivals {
         let other = rival.value(fields).reading;
         if reading.is_ok() && other.is_ok() && *reading != other {
-            let doubt = format!("seem to hold the same thing, but differ at {start}");
-            return Err(Error::about_columns(format!(
-                "{:?} and {:?} {doubt}",
-                first.name, rival.name
-            )));
+            let both = format!("{:?} and {:?}", first.name, rival.name);
+            let doubt = format!("{both} seem to hold the same thing, but differ at {start}");
+            return Err(Error::about_columns(doubt));
         }
         *reading = reading.and(other);
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn case_plurals_and_words_for_a_board_do_not_matter() {
-        for (role, names) in [
-            (
-                Some(Role::Solution),
-                "solution,SOLUTIONS, Answer ,solvedGrid,puzzle_solution,solved puzzle,solutions.0",
-            ),
-            (
-                Some(Role::Puzzle),
-                "puzzle,Quizzes,quiz,questions,sudoku-puzzle,puzzle_string,meta.puzzle.cells",
-            ),
-            (
-                None,
-                "solution_count,num_solutions,puzzleId,is_solved,unsolved,board,,lösung,puzzle.id",
-            ),
-        ] {
-            names.split(',').for_each(|name| assert_eq!(Role::of(name), role, "{name}"));
-        }
-    }
 }

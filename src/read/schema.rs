@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use super::{Chunk, Fields, Form, Frame, Options, Place, Record, Remarks, tokens};
+use super::{Chunk, Fields, Form, Frame, Options, Record, Remarks, tokens};
 use super::{json::Paths, roles::Roles, slots::find_slots, stencil::Stencil, value::blanks};
 use crate::board::grid::Cells;
 use crate::error::{Error, GridError, Remedy};
@@ -52,32 +52,13 @@ impl Schema {
             let result = schema.read_frame(sample, frame, &mut record, &mut Remarks::default());
             result.map_or(Record::MISSING, |()| record)
         }));
-        schema.stencil = schema.find_stencil(sample, &records, start);
+        if schema.roles.are_plain() {
+            schema.stencil = Stencil::find(&schema.form, sample, &records, start);
+        }
         if !schema.has_pairs() {
             schema.find_pairs(&Vec::from_iter(records.iter().map(|record| record.board.ok())));
         }
         Ok(schema)
-    }
-
-    /// The model is one of the first records. Where those are lines, it has all its lines.
-    fn find_stencil(&self, sample: &Chunk, records: &[Record], start: &[u8]) -> Option<Stencil> {
-        let mut models = records.iter().zip(sample.frames.windows(2)).take(4);
-        self.roles.are_plain().then_some(())?;
-        models.find_map(|(record, frames)| match (&self.form, frames[0].place, frames[1].place) {
-            (
-                Form::Table(_) | Form::JsonLines | Form::Blocks,
-                Place::Line(from),
-                Place::Line(to),
-            ) => {
-                let lines = start.split_inclusive(|&byte| byte == b'\n').take(to as usize - 1);
-                let text = Vec::from_iter(lines.skip(from as usize - 1)).concat();
-                let is_alone = text.trim_ascii() == sample.text(&frames[0]).trim_ascii();
-                let is_whole =
-                    text.ends_with(b"\n") && (is_alone || matches!(self.form, Form::Blocks));
-                Stencil::like(record, &text, to - from, &self.form).filter(|_| is_whole)
-            }
-            _ => Stencil::like(record, sample.text(&frames[0]), 0, &self.form),
-        })
     }
 
     /// Frames pair up if most of the sample's pairs of boards are a puzzle and a full board.
@@ -135,9 +116,9 @@ impl Schema {
         self.read_frame(chunk, &frames[0], record, remarks)?;
         if self.frames_each == 2 {
             let mut solution = Record::new(record.start, Err(GridError::MissingSolution), None);
-            frames
-                .get(1)
-                .map_or(Ok(()), |frame| self.read_frame(chunk, frame, &mut solution, remarks))?;
+            if let Some(frame) = frames.get(1) {
+                self.read_frame(chunk, frame, &mut solution, remarks)?;
+            }
             return record.add_solution(&solution);
         }
         if let (Some(watched), Ok(board)) = (&self.watched, &record.board)
@@ -169,8 +150,8 @@ impl Schema {
         match frame.fault.map_or_else(|| split(&self.form, &self.paths, &text), Err) {
             Ok(fields) => self.roles.read(&fields, record, &mut remarks.summary)?,
             Err(fault) => {
-                (record.board, record.solution) =
-                    (Err(fault), self.has_pairs().then_some(Err(fault)))
+                record.board = Err(fault);
+                record.solution = self.has_pairs().then_some(Err(fault));
             }
         }
         Ok(())

@@ -4,8 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Value, tokens, value};
-use crate::board::rules;
+use super::{Reading, Value, name, tokens, value};
 
 #[derive(Clone, Default)]
 pub(super) struct Fields<'a> {
@@ -65,28 +64,31 @@ impl Slot {
             _ => Value::cells(value::board(&Vec::from_iter(texts.map(tokens::symbol)))),
         }
     }
+
+    /// The reading of [`Slot::value`], in place.
+    pub(super) fn read(&self, fields: &Fields, reading: &mut Reading) {
+        match self.columns[..] {
+            [only] if value::decode(fields.get(only), value::room_in(reading)) => {}
+            _ => *reading = self.value(fields).reading,
+        }
+    }
 }
 
 /// Groups so many columns into slots, by their names or else by what the sample has in them.
 pub(super) fn find_slots(names: &[String], width: usize, sample: &[Fields]) -> Vec<Slot> {
-    let stems = Vec::from_iter(names.iter().map(|name| tokens::stem(name)));
-    // Whether a run of columns starts here whose names differ only in their numbers, 81 to a board.
-    let starts_named_board = |first: usize| {
-        let is_alike =
-            |&column: &usize| stems[column] == stems[first] && stems[column] != names[column];
-        (first..names.len())
-            .take_while(is_alike)
-            .count()
-            .checked_sub(81)
-            .is_some_and(|rest| rest % 81 == 0)
-    };
+    let stem = |name: &String| Some(name::stem(name)).filter(|stem| stem != name);
+    let stems = Vec::from_iter(names.iter().map(stem));
+    // From each column on, how many names in a row differ only in their numbers.
+    let runs = stems.chunk_by(|a, b| a.is_some() && a == b);
+    let alike = Vec::from_iter(runs.flat_map(|run| (1..=run.len()).rev()));
+    let starts_named_board = |column: usize| alike.get(column).is_some_and(|count| count % 81 == 0);
     let (mut slots, mut first) = (Vec::new(), 0);
     while first < width {
         // An id or a level may hold single digits too, just before the cells.
         let is_named_apart = |column| starts_named_board(column) && stems[column] != stems[first];
         let groups = if starts_named_board(first) {
             let mut columns = Vec::from_iter(first..first + 81);
-            columns.sort_by_cached_key(|&column| tokens::numbers(&names[column]));
+            columns.sort_by_cached_key(|&column| name::numbers(&names[column]));
             Some(vec![columns])
         } else {
             spread_boards(first..width, sample).filter(|_| !(first..first + 81).any(is_named_apart))
@@ -102,34 +104,32 @@ pub(super) fn find_slots(names: &[String], width: usize, sample: &[Fields]) -> V
 /// If a run of columns with cells starts here: any before its boards, and then those. If it is in
 /// doubt where they start, the whole run is one slot, whose length is then a fault.
 fn spread_boards(columns: Range<usize>, sample: &[Fields]) -> Option<Vec<Vec<usize>>> {
-    let is_usual = |test: &dyn Fn(&Fields) -> bool| {
-        2 * sample.iter().filter(|row| test(row)).count() > sample.len()
-    };
-    let run_of = |cells: usize| {
-        let holds_cells =
-            |&column: &usize| is_usual(&|row| tokens::cells_in(row.get(column)) == cells);
-        (columns.clone().take_while(holds_cells).count(), 81 / cells)
-    };
-    let runs = [1, 3, 9].into_iter().filter(|cells| cells * columns.len() >= 81).map(run_of);
-    let (first, (length, each)) =
-        (columns.start, runs.into_iter().find(|(length, each)| length >= each)?);
-    let (run, spare) = (Vec::from_iter(first..first + length), length % each);
+    // A column holds a cell, three of them, or a row.
+    let (run, each) = [1, 3, 9].into_iter().find_map(|cells| {
+        let holds_cells = |&column: &usize| {
+            columns.len() * cells >= 81
+                && is_usual(sample, |row| tokens::cells_in(row.get(column)) == cells)
+        };
+        let run = Vec::from_iter(columns.clone().take_while(holds_cells));
+        (run.len() * cells >= 81).then_some((run, 81 / cells))
+    })?;
+    let spare = run.len() % each;
     let boards = |skipped: usize| run[skipped..].chunks_exact(each).map(Vec::from);
-    let is_sound = |slot: Slot| {
-        is_usual(&|row| {
-            slot.value(row).reading.is_ok_and(|cells| rules::check_clues(&cells).is_ok())
-        })
-    };
+    let is_sound = |slot: Slot| is_usual(sample, |row| slot.value(row).is_sound());
     let are_sound = |&skipped: &usize| boards(skipped).all(|board| is_sound(Slot::new(&[], board)));
-    let index = |row: &Fields| row.get(first).parse::<u32>().ok().map(u64::from);
+    let index = |row: &Fields| row.get(run[0]).parse::<u32>().ok().map(u64::from);
     let counts_up =
         |two: &[Fields]| index(&two[0]).is_some_and(|last| index(&two[1]) == Some(last + 1));
     let is_empty = |&column: &usize| sample.iter().all(|row| row.get(column).is_empty());
     let skipped = match Vec::from_iter((0..=spare).filter(are_sound))[..] {
         _ if spare > 0 && sample.len() > 2 && sample.windows(2).all(counts_up) => 1,
         [only] => only,
-        _ if run[length - spare..].iter().all(is_empty) => 0,
+        _ if run[run.len() - spare..].iter().all(is_empty) => 0,
         _ => return Some(vec![run]),
     };
     Some(run[..skipped].chunks(1).map(Vec::from).chain(boards(skipped)).collect())
+}
+
+fn is_usual(sample: &[Fields], test: impl Fn(&Fields) -> bool) -> bool {
+    2 * sample.iter().filter(|row| test(row)).count() > sample.len()
 }

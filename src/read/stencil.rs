@@ -1,4 +1,4 @@
-//! The reader's fast path. Most files spell all their records alike, so that they differ only in their
+//! The reader's fastest path. Most files spell all their records alike, so that they differ only in their
 //! cells. A *stencil* is the text of one record of the sample, with a zero in place of each cell. Any
 //! text that fits it is framed and read as that *model* was.
 
@@ -7,6 +7,7 @@ use fearless_simd::dispatch;
 use super::framer::CHUNK_BYTES;
 use super::value::{digit, room_in};
 use super::{Chunk, Form, Frame, Input, Place, Reading, Record, tokens};
+use crate::board::grid::Cells;
 use crate::error::GridError;
 use crate::platform::simd::best_level;
 
@@ -27,33 +28,47 @@ struct Spelling {
 }
 
 impl Stencil {
-    /// From a record and its text, if every digit and dot in that is one of its cells.
-    pub(super) fn like(record: &Record, text: &[u8], lines: u64, form: &Form) -> Option<Self> {
-        let places = Vec::from_iter((0..text.len()).filter(|&place| digit(text[place]) <= 9));
-        let count = 81 * (1 + usize::from(record.solution.is_some()));
-        (places.len() == count && record.solution != Some(record.board)).then_some(())?;
-        let find = |reading: Reading| {
-            let spells_it = |places: &&[usize]| {
-                reading.is_ok_and(|cells| places.iter().map(|&at| digit(text[at])).eq(cells))
-            };
-            let places = places.chunks(81).find(spells_it)?.to_vec();
-            let is_stride = |&step: &usize| places.windows(2).all(|two| two[1] - two[0] == step);
-            let stride = [1, 2].into_iter().find(is_stride);
-            let is_always_valid = match form {
+    /// Takes one of the sample's first records for the model. `start` is the text that they came from.
+    pub(super) fn find(
+        form: &Form,
+        sample: &Chunk,
+        records: &[Record],
+        start: &[u8],
+    ) -> Option<Self> {
+        records.iter().zip(sample.frames.windows(2)).take(4).find_map(|(model, frames)| {
+            let frame = sample.text(&frames[0]);
+            if !matches!(form, Form::Table(_) | Form::JsonLines | Form::Blocks) {
+                return Self::like(model, frame, 0, form);
+            }
+            let (first, next) = (frames[0].place.line()?, frames[1].place.line()?);
+            let lines = start.split_inclusive(|&byte| byte == b'\n').take(next as usize - 1);
+            let text = Vec::from_iter(lines.skip(first as usize - 1)).concat();
+            let stencil = Self::like(model, &text, next - first, form)?;
+            let is_alone = match form {
                 // Only an empty line surely ends a board, and titles must be counted.
                 Form::Blocks => {
-                    tokens::text(&text[places[80]..]).lines().any(tokens::is_empty)
-                        && !tokens::text(text).contains(char::is_alphabetic)
+                    let after = tokens::text(&text[stencil.board.places[80]..]);
+                    after.lines().any(tokens::is_empty)
+                        && !tokens::text(&text).contains(char::is_alphabetic)
                 }
-                Form::Table(_) | Form::Array { .. } => !text.contains(&b'#'),
-                _ => stride == Some(1) && text[..places[0]].ends_with(b"\""),
+                _ => text[..stencil.length] == *frame,
             };
-            is_always_valid.then_some(Spelling { places, stride })
+            (is_alone && text.ends_with(b"\n")).then_some(stencil)
+        })
+    }
+
+    /// `None` unless every digit and dot of the text is one of the model's cells.
+    fn like(model: &Record, text: &[u8], lines: u64, form: &Form) -> Option<Self> {
+        let places = Vec::from_iter((0..text.len()).filter(|&place| digit(text[place]) <= 9));
+        let find = |reading: Reading| Spelling::find(&reading.ok()?, text, &places, form);
+        let (board, solution) = match (places.len(), model.solution) {
+            (81, None) => (find(model.board)?, None),
+            (162, Some(other)) if other != model.board => (find(model.board)?, Some(find(other)?)),
+            _ => return None,
         };
+        let pattern = text.iter().copied().map(zeroed).collect();
         let length = text.iter().rposition(|byte| !b"\r\n".contains(byte))? + 1;
-        let (pattern, row_lines) = (text.iter().copied().map(zeroed).collect(), record.row_lines);
-        let solution = record.solution.map_or(Some(None), |solution| find(solution).map(Some))?;
-        Some(Self { pattern, length, lines, row_lines, board: find(record.board)?, solution })
+        Some(Self { pattern, length, lines, row_lines: model.row_lines, board, solution })
     }
 
     /// Frames the records at hand, as long as they fit and the chunk has room.
@@ -88,16 +103,28 @@ impl Stencil {
 }
 
 impl Spelling {
+    /// The first 81 of these places, or the second, if they have the board's cells in their order.
+    fn find(board: &Cells, text: &[u8], places: &[usize], form: &Form) -> Option<Self> {
+        let spells_it = |places: &&[usize]| places.iter().map(|&at| digit(text[at])).eq(*board);
+        let places = places.chunks(81).find(spells_it)?.to_vec();
+        let is_stride = |&step: &usize| places.windows(2).all(|two| two[1] - two[0] == step);
+        let stride = [1, 2].into_iter().find(is_stride);
+        // Whether a line with a `#` is a comment, and whether JSON is valid, may depend on the cells.
+        let takes_any_cells = match form {
+            Form::Table(_) | Form::Blocks | Form::Array { .. } => !text.contains(&b'#'),
+            _ => stride == Some(1) && text[..places[0]].ends_with(b"\""),
+        };
+        takes_any_cells.then_some(Self { places, stride })
+    }
+
     #[inline(always)]
     fn read(&self, text: &[u8], reading: &mut Reading) {
         let (cells, rest) = (room_in(reading), &text[self.places[0]..]);
         match self.stride {
             Some(1) => fill(cells, rest[..81].iter().copied()),
             Some(_) => {
-                fill(
-                    cells,
-                    rest[..160].as_chunks().0.iter().map(|&two| u16::from_le_bytes(two) as u8),
-                );
+                let pairs = rest[..160].as_chunks().0.iter();
+                fill(cells, pairs.map(|&pair| u16::from_le_bytes(pair) as u8));
                 cells[80] = digit(rest[160]);
             }
             None => fill(cells, self.places.iter().map(|&place| text[place])),

@@ -39,6 +39,11 @@ impl Value {
         matches!(self.kind, Kind::Damaged | Kind::Puzzle | Kind::Solution)
     }
 
+    /// Whether it is a whole board that breaks no rule.
+    pub(super) fn is_sound(&self) -> bool {
+        self.reading.is_ok_and(|cells| rules::check_clues(&cells).is_ok())
+    }
+
     /// The plain twin of [`decode`]. The cells may be in rows, with borders or in a prompt.
     fn of_any(text: &str) -> Self {
         if tokens::means_nothing(text) {

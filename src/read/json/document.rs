@@ -47,8 +47,8 @@ pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error>
         _ => document.search(text)?,
     }
     let is_empty_table =
-        || tokens::numbers(text).is_empty() && (text.contains("{}") || text.contains("[]"));
-    if document.found.is_empty() && (text.len() > LONGEST_LOOKED_AT || !is_empty_table()) {
+        || !text.contains(char::is_numeric) && (text.contains("{}") || text.contains("[]"));
+    if document.found.is_empty() && !is_empty_table() {
         refuse!(
             "{NO_BOARDS}: the JSON from line {line} on has no string or list of 81 cells, or of 9 x 9"
         );
@@ -71,8 +71,8 @@ impl<'a> Document<'a> {
 
     /// Adds what was found at this part of the text.
     fn add(&mut self, part: &str, record: Option<String>) -> Result<(), Error> {
-        let (passed, rest) =
-            self.rest.split_at(part.as_ptr().addr().saturating_sub(self.rest.as_ptr().addr()));
+        let offset = part.as_ptr().addr().saturating_sub(self.rest.as_ptr().addr());
+        let (passed, rest) = self.rest.split_at(offset);
         (self.rest, self.line) = (rest, self.line + count_lines(passed.as_bytes()));
         let length = record.as_ref().map_or(0, String::len);
         if length > LONGEST_RECORD {
@@ -84,19 +84,19 @@ impl<'a> Document<'a> {
 
     fn search(&mut self, container: &'a str) -> Result<(), Error> {
         let members = self.members(container)?;
-        let is_numbered =
-            members.iter().all(|own| own.key.is_empty() || own.name().parse::<u64>().is_ok());
+        let is_number =
+            |member: &Member| member.key.is_empty() || member.name().parse::<u64>().is_ok();
+        let is_numbered = members.iter().all(is_number);
+        let mut values = members.iter().map(|member| member.value);
         if is_numbered && Shape::of_most(&members) == Shape::Record {
-            return members.iter().try_for_each(|own| self.add(own.value, Some(own.value.into())));
+            return values.try_for_each(|value| self.add(value, Some(value.into())));
         }
         if self.add_split_table(&members)? || self.add_columns(&members)? {
             return Ok(());
         }
-        let shapes = Vec::from_iter(
-            members.iter().map(|own| (own.value, Shape::of(own.value, is_numbered))),
-        );
-        let model =
-            shapes.iter().find(|(_, shape)| *shape == Shape::Record).map(|&(value, _)| value);
+        let shapes = Vec::from_iter(values.map(|value| (value, Shape::of(value, is_numbered))));
+        let model = shapes.iter().find(|(_, shape)| *shape == Shape::Record);
+        let model = model.map(|&(value, _)| value);
         for (value, shape) in shapes {
             // Beside records, a null or an object like theirs is a record that has lost its board.
             let is_lost =
@@ -113,7 +113,8 @@ impl<'a> Document<'a> {
 
     /// Adds the rows of a table in the `split` form of pandas. Says whether these members are one.
     fn add_split_table(&mut self, members: &[Member<'a>]) -> Result<bool, Error> {
-        let list = |key| members.iter().find(|own| own.name() == key && own.value.starts_with('['));
+        let list =
+            |key| members.iter().find(|list| list.name() == key && list.value.starts_with('['));
         let Some((names, rows)) = list("columns").zip(list("data")) else { return Ok(false) };
         let names = self.members(names.value)?;
         for row in self.members(rows.value)? {
@@ -132,30 +133,26 @@ impl<'a> Document<'a> {
             let cells = self.members(whole.value)?;
             columns.push(Column { whole, role: column_role(whole, &cells), cells });
         }
-        let is_spread =
-            columns.iter().filter(|own| own.cells.first().is_some_and(shape::is_cell)).count()
-                >= 81;
-        let has_boards = |column: &Column| is_spread || column.role.is_some();
-        let longest =
-            columns.iter().filter(|own| has_boards(own)).max_by_key(|own| own.cells.len());
+        let of_cells =
+            columns.iter().filter(|column| column.cells.first().is_some_and(shape::is_cell));
+        let is_spread = of_cells.count() >= 81;
+        let has_boards = |column: &&Column| is_spread || column.role.is_some();
+        let longest = columns.iter().filter(has_boards).max_by_key(|column| column.cells.len());
         let Some(Column { cells: rows, .. }) = longest else { return Ok(false) };
         let roles = Vec::from_iter(columns.iter().filter_map(|column| column.role));
         let has_pairs = roles.contains(&Role::Puzzle) && roles.contains(&Role::Solution);
-        // Beside 81 boards, a list of 81 digits is a column.
-        let others = columns
-            .iter()
-            .filter(|own| !has_boards(own) && (own.cells.len(), rows.len()) != (81, 81));
-        match others.into_iter().any(|other| Shape::of(other.whole.value, false) != Shape::Nothing)
-        {
-            true if has_pairs => {
-                refuse!("it has other boards beside its lists of puzzles and solutions")
-            }
-            false if is_spread || has_pairs || roles.len() == 1 => {}
-            _ => return Ok(false),
+        let has_other_boards = columns.iter().any(|other| {
+            // Beside 81 boards, a list of 81 digits is a column.
+            let is_column = has_boards(&other) || rows.len() == 81 && other.cells.len() == 81;
+            !is_column && Shape::of(other.whole.value, false) != Shape::Nothing
+        });
+        if has_other_boards && has_pairs {
+            refuse!("it has other boards beside its lists of puzzles and solutions");
+        } else if has_other_boards || !(is_spread || has_pairs || roles.len() == 1) {
+            return Ok(false);
         }
-        let columns = Vec::from_iter(
-            columns.iter().filter(|own| has_boards(own) || own.cells.len() == rows.len()),
-        );
+        let is_kept = |column: &&Column| has_boards(column) || column.cells.len() == rows.len();
+        let columns = Vec::from_iter(columns.iter().filter(is_kept));
         for (row, first) in rows.iter().enumerate() {
             // In maps, a row is a key. One that is out of place leaves its record without that field.
             let fields = columns.iter().filter_map(|Column { whole, cells, .. }| {

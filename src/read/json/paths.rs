@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use super::members::{each_member, unquoted};
 use crate::error::GridError;
 use crate::read::tokens::{self, HALF_A_BOARD};
-use crate::read::{Fields, roles};
+use crate::read::{Fields, name};
 
 /// The most paths that a schema learns from its sample.
 const MOST_PATHS: usize = 4096;
@@ -64,7 +64,7 @@ fn visit<'a>(
     match value.as_bytes()[0] {
         b'[' if is_one_field(value) => take(path, on_one_line(value).into()),
         // The steps of a solution are many objects, and never hold a board.
-        b'[' if roles::is_derived(path) && value.contains('{') => take(path, "".into()),
+        b'[' if name::is_derived(path) && value.contains('{') => take(path, "".into()),
         b'[' | b'{' if depth < DEEPEST => {
             let (length, mut index) = (path.len(), 0);
             return each_member(value, |member| {

@@ -4,12 +4,14 @@
 //! empty lines within one. Rows are joined across an empty line unless that makes more than nine.
 
 use super::{Line, tokens};
-use crate::board::rules;
 use crate::error::{Error, GridError};
-use crate::read::{Chunk, Form, Frame, Framing, Input, Place, Value, input::Buffered, value};
+use crate::read::{Chunk, Form, Framing, Input, Place, Value, input::Buffered, value};
 
 /// The most rows of any board, and so the most cells in a row. A longer line is a board of its own.
 const LARGEST_SIDE: usize = 25;
+
+/// Rows with nothing between them are held until there are so many, which is more than any board has.
+const MOST_HELD: usize = 27;
 
 /// A larger number is a row that has lost a cell.
 const LARGEST_TITLE: u32 = 10_000_000;
@@ -56,32 +58,27 @@ impl Blocks {
     fn merit(mut self, sample: &str) -> isize {
         let (mut input, mut chunk) = (Buffered::new(sample.as_bytes()), Chunk::default());
         while chunk.frames.len() < 32 && matches!(self.step(&mut input, &mut chunk), Ok(true)) {}
-        let reading = |frame: &Frame| Value::of(&tokens::text(chunk.text(frame))).reading;
-        let is_sound = |frame| reading(frame).is_ok_and(|cells| rules::check_clues(&cells).is_ok());
+        let is_sound = |frame| Value::of(&tokens::text(chunk.text(frame))).is_sound();
         chunk.frames.iter().map(|frame| if is_sound(frame) { 1 } else { -1 }).sum()
     }
 
     /// How many of the rows are a record, given what comes next. If boards have nothing between them
     /// and a row is missing or spare, it cannot be known where, so all may have been read out of step.
     fn rows_due(&self, next: &Line) -> Result<usize, Error> {
+        let goes_on = match next {
+            Line::Cells(cells) | Line::CellsOrOrnament(cells) => cells.len() <= LARGEST_SIDE,
+            other => *other == Line::Ornament,
+        };
         Ok(match (self.rows.len(), next) {
             (10.., _) if self.before_gap > 0 => self.before_gap,
-            (27, _) => 9,
-            (1, _) if self.rows[0].len() > LARGEST_SIDE => 1,
-            (_, Line::Cells(cells) | Line::CellsOrOrnament(cells))
-                if cells.len() <= LARGEST_SIDE =>
-            {
-                0
-            }
-            (_, Line::Ornament) => 0,
+            (MOST_HELD, _) => 9,
+            _ if goes_on => 0,
             (rows, _) if value::other_side(&self.rows).is_some() => rows,
             (18, _) => 9,
-            (19.., _) => {
-                let line = self.lines[self.lines.len() - 1];
-                refuse!(
-                    "the rows up to line {line} have nothing between their boards, and do not come out in nines"
-                )
-            }
+            (rows @ 19.., _) => refuse!(
+                "the rows up to line {} have nothing between their boards, and do not come out in nines",
+                self.lines[rows - 1]
+            ),
             (0..=8, Line::Empty) => 0,
             (rows, _) => rows,
         })
@@ -108,12 +105,12 @@ impl Blocks {
         let number =
             |text: &str| text.trim_matches(|mark: char| !mark.is_alphanumeric()).parse().ok();
         let (first, total) = text.split_once('/').unwrap_or((text, text));
-        number(total).and(number(first)).filter(|&number: &u32| match self.last_number {
-            _ if !self.has_rows => number <= LARGEST_TITLE,
-            last => {
-                self.rows.len().is_multiple_of(9) && last.is_some_and(|last| last + 1 == number)
-            }
-        })
+        let number: u32 = number(total).and(number(first))?;
+        let counts_on = self.last_number.is_some_and(|last| last + 1 == number);
+        let is_between = self.rows.len().is_multiple_of(9);
+        let is_title =
+            if self.has_rows { is_between && counts_on } else { number <= LARGEST_TITLE };
+        is_title.then_some(number)
     }
 }
 
@@ -125,6 +122,7 @@ impl Framing for Blocks {
     fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
         let span = input.peek_line(0)?;
         let text = tokens::text(&input.at_hand()[..span.map_or(0, |span| span.text)]);
+        // The end of the file ends a board as a title does.
         let mut line = span.map_or(Line::Title, |_| Line::of(&text));
         let mut number = None;
         match &line {
@@ -138,6 +136,7 @@ impl Framing for Blocks {
             _ => {}
         }
         if let count @ 1.. = self.rows_due(&line)? {
+            // The line is looked at again in the next step.
             self.frame(count, chunk);
             return Ok(true);
         }
@@ -156,6 +155,9 @@ impl Framing for Blocks {
                 self.has_rows = true;
                 self.rows.push(cells);
                 self.lines.push(input.line);
+                if self.rows[0].len() > LARGEST_SIDE {
+                    self.frame(1, chunk);
+                }
             }
         }
         if number.is_some() {

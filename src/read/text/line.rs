@@ -42,9 +42,8 @@ impl Line {
             _ if tokens.iter().any(|token| is_word(token)) => {
                 // A board in code may be cut off in its first row.
                 let is_cut_off = text.contains("[[") && !text.contains(']');
-                among_words(&tokens)
-                    .or(is_cut_off.then_some(cells))
-                    .map_or(Self::Title, Self::Cells)
+                let cells = among_words(&tokens).or(is_cut_off.then_some(cells));
+                cells.map_or(Self::Title, Self::Cells)
             }
             ..HALF_A_BOARD if tokens::is_date(text) => Self::Title,
             length if 2 * cells.iter().filter(is_real).count() > length => Self::of_cells(cells),
@@ -54,8 +53,8 @@ impl Line {
     }
 
     fn of_cells(cells: Vec<char>) -> Self {
-        let is_border =
-            ['-', '_', '*', EMPTY_FIELD].iter().any(|mark| cells.iter().all(|own| own == mark));
+        let is_border = matches!(cells[0], '-' | '_' | '*' | EMPTY_FIELD)
+            && cells.iter().all(|&mark| mark == cells[0]);
         let is_doubtful = is_border || cells.iter().copied().eq('0'..='8');
         if is_doubtful { Self::CellsOrOrnament(cells) } else { Self::Cells(cells) }
     }
@@ -103,7 +102,7 @@ pub(super) fn is_comment(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return false };
     let first = rest.split([',', ';', '\t']).next().unwrap_or(rest);
     let is_field = first.len() < rest.len().min(40) && !first.starts_with([' ', '#']);
-    let is_id = is_field && tokens::stem(first).is_empty();
+    let is_id = is_field && first.bytes().all(|byte| byte.is_ascii_digit());
     let is_error = ["N/A", "REF!", "VALUE!", "NUM!", "DIV/0!", "NAME?"].contains(&first);
     let is_first_cell = tokens::symbols(&tokens::split(rest)).len() == 80;
     !(is_id || is_error || (is_field || is_first_cell) && tokens::holds_many_cells(rest))

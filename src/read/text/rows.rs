@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{Table, line, tokens};
 use crate::error::{Error, GridError};
 use crate::read::input::{LONGEST_RECORD, LineSpan};
-use crate::read::{Chunk, Form, Frame, Framing, Input, Place};
+use crate::read::{Chunk, Form, Frame, Framing, Input, Place, framer::CHUNK_BYTES};
 
 /// What a row is, by itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,14 +98,8 @@ impl Rows {
     pub(crate) fn new(table: Table, form: Form) -> Self {
         Self { table, form, separator_rows: 0..0, titles_left: 0 }
     }
-}
 
-impl Framing for Rows {
-    fn form(&self) -> Form {
-        self.form.clone()
-    }
-
-    fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
+    fn take_row(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
         let (Table { separator, header, first_line, titles_each, .. }, line) =
             (&self.table, input.line);
         // Quotes mean nothing in titles and comments.
@@ -145,7 +139,78 @@ impl Framing for Rows {
         Ok(true)
     }
 
+    /// The fast twin of many calls of [`Rows::take_row`], for the whole lines at hand that have no quote
+    /// and start as only records do. Says whether there were any.
+    fn take_plain_rows(&self, input: &mut Input, chunk: &mut Chunk) -> bool {
+        let Table { separator, header, first_line, .. } = &self.table;
+        if !self.is_at_rest() || input.line < *first_line {
+            return false;
+        }
+        let header = header.as_deref().unwrap_or_default().as_bytes();
+        let quote = if separator.is_some() { b'"' } else { b'\n' };
+        let (text, mut taken, mut line) = (input.at_hand(), 0, input.line);
+        while chunk.frames.len() < chunk.most_frames
+            && chunk.bytes.len() + taken < CHUNK_BYTES
+            && let Some(length) = memchr::memchr3(b'\n', b'\r', quote, &text[taken..])
+            && let (row @ [first, ..], rest) = text[taken..].split_at(length)
+            && (first.is_ascii_alphanumeric() || b".{[".contains(first))
+            && row != header
+            && let Some(end) = [&b"\n"[..], b"\r\n"].iter().find(|end| rest.starts_with(end))
+        {
+            chunk.frames.push(Frame::new(Place::Line(line), chunk.bytes.len() + taken, length));
+            (taken, line) = (taken + length + end.len(), line + 1);
+        }
+        chunk.bytes.extend_from_slice(input.take(taken, line - input.line));
+        taken > 0
+    }
+}
+
+impl Framing for Rows {
+    fn form(&self) -> Form {
+        self.form.clone()
+    }
+
+    fn step(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
+        Ok(self.take_plain_rows(input, chunk) || self.take_row(input, chunk)?)
+    }
+
     fn is_at_rest(&self) -> bool {
         self.table.titles_each == 0 && self.separator_rows.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::input::Buffered;
+    use crate::read::text::Survey;
+    use crate::testing::TestRng;
+
+    #[test]
+    fn plain_rows_are_framed_as_one_by_one() {
+        let mut rng = TestRng::new(33);
+        for trial in 0..2_000 {
+            let (separator, line_end) = ([",", " "][trial % 2], ["\n", "\r\n", "\n"][trial % 3]);
+            let header = format!("puzzle{separator}level");
+            let row = |_| format!("{}{separator}1", rng.puzzle(30, false));
+            let mut lines = Vec::from_iter([header.clone()].into_iter().chain((0..8).map(row)));
+            let table = Survey::best(&lines.join(line_end)).table;
+            let other = [&header, ",", "", "#", "---"][rng.below(5)].to_owned();
+            lines.insert(2 + rng.below(6), other);
+            let mut text = lines.join(line_end).into_bytes();
+            let at = rng.below(text.len());
+            text[at] = b"\r\n\"#, 1"[rng.below(7)];
+
+            // In a chunk without room, no row is taken as a plain one.
+            let frames = |most_frames| {
+                let mut rows = Rows::new(table.clone(), Form::Table(table.clone()));
+                let mut input = Buffered::new(&text[..]);
+                let mut chunk = Chunk { most_frames, ..Chunk::default() };
+                while matches!(rows.step(&mut input, &mut chunk), Ok(true)) {}
+                let about = |frame: &Frame| (frame.bytes.clone(), frame.place, frame.fault);
+                (Vec::from_iter(chunk.frames.iter().map(about)), chunk.bytes, chunk.header_ends)
+            };
+            assert_eq!(frames(usize::MAX), frames(0), "{}", text.escape_ascii());
+        }
     }
 }

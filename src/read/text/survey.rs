@@ -4,7 +4,8 @@
 //! row with cells stand titles, perhaps a header, and perhaps records that have lost their boards.
 
 use super::{RowKind, Table, rows, table, tokens};
-use crate::read::{Fields, Input, Kind, Role, Value, framer::SAMPLE_FRAMES, input::Buffered};
+use crate::read::{Fields, Input, Kind, Role, Value, name};
+use crate::read::{framer::SAMPLE_FRAMES, input::Buffered};
 
 pub(super) struct Survey {
     pub(super) table: Table,
@@ -37,7 +38,8 @@ impl Survey {
         };
         let separators = b"|\t;,".iter().copied().filter(is_used);
         let tables = separators.map(|separator| Self::of(sample, Some(separator)));
-        let best = tables.filter(|own| own.table.width > 1 || is_quoted).max_by_key(Self::merit);
+        let best =
+            tables.filter(|survey| survey.table.width > 1 || is_quoted).max_by_key(Self::merit);
         let is_sure = best.as_ref().is_some_and(|best| best.whole_records == SAMPLE_FRAMES);
         let loose = (!is_sure).then(|| Self::of(sample, None));
         loose.into_iter().chain(best).max_by_key(Self::merit).expect("there is one or the other")
@@ -61,14 +63,12 @@ impl Survey {
         let usual = as_wide(width);
         let mut table = Table::fitting(separator, width, Vec::new(), &usual);
         let header = find_header(above, &table, &usual);
-        if let Some(Row { fields, text, .. }) = header {
-            let row_names = has_row_names(fields, &usual).then_some("");
-            let names =
-                row_names.into_iter().chain((0..fields.len()).map(|column| fields.get(column)));
-            let names = Vec::from_iter(names.map(String::from));
-            let rows = Some(as_wide(names.len())).filter(|rows| !rows.is_empty());
-            table = Table::fitting(separator, names.len(), names, rows.as_ref().unwrap_or(&usual));
-            table.header = Some(text.to_string());
+        if let Some(header) = header {
+            let names = column_names(&header.fields, &usual);
+            let named = as_wide(names.len());
+            let rows = if named.is_empty() { &usual } else { &named };
+            table = Table::fitting(separator, names.len(), names, rows);
+            table.header = Some(header.text.into());
         }
         let others = rows.iter().filter(|row| table.header.as_deref() != Some(row.text));
         table.titles_each = titles_between(&Vec::from_iter(others));
@@ -146,7 +146,7 @@ fn starts_with_a_piece(row: &str) -> bool {
         row.split_at(row.find(|symbol| !tokens::is_cell(symbol)).unwrap_or(row.len()));
     let is_glued = rest.trim_start_matches('"').starts_with(char::is_alphabetic);
     piece.len() >= 9
-        && (rest.is_empty() || is_glued && tokens::stem(piece) != piece)
+        && (rest.is_empty() || is_glued && name::stem(piece) != piece)
         && !tokens::is_date(piece)
 }
 
@@ -173,10 +173,15 @@ fn has_row_names(header: &Fields, records: &[Fields]) -> bool {
     !records.is_empty() && records.iter().all(is_numbered)
 }
 
+fn column_names(header: &Fields, records: &[Fields]) -> Vec<String> {
+    let names = (0..header.len()).map(|column| header.get(column).into());
+    has_row_names(header, records).then(String::new).into_iter().chain(names).collect()
+}
+
 /// The fewest titles between two records. With just two records, the title must be like one above.
 fn titles_between(rows: &[&Row]) -> usize {
     let is_among = |title: &Row, others: &[&Row]| {
-        others.iter().any(|other| tokens::stem(other.text) == tokens::stem(title.text))
+        others.iter().any(|other| name::stem(other.text) == name::stem(title.text))
     };
     match Vec::from_iter(rows.split(|row| row.holds_cells))[..] {
         [above, between, _] if !between.iter().all(|title| is_among(title, above)) => 0,

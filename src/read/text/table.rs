@@ -81,10 +81,9 @@ impl Table {
         };
         let boards = Vec::from_iter(fields.values.iter().filter(|text| is_piece(text)));
         let mut aligned = Fields::of(vec![""; self.needed]);
-        columns
-            .iter()
-            .zip(&boards)
-            .for_each(|(&column, &board)| aligned.values[column] = board.clone());
+        for (&column, &board) in columns.iter().zip(&boards) {
+            aligned.values[column] = board.clone();
+        }
         match columns.len().checked_sub(boards.len()) {
             None => Err(GridError::TwoBoards),
             Some(0) => Ok(aligned),
@@ -107,20 +106,18 @@ pub(super) fn split(separator: Option<u8>, row: &str) -> Fields<'_> {
         }
         Some(separator) => {
             let ends = memchr::memchr_iter(separator, row.as_bytes()).chain([row.len()]);
-            Fields::of(
-                ends.scan(0, |start, end| Some(&row[std::mem::replace(start, end + 1)..end])),
-            )
+            let mut start = 0;
+            Fields::of(ends.map(|end| &row[std::mem::replace(&mut start, end + 1)..end]))
         }
         // The zero in this spreadsheet error would pass for a blank.
         None if row.contains("#DIV/0!") => {
             Fields::of(split(None, &row.replace("/0!", "")).values.into_iter().map(String::from))
         }
         None => {
-            let mut uncommented =
-                [" #", "\t#"].iter().filter_map(|mark| Some(row.split_once(mark)?.0));
-            Fields::of(tokens::split(
-                uncommented.find(|text| tokens::holds_many_cells(text)).unwrap_or(row),
-            ))
+            let starts =
+                [" #", "\t#"].map(|mark| row.split_once(mark).map_or("", |(start, _)| start));
+            let cells = starts.into_iter().find(|start| tokens::holds_many_cells(start));
+            Fields::of(tokens::split(cells.unwrap_or(row)))
         }
     }
 }

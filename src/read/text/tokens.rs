@@ -69,16 +69,6 @@ pub(crate) fn starts_with_a_key(text: &str) -> bool {
     quoted.is_some_and(|(key, rest)| !key.is_empty() && rest.starts_with(':'))
 }
 
-/// A name such as `r2c7` or `cell_15` without its numbers.
-pub(crate) fn stem(name: &str) -> String {
-    name.replace(|symbol: char| symbol.is_ascii_digit(), "")
-}
-
-/// Those numbers.
-pub(crate) fn numbers(name: &str) -> Vec<u32> {
-    name.split(|symbol: char| !symbol.is_ascii_digit()).flat_map(str::parse).collect()
-}
-
 fn number(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok()
 }

@@ -122,6 +122,7 @@ fn a_table_may_name_or_number_its_columns() {
         assert_reads(&header, &[], &[]);
         let row = join(grid.cells().repeat(columns / 81), ",");
         assert_reads(format!("id,{header}\n0,{row}\n"), &[grid], &[]);
+        assert_reads(format!(",{header},\n0,{row},\n"), &[grid], &[]);
     }
 }
 
