@@ -65,8 +65,10 @@ impl Arrays {
 
     fn parse(dictionary: &str) -> Result<Self, Error> {
         let dictionary = dictionary.replace('"', "'").replace(char::is_whitespace, "");
-        let between = |start, end| dictionary.split_once(start)?.1.split(end).next();
-        let description = between("'descr':'", '\'').unwrap_or("of a structure");
+        let between = |start, end| Some(dictionary.split_once(start)?.1.split_once(end)?.0);
+        let Some(description) = between("'descr':'", '\'') else {
+            refuse!("the .npy header has no plain 'descr'");
+        };
         let (kind, size) = match *description.trim_start_matches(['<', '>', '|', '=']).as_bytes() {
             [kind @ (b'i' | b'u'), b'1'] => (kind, 1),
             [kind @ (b'i' | b'u' | b'f'), size @ (b'2' | b'4' | b'8')] => {
@@ -76,11 +78,11 @@ impl Arrays {
                 refuse!("the .npy header gives the type {description:?}, not an integer or a float")
             }
         };
-        let planes = match between("'fortran_order':", 'e') {
-            Some("Tru") => Some(SpooledTempFile::new(LARGEST_IN_MEMORY)),
-            Some("Fals") => None,
-            _ => refuse!("the .npy header has no plain 'fortran_order'"),
-        };
+        let is_fortran = dictionary.contains("'fortran_order':True");
+        if !is_fortran && !dictionary.contains("'fortran_order':False") {
+            refuse!("the .npy header has no plain 'fortran_order'");
+        }
+        let planes = is_fortran.then(|| SpooledTempFile::new(LARGEST_IN_MEMORY));
         let shape = between("'shape':(", ')').unwrap_or("").replace(',', ", ");
         // Python 2 wrote an L after large integers.
         let sizes = shape.split_terminator(", ").map(|size| size.trim_end_matches('L').parse());
@@ -128,12 +130,15 @@ impl Arrays {
     #[inline(always)]
     fn symbol(&self, bytes: &[u8]) -> u8 {
         let bits = number(bytes, self.is_big_endian);
+        if bits <= 9 && self.kind != b'f' {
+            return b'0' + bits as u8;
+        }
         tokens::symbol_of_number(match (self.kind, bytes.len()) {
             (b'f', 2) => half::f16::from_bits(bits as u16).into(),
             (b'f', 4) => f32::from_bits(bits as u32).into(),
             (b'f', _) => f64::from_bits(bits),
             (b'i', size) if bits == u64::MAX >> (64 - 8 * size) => -1.0,
-            _ => f64::from(bits.min(10) as u8),
+            _ => f64::INFINITY,
         }) as u8
     }
 }

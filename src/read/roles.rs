@@ -2,11 +2,8 @@
 //! word counts first, then a slot's name, and then what most of the sample has in it.
 
 use super::{Fields, InputSummary, Kind, Options, Place, Reading, Record, Role, Slot, Value};
-use super::{census::Census, framer::NO_BOARDS, name};
+use super::{census::Census, framer::NO_BOARDS, name, tokens::SHORTEST_BOARD};
 use crate::error::{Error, GridError};
-
-/// A field shorter than this holds no board, and no rounded one.
-const SHORTEST_BOARD: usize = 8;
 
 /// Several slots with one role must agree in every record.
 pub(super) struct Roles {

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use super::members::{Member, each_member, members};
+use super::members::{Member, each_member};
 use super::shape::{self, LONGEST_LOOKED_AT, Shape};
 use crate::error::Error;
 use crate::platform::memory::{self, Budget};
@@ -64,9 +64,12 @@ pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error>
 
 impl<'a> Document<'a> {
     fn members(&mut self, container: &'a str) -> Result<Vec<Member<'a>>, Error> {
-        let mut bytes = 0;
-        let _ = each_member(container, |_| bytes += ITEM_BYTES);
-        self.budget.spend(bytes).map(|()| members(container))
+        let (mut members, mut count) = (Vec::new(), 0);
+        let _ = each_member(container, |_| count += 1);
+        self.budget.spend(count as u64 * ITEM_BYTES)?;
+        memory::reserve(&mut members, count)?;
+        let _ = each_member(container, |member| members.push(member));
+        Ok(members)
     }
 
     /// Adds what was found at this part of the text.

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::members::{each_member, unquoted};
 use crate::error::GridError;
-use crate::read::tokens::{self, HALF_A_BOARD};
+use crate::read::tokens::{self, HALF_A_BOARD, SHORTEST_BOARD};
 use crate::read::{Fields, name};
 
 /// The most paths that a schema learns from its sample.
@@ -14,6 +14,9 @@ const MOST_PATHS: usize = 4096;
 
 /// Each level is parsed once more for each above it, so anything deeper than this is one field.
 const DEEPEST: usize = 16;
+
+/// So is anything below a longer path than this, as each of its fields would repeat that.
+const LONGEST_PATH: usize = 128;
 
 /// The column of each path that the sample had.
 pub(crate) type Paths = foldhash::HashMap<String, usize>;
@@ -39,6 +42,7 @@ pub(in crate::read) fn split<'a>(paths: &Paths, record: &'a str) -> Result<Field
             is_doubled |= fields.get(column).len() >= HALF_A_BOARD && fields.get(column) != text;
             fields.values[column] = text;
         }
+        None if text.len() < SHORTEST_BOARD => {}
         None => fields.unknown.push((path.into(), text)),
     });
     if is_doubled { Err(GridError::TwoBoards) } else { result.map(|()| fields) }
@@ -65,7 +69,7 @@ fn visit<'a>(
         b'[' if is_one_field(value) => take(path, on_one_line(value).into()),
         // The steps of a solution are many objects, and never hold a board.
         b'[' if name::is_derived(path) && value.contains('{') => take(path, "".into()),
-        b'[' | b'{' if depth < DEEPEST => {
+        b'[' | b'{' if depth < DEEPEST && path.len() <= LONGEST_PATH => {
             let (length, mut index) = (path.len(), 0);
             return each_member(value, |member| {
                 // The only member of a list stands for the list.

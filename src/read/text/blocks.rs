@@ -20,12 +20,11 @@ const LARGEST_TITLE: u32 = 10_000_000;
 pub(super) struct Blocks {
     /// Whether a [`Line::CellsOrOrnament`] is an ornament in this file.
     has_doubtful_ornaments: bool,
-    /// The rows that are not framed yet, their lines, and how many came before the last empty line.
+    /// The rows that are not framed yet, and how many of them came before the last empty line.
     rows: Vec<Vec<char>>,
-    lines: Vec<u64>,
     before_gap: usize,
-    /// Whether one of those is short, and has wide spaces.
-    has_spaces: bool,
+    /// For each, its line, and whether it is short and has wide spaces.
+    lines: Vec<(u64, bool)>,
     /// The last title that was just a number, and whether any row has come since.
     last_number: Option<u32>,
     has_rows: bool,
@@ -77,7 +76,7 @@ impl Blocks {
             (18, _) => 9,
             (rows @ 19.., _) => refuse!(
                 "the rows up to line {} have nothing between their boards, and do not come out in nines",
-                self.lines[rows - 1]
+                self.lines[rows - 1].0
             ),
             (0..=8, Line::Empty) => 0,
             (rows, _) => rows,
@@ -86,17 +85,17 @@ impl Blocks {
 
     fn frame(&mut self, count: usize, chunk: &mut Chunk) {
         let rows = Vec::from_iter(self.rows.drain(..count));
-        let lines = Vec::from_iter(self.lines.drain(..count));
+        let (lines, have_spaces): (Vec<_>, Vec<_>) = self.lines.drain(..count).unzip();
         let reading = match (&rows[..], value::board_of_rows(&rows)) {
             ([only], _) if only.len() >= tokens::LONG_RUN => value::board(only),
-            (_, Err(_)) if self.has_spaces => Err(GridError::SpaceBlanks),
+            (_, Err(_)) if have_spaces.contains(&true) => Err(GridError::SpaceBlanks),
             (_, reading) => reading,
         };
         let digits = reading.map_or(Vec::new(), |cells| cells.map(|cell| b'0' + cell).into());
         let below = |row: usize| lines.get(row).map_or(0, |line| (line - lines[0]).min(255) as u8);
         let frame = chunk.push(Place::Line(lines[0]), &digits);
         (frame.fault, frame.row_lines) = (reading.err(), std::array::from_fn(below));
-        (self.before_gap, self.has_spaces) = (0, self.has_spaces && !self.rows.is_empty());
+        self.before_gap = 0;
     }
 
     /// A number such as `12`, `--- 12 ---` or `12/50` is a title above the first board, or between boards
@@ -129,7 +128,9 @@ impl Framing for Blocks {
             Line::CellsOrOrnament(cells) if self.has_doubtful_ornaments || cells.len() != 9 => {
                 line = Line::Ornament;
             }
-            Line::Cells(cells) if self.has_rows || cells.len() != 9 => {
+            Line::Cells(cells)
+                if cells.len() <= LARGEST_SIDE && (self.has_rows || cells.len() != 9) =>
+            {
                 number = self.title_number(&text);
                 line = number.map_or(line, |_| Line::Title);
             }
@@ -151,10 +152,9 @@ impl Framing for Blocks {
             Line::Empty => self.before_gap = self.rows.len(),
             Line::Title => chunk.pass_over(input.line),
             Line::Cells(cells) | Line::CellsOrOrnament(cells) => {
-                self.has_spaces |= cells.len() < 9 && text.trim().contains("   ");
+                self.lines.push((input.line, cells.len() < 9 && text.trim().contains("   ")));
                 self.has_rows = true;
                 self.rows.push(cells);
-                self.lines.push(input.line);
                 if self.rows[0].len() > LARGEST_SIDE {
                     self.frame(1, chunk);
                 }

@@ -117,8 +117,8 @@ impl Rows {
                 _ = chunk.first_empty_line.get_or_insert(line)
             }
             RowKind::Separators if line >= *first_line => {
-                let earlier = self.separator_rows.end - self.separator_rows.start;
-                self.separator_rows = line - earlier..line + 1;
+                let Range { start, end } = self.separator_rows;
+                self.separator_rows = if start < end { start..end + 1 } else { line..line + 1 };
             }
             RowKind::Content if line < *first_line || self.titles_left > 0 && may_be_title() => {
                 self.titles_left = self.titles_left.saturating_sub(1);

@@ -7,6 +7,9 @@ use super::{RowKind, Table, rows, table, tokens};
 use crate::read::{Fields, Input, Kind, Role, Value, name};
 use crate::read::{framer::SAMPLE_FRAMES, input::Buffered};
 
+/// The most rows that are searched for the first records.
+const MOST_ROWS: usize = 1 << 15;
+
 pub(super) struct Survey {
     pub(super) table: Table,
     /// The sample's rows that hold cells, and those that hold a whole board.
@@ -93,6 +96,7 @@ fn split_rows(sample: &str, separator: Option<u8>) -> Vec<Row<'_>> {
     let input: &mut Input = &mut Buffered::new(sample.as_bytes());
     // A row with a stray quote is left for the framing to refuse.
     while records < SAMPLE_FRAMES
+        && rows.len() < MOST_ROWS
         && let Ok(Some((span, lines))) =
             rows::peek_row(input, separator).or_else(|_| rows::peek_row(input, None))
     {

@@ -1,5 +1,6 @@
 //! How a row of a table splits into fields.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -102,7 +103,7 @@ impl Table {
 pub(super) fn split(separator: Option<u8>, row: &str) -> Fields<'_> {
     match separator {
         Some(separator) if memchr::memchr(b'"', row.as_bytes()).is_some() => {
-            Fields::of(split_quoted(separator, row.as_bytes()))
+            Fields::of(split_quoted(separator, row))
         }
         Some(separator) => {
             let ends = memchr::memchr_iter(separator, row.as_bytes()).chain([row.len()]);
@@ -122,7 +123,7 @@ pub(super) fn split(separator: Option<u8>, row: &str) -> Fields<'_> {
     }
 }
 
-fn split_quoted(separator: u8, mut row: &[u8]) -> Vec<String> {
+fn split_quoted(separator: u8, row: &str) -> Vec<Cow<'_, str>> {
     thread_local! {
         /// Building a parser takes far longer than a row does.
         static PARSERS: RefCell<BTreeMap<u8, csv_core::Reader>> = RefCell::default();
@@ -131,16 +132,25 @@ fn split_quoted(separator: u8, mut row: &[u8]) -> Vec<String> {
         let build = || ReaderBuilder::new().delimiter(separator).build();
         let parser = parsers.entry(separator).or_insert_with(build);
         parser.reset();
-        let (mut fields, mut field, mut length) = (Vec::new(), vec![0; row.len() + 1], 0);
+        let (mut fields, mut room) = (Vec::new(), vec![0; row.len() + 1]);
+        // Where the next field starts in the row, how far it has been read, and its length so far.
+        let (mut start, mut end, mut length) = (0, 0, 0);
         loop {
-            let (result, read, written) = parser.read_field(row, &mut field[length..]);
-            (row, length) = (&row[read..], length + written);
+            let (result, read, written) =
+                parser.read_field(&row.as_bytes()[end..], &mut room[length..]);
+            (end, length) = (end + read, length + written);
+            let field = &room[..length];
+            // Unless it has doubled quotes, the row spells it as it is.
+            let spelled = row[start..end].trim_start_matches('"').get(..length);
+            let spelled = spelled.filter(|text| text.as_bytes() == field).map(Cow::Borrowed);
             match result {
                 ReadFieldResult::InputEmpty => continue,
-                ReadFieldResult::Field { .. } => fields.push(tokens::text(&field[..length]).into()),
+                ReadFieldResult::Field { .. } => {
+                    fields.push(spelled.unwrap_or_else(|| tokens::text(field).into_owned().into()));
+                }
                 ReadFieldResult::End | ReadFieldResult::OutputFull => return fields,
             }
-            length = 0;
+            (start, length) = (end, 0);
         }
     })
 }

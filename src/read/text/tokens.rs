@@ -18,6 +18,9 @@ pub(crate) const GARBLED: char = '\0';
 pub(crate) const LONG_RUN: usize = 24;
 pub(crate) const HALF_A_BOARD: usize = 41;
 
+/// A field shorter than this holds no board, and no rounded one.
+pub(crate) const SHORTEST_BOARD: usize = 8;
+
 /// Bytes that are not UTF-8 become a mark that is no cell.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0

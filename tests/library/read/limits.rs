@@ -51,3 +51,13 @@ fn an_endless_list_of_json_is_streamed() {
         assert!(endless("[", &again).take(50_000).all(|entry| entry.unwrap().board == Ok(grid)));
     }
 }
+
+#[test]
+fn the_fields_below_a_very_long_key_do_not_each_repeat_it() {
+    let (grid, key) = (grids(1)[0], "k".repeat(200));
+    let record = format!("{{\"{key}\":{{\"a\":1,\"b\":2}},\"solution\":\"{grid}\"}}");
+    assert_reads(&record, &[grid], &[]);
+    let mut reader = Reader::new(record.as_bytes()).solution_column("none");
+    let fields = reader.next().unwrap().unwrap_err().to_string();
+    assert!(fields.ends_with(&format!("fields: \"{key}\", \"solution\"")), "{fields}");
+}

@@ -385,3 +385,14 @@ fn text_that_is_passed_over_is_counted() {
         );
     }
 }
+
+#[test]
+fn a_letter_of_another_encoding_beside_escaped_rows_changes_nothing() {
+    let grids = grids(2);
+    let record = |grid| json!({"text": format!("Voil~ la grille:\n{}", nine_lines(grid, " "))});
+    let records = Vec::from_iter(grids.iter().map(record));
+    for text in [json!(records).to_string(), json!({"all": records}).to_string(), lines(records)] {
+        let latin = text.bytes().map(|byte| if byte == b'~' { 0xE0 } else { byte });
+        assert_reads(Vec::from_iter(latin), &grids, &[]);
+    }
+}
