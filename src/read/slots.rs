@@ -6,6 +6,9 @@ use std::ops::Range;
 
 use super::{Reading, Value, name, tokens, value};
 
+/// The most fields in a row, which is as many as a spreadsheet has. One more is kept, to show an excess.
+pub(super) const MOST_FIELDS: usize = 1 << 14;
+
 #[derive(Clone, Default)]
 pub(super) struct Fields<'a> {
     pub(super) values: Vec<Cow<'a, str>>,
@@ -23,7 +26,7 @@ pub(super) struct Slot {
 impl<'a> Fields<'a> {
     pub(super) fn of(values: impl IntoIterator<Item = impl Into<Cow<'a, str>>>) -> Self {
         let mut fields = Self { values: Vec::with_capacity(8), unknown: Vec::new() };
-        values.into_iter().for_each(|value| fields.values.push(value.into()));
+        values.into_iter().take(MOST_FIELDS + 1).for_each(|value| fields.values.push(value.into()));
         fields
     }
 

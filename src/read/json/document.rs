@@ -187,5 +187,5 @@ fn object<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let fields = fields.enumerate().map(|(place, (key, value))| {
         if key.starts_with('"') { format!("{key}:{value}") } else { format!("\"{place}\":{value}") }
     });
-    format!("{{{}}}", Vec::from_iter(fields).join(","))
+    ["{", &Vec::from_iter(fields).join(","), "}"].concat()
 }

@@ -13,6 +13,7 @@ pub(super) mod tokens;
 use self::{blocks::Blocks, survey::Survey};
 pub(crate) use self::{line::Line, rows::RowKind, rows::Rows, table::Table};
 use super::framer::{Form, Framing, NO_BOARDS, SAMPLE_FRAMES};
+use super::slots::MOST_FIELDS;
 use crate::error::Error;
 
 /// Unless the sample `is_final`, an error asks for a longer one.
@@ -29,6 +30,9 @@ pub(super) fn choose(
     let Survey { table, records, whole_records, has_tall_records } = Survey::best(sample);
     if sample.trim_start().starts_with('<') && sample.contains("</") && records < 2 {
         refuse!("it is XML or HTML: save the boards as text, CSV or JSON");
+    }
+    if table.width > MOST_FIELDS {
+        refuse!("its rows have more than 16,384 fields");
     }
     let is_surely_a_table = has_tall_records || whole_records == SAMPLE_FRAMES;
     if !is_surely_a_table && let Some(blocks) = Blocks::recognise(sample, records)? {

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use crate::error::GridError;
-use crate::read::{Fields, Role, Slot, Value, slots::find_slots, tokens};
+use crate::read::slots::{MOST_FIELDS, find_slots};
+use crate::read::{Fields, Role, Slot, Value, tokens};
 
 /// What every row of a table must be like.
 #[derive(Clone, Default)]
@@ -56,7 +57,9 @@ impl Table {
 
     pub(in crate::read) fn split<'a>(&self, row: &'a str) -> Result<Fields<'a>, GridError> {
         let fields = split(self.separator, row);
-        if !self.board_columns.is_empty() {
+        if fields.len() > MOST_FIELDS {
+            return Err(GridError::ExtraFields);
+        } else if !self.board_columns.is_empty() {
             return self.align(row, fields);
         }
         let width = fields.len().min(self.needed).max(fields.filled_len());
@@ -145,10 +148,10 @@ fn split_quoted(separator: u8, row: &str) -> Vec<Cow<'_, str>> {
             let spelled = spelled.filter(|text| text.as_bytes() == field).map(Cow::Borrowed);
             match result {
                 ReadFieldResult::InputEmpty => continue,
-                ReadFieldResult::Field { .. } => {
+                ReadFieldResult::Field { .. } if fields.len() <= MOST_FIELDS => {
                     fields.push(spelled.unwrap_or_else(|| tokens::text(field).into_owned().into()));
                 }
-                ReadFieldResult::End | ReadFieldResult::OutputFull => return fields,
+                _ => return fields,
             }
             (start, length) = (end, 0);
         }

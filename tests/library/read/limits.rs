@@ -61,3 +61,15 @@ fn the_fields_below_a_very_long_key_do_not_each_repeat_it() {
     let fields = reader.next().unwrap().unwrap_err().to_string();
     assert!(fields.ends_with(&format!("fields: \"{key}\", \"solution\"")), "{fields}");
 }
+
+#[test]
+fn a_row_may_have_as_many_fields_as_a_spreadsheet_has_columns() {
+    let [a, b] = grids(2)[..] else { unreachable!() };
+    let extra = "line 3: the row has more fields than the others, as when a line end is lost";
+    for field in ["easy,", "\"easy\",", "easy "] {
+        let row = |grid, fields: usize| format!("{}{grid}\n", field.repeat(fields - 1));
+        assert_reads(row(a, 16_384), &[a], &[]);
+        assert_reads(row(a, 16_385), &[], &["its rows have more than 16,384 fields"]);
+        assert_reads([row(a, 2), row(b, 2), row(a, 16_385)].concat(), &[a, b], &[extra]);
+    }
+}

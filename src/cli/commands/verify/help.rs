@@ -48,5 +48,6 @@ question, solution, solved or answer. Else the one with blanks is the puzzle.
 3. If each puzzle is followed by a full board, each two are one record.
 4. Doubt refuses the file: two fields with one role that differ, or an unread field that may be a \
 lone puzzle's solution. Other fields with boards are named, and not checked.
-5. Limits: 1 MiB for a line, 16 MiB for a quoted row or a record of a JSON list, and 200 levels of \
-nesting. Other JSON is held in memory, up to 1 GiB. An array in Fortran order needs a temporary file.";
+5. Limits: 1 MiB for a line, 16 MiB for a quoted row or a record of a JSON list, 16,384 fields in a \
+row, and 200 levels of nesting. Other JSON is held in memory, up to 1 GiB. An array in Fortran order \
+needs a temporary file.";
