@@ -16,8 +16,8 @@ const LARGEST_SAMPLE: usize = 2 * LONGEST_LINE;
 /// The frames that settle the schema. They are an input's first chunk.
 pub(super) const SAMPLE_FRAMES: usize = 128;
 
-/// Any other chunk ends once it has so many bytes.
-pub(super) const CHUNK_BYTES: usize = 192 << 10;
+/// Any other chunk ends once it has so many bytes, which hold a batch of 2,048 boards in nine lines.
+pub(super) const CHUNK_BYTES: usize = 336 << 10;
 
 /// How the refusal of a file starts that is not empty.
 pub(super) const NO_BOARDS: &str = "it has content, but no boards";

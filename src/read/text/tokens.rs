@@ -164,6 +164,10 @@ pub(crate) fn cells_in(field: &str) -> usize {
 
 /// Whether a line holds much of a board, and so can never be a title.
 pub(crate) fn holds_many_cells(line: &str) -> bool {
+    // Only a rounded number is shorter.
+    if line.len() < LONG_RUN && !line.contains(['e', 'E']) {
+        return false;
+    }
     let tokens = split(line);
     let count = |cells| cells * tokens.iter().filter(|token| length(token) == Some(cells)).count();
     let empty_fields = || line.split([',', ';', '\t']).filter(|field| field.is_empty()).count();
