@@ -49,5 +49,6 @@ question, solution, solved or answer. Else the one with blanks is the puzzle.
 4. Doubt refuses the file: two fields with one role that differ, or an unread field that may be a \
 lone puzzle's solution. Other fields with boards are named, and not checked.
 5. Limits: 1 MiB for a line, 16 MiB for a quoted row or a record of a JSON list, 16,384 fields in a \
-row, and 200 levels of nesting. Other JSON is held in memory, up to 1 GiB. An array in Fortran order \
-needs a temporary file.";
+row, and 200 levels of nesting. In a JSON record, all that lies below 16 levels, or below a path of \
+over 128 bytes, is one field. A document that is no list is held in memory, up to 1 GiB. An array in \
+Fortran order needs a temporary file.";
