@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use same_file::Handle;
 use sudoku_mill::Source;
 
 use super::blocking::{Blocking, Gathering};
@@ -62,13 +63,14 @@ impl Inputs {
 
     /// The name of the input that is this very file, if one is.
     pub fn name_of(&self, target: &Target) -> Option<String> {
-        let metadata = |path: &Path| {
-            if is_stdin(path) { stdin_handle()?.metadata() } else { fs::metadata(path) }
+        let handle = |path: &Path| match is_stdin(path) {
+            true => {
+                stdin_handle().ok().filter(is_file).and_then(|file| Handle::from_file(file).ok())
+            }
+            false => path.is_file().then(|| Handle::from_path(path).ok())?,
         };
-        self.paths
-            .iter()
-            .find(|path| metadata(path).is_ok_and(|input| target.is_file(&input)))
-            .map(|path| name(path))
+        let is_target = |path: &&PathBuf| handle(path).is_some_and(|input| target.is(&input));
+        self.paths.iter().find(is_target).map(|path| name(path))
     }
 
     /// How much has been read, from 0 to 1. It is 1 if the sizes are not known.
@@ -98,12 +100,8 @@ impl Inputs {
                     .map(|(handle, file)| (Box::new(file) as _, handle))?,
             };
             let hasher = self.digests.is_some().then(Hasher::new).transpose()?;
-            let source = Source::from(Tracked {
-                reader,
-                inputs: self,
-                hasher,
-                is_file: handle.metadata()?.is_file(),
-            });
+            let source =
+                Source::from(Tracked { reader, inputs: self, hasher, is_file: is_file(&handle) });
             let source =
                 reading.puzzle_column.iter().fold(source.file(handle), Source::puzzle_column);
             Ok(reading.solution_column.iter().fold(source, Source::solution_column))
@@ -146,6 +144,11 @@ impl Drop for Tracked<'_> {
         let rest = if self.is_file { io::copy(&mut self.reader, &mut hasher) } else { Ok(0) };
         digests.lock().unwrap_or_else(PoisonError::into_inner).push(rest.map(|_| hasher.finish()));
     }
+}
+
+/// On Windows a pipe or a console has no metadata.
+fn is_file(file: &File) -> bool {
+    file.metadata().is_ok_and(|file| file.is_file())
 }
 
 fn name(path: &Path) -> String {

@@ -63,8 +63,8 @@ impl Solver {
         Self { layout, ..self }
     }
 
-    /// The number of solutions at which to stop counting: at least 2. With this, or with
-    /// [`Column::SolutionCount`], a puzzle with several solutions is no fault.
+    /// The number of solutions at which to stop counting: at least 2. With this, or if the layout's own
+    /// list of columns has [`Column::SolutionCount`], a puzzle with several solutions is no fault.
     pub fn limit(self, limit: u64) -> Self {
         Self { limit: Some(limit), ..self }
     }
@@ -141,7 +141,7 @@ impl Solver {
             return Err(Error::setting(&["limit"], reason));
         }
         let pick = if encoder.writes(Column::Solution) { Pick::Smallest } else { Pick::Any };
-        let is_counting = self.limit.is_some() || encoder.writes(Column::SolutionCount);
+        let is_counting = self.limit.is_some() || self.layout.asks_for(Column::SolutionCount);
         let task = Solving { encoder, is_counting, is_adding: self.layout.is_added() };
         Ok(Job {
             task,

@@ -21,6 +21,15 @@ pub enum GridError {
     /// A board's rows are short, and have spaces where their blanks would be.
     #[error("the board's rows are short, and a space is not read as a blank: use . or 0")]
     SpaceBlanks,
+    /// One letter stands in many cells, where the blanks would be.
+    #[error("{letter:?} is not read as a blank: use . or 0")]
+    LetterBlanks {
+        /// That letter.
+        letter: char,
+    },
+    /// The cells hold lists of the digits that are still possible.
+    #[error("the cells hold candidates (pencil marks), not one digit or a blank each")]
+    PencilMarks,
     /// A row that stands on a line of its own does not have nine cells.
     #[error("row {row} has {cells} cell{}, not 9", plural(*cells))]
     RowLength {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Ignored, InputSummary, Location, Place, Record, schema::Schema};
+use super::{Form, Ignored, InputSummary, Location, Place, Record, Storage, schema::Schema};
 use crate::error::{Error, GridError};
 
 /// So many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
@@ -26,6 +26,8 @@ pub(crate) struct Frame {
 pub(crate) struct Chunk {
     /// For tables, JSON lines and JSON lists, the file's own text, with all between the frames.
     pub(crate) bytes: Vec<u8>,
+    /// How many of those bytes an earlier chunk had too, as it was handed out early.
+    pub(crate) handed_out: usize,
     pub(crate) frames: Vec<Frame>,
     pub(super) most_frames: usize,
     /// Where in those bytes a table's header ends, and any repeat of it.
@@ -38,6 +40,7 @@ pub(crate) struct Chunk {
     pub(crate) name: Arc<str>,
     pub(crate) input: usize,
     pub(crate) is_reference: bool,
+    pub(crate) storage: Storage,
     /// In the first chunk of a plain file, about how many records the whole file has.
     pub(crate) expected_records: u64,
     /// Whether the input ends with it, and why if that is early.
@@ -89,6 +92,34 @@ impl Chunk {
     /// How many records it has.
     pub(crate) fn len(&self) -> usize {
         self.schema.as_ref().map_or(0, |schema| self.frames.len().div_ceil(schema.frames_each))
+    }
+
+    /// Whether its records are lines of a table or of JSON, each of which is whole once it has ended.
+    pub(super) fn has_a_record_on_each_line(&self) -> bool {
+        let form = self.schema.as_ref().map(|schema| &schema.form);
+        matches!(form, Some(Form::Table(_) | Form::JsonLines))
+    }
+
+    fn frames_each(&self) -> usize {
+        self.schema.as_ref().map_or(1, |schema| schema.frames_each)
+    }
+
+    pub(super) fn drop_first(&mut self, records: usize) {
+        self.frames.drain(..self.frames.len().min(records * self.frames_each()));
+    }
+
+    /// Drops a last puzzle that should be followed by its solution. Says how many records are left.
+    pub(super) fn drop_half_a_pair(&mut self) -> usize {
+        self.frames.truncate(self.frames.len() - self.frames.len() % self.frames_each());
+        self.len()
+    }
+
+    /// Makes a whole input the first part of a longer one. What was passed over is left to be counted later.
+    pub(super) fn end_with_last_record(&mut self) {
+        let end = self.frames.last().map_or(0, |frame| frame.bytes.end);
+        let line_end = memchr::memchr(b'\n', &self.bytes[end..]).map_or(0, |at| at + 1);
+        self.bytes.truncate(end + line_end);
+        (self.ignored, self.is_last) = (Ignored::default(), false);
     }
 
     pub(crate) fn has_solutions(&self) -> bool {

@@ -16,6 +16,7 @@ macro_rules! refuse {
 
 mod census;
 mod chunk;
+mod early;
 mod framer;
 mod input;
 mod inputs;
@@ -44,5 +45,7 @@ pub use self::reader::{Entry, PuzzleEntry, PuzzleReader, Reader};
 pub use self::record::{Ignored, Location, Place};
 pub(crate) use self::record::{Reading, Record, solved};
 pub use self::source::Source;
+pub(crate) use self::source::Storage;
+pub(crate) use self::text::Table;
 use self::{chunk::Frame, framer::Framing, input::Input, name::Role, source::Options};
 use self::{slots::Fields, slots::Slot, text::tokens, value::Kind, value::Value};

@@ -4,14 +4,28 @@ use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Chain, Cursor, Read, Take};
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use flate2::read::MultiGzDecoder;
+
+use crate::write::output::Compression;
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 const ZSTD_MAGIC: &[u8] = b"\x28\xB5\x2F\xFD";
 
 /// Parallel packers such as `pzstd` start with a frame that says how long the next one is.
 const ZSTD_SKIPPABLE_MAGIC: &[u8] = b"\x50\x2A\x4D\x18";
+
+/// The largest window of zstd that is read: 1 GiB, as `zstd --long=30` writes.
+const ZSTD_WINDOW_BITS: u32 = 30;
+
+/// How an input's text was stored, so that it can be written again in the same way.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Storage {
+    pub(crate) compression: Option<Compression>,
+    /// One of the two byte orders of UTF-16, or `None` for bytes that are taken as they are.
+    pub(crate) utf16: Option<&'static Encoding>,
+}
 
 /// An input, with what its caller knows about it. Any reader converts into one.
 ///
@@ -37,11 +51,20 @@ pub(super) struct Options {
     pub(super) solution_column: Option<String>,
     pub(super) is_reference: bool,
     pub(super) file: Option<File>,
-    /// Whether its writer may be waiting for results, so that the sample is what has come.
+    /// Whether its writer may be waiting for results.
     pub(super) is_interactive: bool,
+    /// It is known once the source has been opened.
+    pub(super) storage: Storage,
 }
 
 impl Options {
+    /// The same choice of columns, for bytes in memory.
+    pub(super) fn columns_only(&self) -> Self {
+        let (puzzle_column, solution_column) =
+            (self.puzzle_column.clone(), self.solution_column.clone());
+        Self { puzzle_column, solution_column, ..Self::default() }
+    }
+
     /// `None` unless the source is a file on a disk, and is not packed.
     pub(super) fn file_length(&self) -> Option<u64> {
         self.file.as_ref()?.metadata().ok().filter(Metadata::is_file).map(|file| file.len())
@@ -91,7 +114,7 @@ impl fmt::Debug for Source<'_> {
 }
 
 /// A source unpacked, and in UTF-8 if it has the mark of UTF-16.
-pub(super) type Decoded<R> = DecodeReaderBytes<Unpacked<R>, Vec<u8>>;
+pub(super) type Decoded<R> = DecodeReaderBytes<Rewound<Unpacked<R>>, Vec<u8>>;
 
 /// A source with its first bytes put back.
 type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
@@ -102,22 +125,37 @@ pub(super) enum Unpacked<R> {
     Zstd(zstd::Decoder<'static, BufReader<Rewound<R>>>),
 }
 
-pub(super) fn decode<R: Read>(mut source: R, options: &mut Options) -> io::Result<Decoded<R>> {
+pub(super) fn decode<R: Read>(source: R, options: &mut Options) -> io::Result<Decoded<R>> {
+    let (start, source) = look_at_start(source)?;
+    let compression = match &start[..] {
+        ZSTD_MAGIC | ZSTD_SKIPPABLE_MAGIC => Some(Compression::Zstd),
+        _ => start.starts_with(GZIP_MAGIC).then_some(Compression::Gzip),
+    };
+    options.file.take_if(|_| compression.is_some());
+    options.is_interactive &= compression.is_none() && options.file_length().is_none();
+    let unpacked = match compression {
+        Some(Compression::Gzip) => Unpacked::Gzip(Box::new(MultiGzDecoder::new(source))),
+        Some(Compression::Zstd) => {
+            let mut decoder = zstd::Decoder::new(source)?;
+            decoder.window_log_max(ZSTD_WINDOW_BITS)?;
+            Unpacked::Zstd(decoder)
+        }
+        None => Unpacked::Plain(source),
+    };
+    let (start, unpacked) = look_at_start(unpacked)?;
+    let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
+    options.storage =
+        Storage { compression, utf16: encoding.filter(|&encoding| encoding != UTF_8) };
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpacked))
+}
+
+/// The first four bytes of a source, and the whole of it.
+fn look_at_start<R: Read>(mut source: R) -> io::Result<(Vec<u8>, Rewound<R>)> {
     let mut start = Vec::new();
     let has_more = source.by_ref().take(4).read_to_end(&mut start)? == 4;
-    let is_gzip = start.starts_with(GZIP_MAGIC);
-    let is_zstd = start == ZSTD_MAGIC || start == ZSTD_SKIPPABLE_MAGIC;
     // A terminal ends its input once, and would wait if it were asked again.
-    let source = Cursor::new(start).chain(source.take(if has_more { u64::MAX } else { 0 }));
-    if is_gzip || is_zstd {
-        (options.file, options.is_interactive) = (None, false);
-    }
-    let unpacked = match (is_gzip, is_zstd) {
-        (true, _) => Unpacked::Gzip(Box::new(MultiGzDecoder::new(source))),
-        (_, true) => Unpacked::Zstd(zstd::Decoder::new(source)?),
-        _ => Unpacked::Plain(source),
-    };
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpacked))
+    let rest = source.take(if has_more { u64::MAX } else { 0 });
+    Ok((start.clone(), Cursor::new(start).chain(rest)))
 }
 
 impl<R: Read> Read for Unpacked<R> {
@@ -128,7 +166,16 @@ impl<R: Read> Read for Unpacked<R> {
             Self::Zstd(source) => ("zstd", source.read(bytes)),
         };
         result.map_err(|cause| {
-            let problem = format!("its {packing} stream is cut off or damaged: {cause}");
+            // The `zstd` crate gives its errors only as text.
+            let problem = match cause.to_string() {
+                cause if cause.contains("requires too much memory") => {
+                    "its zstd window is larger than the limit of 1 GiB: pack it with --long=30 or less".into()
+                }
+                cause if cause.contains("not enough memory") => {
+                    "there is not enough memory for its zstd window".into()
+                }
+                cause => format!("its {packing} stream is cut off or damaged: {cause}"),
+            };
             io::Error::new(cause.kind(), problem)
         })
     }

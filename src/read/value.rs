@@ -1,6 +1,6 @@
 //! Reads the text of one field as a board, however its cells are spelled.
 
-use super::tokens::{self, EMPTY_FIELD, GARBLED, LARGE_NUMBER, LONG_RUN, NO_VALUE};
+use super::tokens::{self, EMPTY_FIELD, GARBLED, LARGE_NUMBER, LONG_RUN, NO_VALUE, PENCIL_MARKS};
 use super::{Reading, text::Line};
 use crate::board::{grid::Cells, rules};
 use crate::error::GridError;
@@ -103,6 +103,11 @@ pub(super) fn board(symbols: &[char]) -> Reading {
         (0, ..) => Err(GridError::Missing),
         (_, Some(side), _) => Err(GridError::Size { side }),
         _ if has(GARBLED) => Err(GridError::Encoding),
+        _ if has(PENCIL_MARKS) || lists_every_candidate(symbols) => Err(GridError::PencilMarks),
+        (81, _, Err(fault @ GridError::Symbol { symbol, .. })) if symbol != LARGE_NUMBER => {
+            Err(tokens::blank_letter(symbols)
+                .map_or(fault, |letter| GridError::LetterBlanks { letter }))
+        }
         (81, _, Err(GridError::Symbol { row, column, symbol: LARGE_NUMBER })) => {
             Err(GridError::OutOfRange { row, column })
         }
@@ -114,6 +119,12 @@ pub(super) fn board(symbols: &[char]) -> Reading {
         (82.., _, Err(mark)) if !has(LARGE_NUMBER) => Err(mark),
         (cells, ..) => Err(GridError::Length { cells }),
     }
+}
+
+/// Whether each of 81 cells has nine places, each with its own digit or a blank, as in `1...5...9`.
+fn lists_every_candidate(symbols: &[char]) -> bool {
+    let is_in_place = |(&symbol, digit)| symbol == digit || rules::is_blank(symbol);
+    symbols.len() == 9 * 81 && symbols.iter().zip(('1'..='9').cycle()).all(is_in_place)
 }
 
 /// The cells that these rows make.

@@ -116,7 +116,8 @@ impl Encoder {
             _ if record.is_empty() => {}
             (Some(Style::Table { separator, .. }), Some(Form::Table(table))) => {
                 // The new columns must stand under their names, however many fields the row has.
-                let surplus = table.width_of(record) as isize - table.width as isize;
+                let surplus =
+                    read::Table::width_of(record, separator) as isize - table.width as isize;
                 let padding = record
                     .iter()
                     .rev()

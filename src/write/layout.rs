@@ -170,6 +170,11 @@ impl PuzzleLayout {
         self.is_added
     }
 
+    /// Whether the caller named this column, and did not just get it as a usual one.
+    pub(crate) fn asks_for(&self, column: Column) -> bool {
+        self.columns.iter().flatten().any(|&asked| asked == column)
+    }
+
     /// Checks the settings. To add columns it needs the input's first chunk, or else assumes CSV.
     pub(crate) fn encoder(
         &self,

@@ -138,7 +138,8 @@ fn several_solutions_are_a_fault_unless_they_are_being_counted() {
     let run = sandbox.run("solve f").expect(3, &["f, line 1: the puzzle has several solutions"]);
     assert!(run.text().starts_with("123456789456789123"));
     sandbox.run("solve f --columns puzzle,solution").expect(3, &["several solutions"]);
-    for counting in ["--limit 2", "--columns solution_count", "--format csv"] {
+    sandbox.run("solve f -o out.csv").expect(3, &["several solutions"]);
+    for counting in ["--limit 2", "--columns solution_count"] {
         sandbox.run(&format!("solve f {counting}")).succeeds();
     }
 }

@@ -44,17 +44,28 @@ fn each_bad_layout_has_its_one_fault() {
     }
 }
 
+/// The sound samples that hold solved boards alone. All others hold puzzles.
+const OF_BOARDS: [&str; 7] = [
+    "ok-81-columns.json",
+    "ok-boards-beside-other-keys.json",
+    "ok-hash-ids.csv",
+    "ok-indented.json",
+    "ok-numbered-titles.txt",
+    "ok-one-line.json",
+    "ok-quoted-rows.csv",
+];
+
 #[test]
 fn every_command_counts_the_records_of_a_sound_sample() {
     let sound = samples("records", |name| name.starts_with("ok-"));
-    assert_eq!(sound.len(), 36);
+    assert_eq!(sound.len(), 39);
     for sample in sound {
         let records = match &sample["records/".len()..] {
             "ok-81-levels.json" => 81,
             "ok-index-no-header.csv" => 12,
             _ => 3,
         };
-        let has_puzzles = run_on(&sample, "verify").code != Some(0);
+        let has_puzzles = !OF_BOARDS.contains(&&sample["records/".len()..]);
         let check = if has_puzzles { "verify --puzzles --json" } else { "verify --json" };
         let report = run_on(&sample, check).succeeds().json();
         assert_eq!(report["boards"], records, "{sample}");
@@ -79,6 +90,13 @@ const BAD: &[(&str, Option<usize>, &str)] = &[
     ("bad-cut-targets.csv", None, "\"target\" holds runs of cells that are no whole boards"),
     ("bad-cut-then-appended.csv", Some(2), "line 1: the row has more fields than the others"),
     ("bad-cut-to-one-digit.csv", Some(1), "line 2: the board has 1 cell, not 81"),
+    ("bad-ditto-marks.csv", None, "a quote on line 3 swallows the rows below it"),
+    ("bad-hash-row.csv", Some(3), "line 3: the solution is not the puzzle's"),
+    ("bad-letter-blanks.txt", Some(2), "line 11: 'n' is not read as a blank"),
+    ("bad-log.txt", None, "it has content, but no boards: line 1 starts"),
+    ("bad-pencil-marks.txt", Some(1), "line 1: the cells hold candidates"),
+    ("bad-scaled-cells.csv", None, "the cells on line 1 are not whole numbers"),
+    ("bad-ten-for-blank.csv", None, "on line 1, 10 is no cell"),
     ("bad-empty-row.csv", Some(3), "line 3: the record has no board"),
     ("bad-first-line.txt", Some(3), "line 1: row 1, column 1 holds '+'"),
     ("bad-first-of-three.json", Some(3), "line 1, index 0: column 1 repeats the digit 8"),

@@ -33,9 +33,9 @@ mod unix {
         unsafe { BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned().map(File::from)
     }
 
-    /// Whether two names lead to one file or pipe. Two outputs may share a terminal.
-    pub fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
-        (a.dev(), a.ino()) == (b.dev(), b.ino()) && !a.file_type().is_char_device()
+    /// Whether it is a terminal, or a device such as `/dev/null`.
+    pub fn is_device(file: &Metadata) -> bool {
+        file.file_type().is_char_device()
     }
 
     /// A pipe cannot, and nor can a file that is appended to.
@@ -66,7 +66,7 @@ mod unix {
     }
 
     pub fn create_new(path: &Path, mode: u32) -> io::Result<File> {
-        File::options().write(true).create_new(true).mode(mode).open(path)
+        File::options().read(true).write(true).create_new(true).mode(mode).open(path)
     }
 
     /// A network file system may report a full disk only now.
@@ -107,8 +107,8 @@ mod not_unix {
         io::stdout().as_handle().try_clone_to_owned().map(File::from)
     }
 
-    pub fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
-        false
+    pub fn is_device(file: &Metadata) -> bool {
+        !file.is_file()
     }
 
     pub fn can_go_back(file: &File) -> bool {
@@ -183,6 +183,7 @@ mod linux {
     /// A file with no name, if the file system can make one and [`link`] will find it.
     pub fn create_unnamed(folder: &Path, mode: u32) -> Option<File> {
         let file = File::options()
+            .read(true)
             .write(true)
             .custom_flags(libc::O_TMPFILE)
             .mode(mode)

@@ -5,6 +5,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use super::temp_file::{self, TempFile};
 use super::{Durability, OutputFile, STDOUT, system};
 use crate::cli::failure::{Failure, is_a_folder};
@@ -54,13 +56,34 @@ impl Target {
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let both = self.existing.as_ref().zip(other.existing.as_ref());
-        self.kind == other.kind || both.is_some_and(|(a, b)| system::is_same_file(a, b))
+        match (&self.kind, &other.kind) {
+            // These systems do not tell capitals from small letters, also in a name that is still free.
+            (Kind::File(a), Kind::File(b)) if cfg!(any(windows, target_os = "macos")) => {
+                a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
+                    || other.handle().is_some_and(|other| self.is(&other))
+            }
+            (a, b) => a == b || other.handle().is_some_and(|other| self.is(&other)),
+        }
     }
 
-    /// Whether it leads to that very file.
-    pub fn is_file(&self, file: &Metadata) -> bool {
-        file.is_file() && self.existing.as_ref().is_some_and(|own| system::is_same_file(own, file))
+    /// Whether it leads to that very file or pipe.
+    pub fn is(&self, file: &Handle) -> bool {
+        self.handle().is_some_and(|own| own == *file)
+    }
+
+    /// What is there now, unless that is a terminal or a device, which several outputs may share.
+    /// A FIFO is not opened, as that would wait for its other end.
+    fn handle(&self) -> Option<Handle> {
+        self.existing.as_ref().filter(|existing| !system::is_device(existing))?;
+        match &self.kind {
+            Kind::Stdout => Handle::from_file(system::stdout().ok()?).ok(),
+            Kind::Inherited(descriptor) => {
+                Handle::from_file(system::inherited(*descriptor).ok()?).ok()
+            }
+            Kind::Stream(path) | Kind::File(path) => {
+                path.is_file().then(|| Handle::from_path(path).ok())?
+            }
+        }
     }
 
     /// Whether what is there stays untouched until a new file takes its name.
@@ -112,7 +135,9 @@ fn look_at(path: &Path) -> io::Result<(Kind, Option<Metadata>)> {
         Ok(Kind::Inherited(descriptor)) if existing.is_none() => {
             return Err(io::Error::other(format!("descriptor {descriptor} is not open")));
         }
-        Ok(Kind::File(_)) | Err(_) if is_special => Kind::Stream(path.into()),
+        Ok(Kind::File(_)) | Err(_) if is_special => {
+            Kind::Stream(path.canonicalize().unwrap_or(path.into()))
+        }
         kind => kind?,
     };
     Ok((kind, existing))
@@ -143,14 +168,15 @@ fn follow_links(path: &Path) -> io::Result<Kind> {
 /// but leads into that process's own mounts.
 fn real_folder(folder: &Path) -> io::Result<PathBuf> {
     let given = std::path::absolute(Path::new(".").join(folder))?;
-    let meant = given.metadata().map_err(|error| match error.kind() {
+    given.metadata().map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
             io::Error::new(error.kind(), format!("the folder {} does not exist", folder.display()))
         }
         _ => error,
     })?;
+    // A folder that may be written but not read cannot be compared.
     let is_meant = |real: &PathBuf| {
-        !cfg!(unix) || real.metadata().is_ok_and(|real| system::is_same_file(&real, &meant))
+        same_file::is_same_file(real, &given).unwrap_or_else(|_| !given.starts_with("/proc"))
     };
     Ok(given.canonicalize().ok().filter(is_meant).unwrap_or(given))
 }

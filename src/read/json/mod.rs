@@ -32,6 +32,8 @@ struct Json {
     held: VecDeque<document::Found>,
     /// The line on which the last record or list starts, and how many records have started on it.
     last: (u64, u32),
+    /// The first line of text below the JSON, after which no more may come.
+    footer: Option<u64>,
 }
 
 pub(super) fn recognise(sample: &str) -> Option<Box<dyn Framing>> {
@@ -45,15 +47,13 @@ pub(super) fn recognise(sample: &str) -> Option<Box<dyn Framing>> {
     }
     let first_line = 1 + count_lines(&sample.as_bytes()[..sample.len() - text.len()]);
     let lines = text.split(['\n', '\r']).map(str::trim);
-    let lines = Vec::from_iter(lines.filter(|line| RowKind::of(line) == RowKind::Content).take(16));
+    let lines =
+        Vec::from_iter(lines.filter(|line| RowKind::by_itself(line) == RowKind::Content).take(16));
     let whole = lines.iter().filter(|line| value_length(line.as_bytes()) == Ok(line.len()));
     let shapes = Vec::from_iter(whole.map(|line| Shape::of(line, lines.len() > 1)));
     let single = shapes.iter().filter(|&&shape| shape != Shape::Collection).count();
     if shapes.contains(&Shape::Record) && 2 * single > lines.len() {
-        return Some(Box::new(Rows::new(
-            Table { first_line, ..Table::default() },
-            Form::JsonLines,
-        )));
+        return Some(Box::new(Rows::new(Table::of_lines(first_line), Form::JsonLines)));
     }
     let json = || Json { is_streamed: is_list_of_records(text), first_line, ..Json::default() };
     is_json(text, &lines).then(|| Box::new(json()) as _)
@@ -124,6 +124,9 @@ impl Framing for Json {
                 self.in_list = Some(true);
                 return Ok(true);
             }
+            (None, Some(b'[' | b'{')) if self.footer.is_some() => {
+                refuse!("the JSON is not valid on line {}", self.footer.unwrap_or(line))
+            }
             (None, Some(b'[')) if self.is_streamed => {
                 self.last = self.last.max((line, 0));
                 Some(false)
@@ -132,26 +135,39 @@ impl Framing for Json {
                 self.held = document::records(take_value(input, LONGEST_HELD)?, line)?;
                 return Ok(true);
             }
-            (None, _) => return take_title(input, chunk, line < self.first_line),
+            (None, _) => return self.take_text_line(input, chunk),
         };
         chunk.bytes.extend_from_slice(input.take(1, 0));
         Ok(true)
     }
 }
 
-/// Takes a line above the JSON, or else a comment or a fence below it. Says whether there is one.
-fn take_title(input: &mut Input, chunk: &mut Chunk, is_above: bool) -> Result<bool, Error> {
-    let (line, Some(span)) = (input.line, input.peek_line(0)?) else { return Ok(false) };
-    let text = input.take(span.whole, 1);
-    match RowKind::of(&tokens::text(text)) {
-        RowKind::Content | RowKind::Separators if !is_above => {
-            refuse!("the JSON is not valid on line {line}")
+impl Json {
+    /// Takes a title above the JSON, or a footer, a comment or a fence below it. Says whether there is one.
+    fn take_text_line(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
+        let (line, Some(span)) = (input.line, input.peek_line(0)?) else { return Ok(false) };
+        let bytes = input.take(span.whole, 1);
+        let text = tokens::text(bytes);
+        let is_words = || {
+            text.contains(char::is_alphabetic)
+                && !text.contains(['[', ']', '{', '}', '"'])
+                && !tokens::holds_many_cells(&text)
+                && !tokens::is_garbled(&text)
+        };
+        match RowKind::by_itself(&text) {
+            RowKind::Content if line < self.first_line => chunk.pass_over(line),
+            RowKind::Content if is_words() => {
+                self.footer.get_or_insert(line);
+                chunk.pass_over(line);
+            }
+            RowKind::Content | RowKind::Separators if line >= self.first_line => {
+                refuse!("the JSON is not valid on line {line}")
+            }
+            _ => {}
         }
-        RowKind::Content => chunk.pass_over(line),
-        _ => {}
+        chunk.bytes.extend_from_slice(bytes);
+        Ok(true)
     }
-    chunk.bytes.extend_from_slice(text);
-    Ok(true)
 }
 
 fn take_text<'a>(input: &'a mut Input, bytes: usize) -> &'a [u8] {

@@ -28,12 +28,15 @@ impl Line {
         let text = text.trim_matches(|symbol| is_padding(symbol) || matches!(symbol, ',' | ';'));
         let tokens = tokens::split(text.split_once(" #").map_or(text, |(cells, _)| cells));
         let cells = tokens::symbols(&tokens);
+        let pencil_marks = tokens::pencil_marks(&tokens);
         let is_real = |&&cell: &&char| is_cell(cell) || cell == LARGE_NUMBER;
         let is_alike = cells.iter().all(|&mark| mark == cells[0] && is_cell(mark));
         match cells.len() {
             _ if text.is_empty() => Self::Empty,
             _ if is_comment(text) => Self::Ornament,
             _ if tokens::is_garbled(text) => Self::Cells(vec![GARBLED; 81]),
+            _ if pencil_marks.is_some() => Self::Cells(pencil_marks.unwrap_or(cells)),
+            9 | 81 if tokens::blank_letter(&cells).is_some() => Self::Cells(cells),
             9 | 81 if is_alike => Self::of_cells(cells),
             1..=13 if is_alike && cells[0] == '.' && !text.contains('+') => Self::Cells(cells),
             _ if !cells.iter().any(|&cell| cell.is_alphanumeric() || cell == LARGE_NUMBER) => {

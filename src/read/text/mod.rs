@@ -4,7 +4,9 @@
 //! header. [`line`](mod@line) and [`tokens`] say what a line of text holds.
 
 mod blocks;
+mod footer;
 mod line;
+mod quotes;
 mod rows;
 mod survey;
 mod table;
@@ -14,6 +16,7 @@ use self::{blocks::Blocks, survey::Survey};
 pub(crate) use self::{line::Line, rows::RowKind, rows::Rows, table::Table};
 use super::framer::{Form, Framing, NO_BOARDS, SAMPLE_FRAMES};
 use super::slots::MOST_FIELDS;
+use super::value;
 use crate::error::Error;
 
 /// Unless the sample `is_final`, an error asks for a longer one.
@@ -38,12 +41,46 @@ pub(super) fn choose(
     if !is_surely_a_table && let Some(blocks) = Blocks::recognise(sample, records)? {
         return Ok(Box::new(blocks));
     }
-    let is_enough = records > 2 || is_final && (records > 0 || table.names_boards());
+    let is_enough = records > 2 || is_final && (records > 0 || is_just_a_header(sample, &table));
     match (1..).zip(sample.lines()).find(|(_, line)| !tokens::is_empty(line)) {
         Some((number, line)) if !is_enough => {
-            refuse!("{NO_BOARDS}: line {number} starts {:?}", format!("{line:.40}"))
+            let start = || format!("line {number} starts {:?}", format!("{line:.40}"));
+            refuse!("{NO_BOARDS}: {}", why_rows_are_no_boards(sample).unwrap_or_else(start))
         }
         None if !is_whole => refuse!("{NO_BOARDS}: it starts with 2 MiB of empty lines"),
         _ => Ok(Box::new(Rows::new(table.clone(), Form::Table(table)))),
     }
+}
+
+/// Whether the text is a table with no rows, such as `puzzle,solution`.
+fn is_just_a_header(sample: &str, table: &Table) -> bool {
+    let rows = sample.lines().filter(|line| RowKind::by_itself(line) == RowKind::Content);
+    let is_fraction = |name: &String| name.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);
+    table.names_boards() && rows.count() == 1 && !table.names.iter().any(is_fraction)
+}
+
+/// Why the first line that is as long as a row or a board is none, if its values show that.
+fn why_rows_are_no_boards(sample: &str) -> Option<String> {
+    let mut lines = (1..).zip(sample.lines()).take(SAMPLE_FRAMES);
+    lines.find_map(|(line, text)| {
+        let tokens = tokens::split(text);
+        if let Line::Cells(cells) = Line::of(text)
+            && cells.len() == 81
+            && (cells.contains(&tokens::PENCIL_MARKS) || tokens::blank_letter(&cells).is_some())
+        {
+            return value::board(&cells).err().map(|fault| format!("on line {line}, {fault}"));
+        }
+        let numbers = Vec::from_iter(tokens.iter().flat_map(|token| token.parse::<f64>()));
+        if !matches!(numbers.len(), 9 | 81..) || numbers.is_sorted_by(|a, b| a < b) {
+            return None;
+        }
+        if let Some(fraction) = numbers.iter().find(|number| number.fract().abs() > 0.0) {
+            return Some(format!(
+                "the cells on line {line} are not whole numbers, such as {fraction}"
+            ));
+        }
+        // An id may stand before the cells.
+        let stray = numbers.iter().rfind(|number| !(-1.0..=9.0).contains(*number))?;
+        Some(format!("on line {line}, {stray} is no cell: use 1 to 9, and 0 or . for a blank"))
+    })
 }

@@ -1,12 +1,14 @@
 //! Frames a table, one board to a line, or JSON lines.
 //!
-//! Below the header, each row is a record, unless it is empty, a comment, a rule or the header again.
+//! Below the header, each row is a record, unless it is empty, a comment, a rule, the header again,
+//! or text below the last record.
 
 use std::ops::Range;
 
+use super::footer::Footer;
+use super::quotes::{peek_row, without_mark};
 use super::{Table, line, tokens};
 use crate::error::{Error, GridError};
-use crate::read::input::{LONGEST_RECORD, LineSpan};
 use crate::read::{Chunk, Form, Frame, Framing, Input, Place, framer::CHUNK_BYTES};
 
 /// What a row is, by itself.
@@ -27,10 +29,21 @@ pub(crate) struct Rows {
     separator_rows: Range<u64>,
     /// How many titles may still come before the next record.
     titles_left: usize,
+    /// The last line that was empty, a rule or a comment.
+    last_gap: u64,
+    footer: Footer,
 }
 
 impl RowKind {
-    pub(crate) fn of(row: &str) -> Self {
+    /// A line such as `# 2,...` is no comment if it fits the table and has a board in its place.
+    pub(super) fn of(row: &str, table: &Table) -> Self {
+        match Self::by_itself(row) {
+            Self::Ornament if table.is_numbered_row(row) => Self::Content,
+            kind => kind,
+        }
+    }
+
+    pub(crate) fn by_itself(row: &str) -> Self {
         let text = row.trim_matches(tokens::is_padding);
         let is_separator = |symbol| matches!(symbol, ',' | ';') || tokens::is_padding(symbol);
         let is_rule =
@@ -45,58 +58,16 @@ impl RowKind {
     }
 }
 
-/// Files that were joined each keep their byte order mark.
-pub(super) fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
-}
-
-/// Brings the next row to hand, and says how many lines it has: more than one if a quoted field goes on.
-pub(super) fn peek_row(
-    input: &mut Input,
-    separator: Option<u8>,
-) -> Result<Option<(LineSpan, u64)>, Error> {
-    let Some(mut span) = input.peek_line(0)? else { return Ok(None) };
-    let (line, mut start, mut lines) = (input.line, 0, 1);
-    while let Some(separator) = separator
-        && ends_in_quotes(separator, without_mark(&input.at_hand()[start..span.text]), lines > 1)
-    {
-        let Some(next) = input.peek_line(span.whole)? else {
-            refuse!("a quote on line {line} is never closed");
-        };
-        (start, span, lines) = (span.whole, next, lines + 1);
-        if span.whole > LONGEST_RECORD {
-            refuse!("a quote on line {line} starts a row longer than 16 MiB");
-        } else if is_swallowed(separator.into(), &tokens::text(&input.at_hand()[start..span.text]))
-        {
-            refuse!("a quote on line {line} swallows the rows below it");
-        }
-    }
-    Ok(Some((span, lines)))
-}
-
-/// Whether a quoted field is open after this line of a row, given whether one was before it.
-fn ends_in_quotes(separator: u8, line: &[u8], mut is_open: bool) -> bool {
-    let mut closed_at = None;
-    for quote in memchr::memchr_iter(b'"', line) {
-        // A quote opens a field at its start, or as the second of a doubled quote.
-        let may_open = quote == 0 || line[quote - 1] == separator || closed_at == Some(quote);
-        (is_open, closed_at) = (!is_open && may_open, is_open.then_some(quote + 1));
-    }
-    is_open
-}
-
-/// Whether a line within quotes is a row of its own: it has a board and a separator, or a quote that
-/// opens a field where one should be closed.
-fn is_swallowed(separator: char, line: &str) -> bool {
-    match line.replace("\"\"", "").split_once('"') {
-        Some((_, after)) => !after.is_empty() && !after.starts_with(separator),
-        None => line.contains(separator) && tokens::split(line).into_iter().any(tokens::is_long),
-    }
-}
-
 impl Rows {
     pub(crate) fn new(table: Table, form: Form) -> Self {
-        Self { table, form, separator_rows: 0..0, titles_left: 0 }
+        Self {
+            table,
+            form,
+            separator_rows: 0..0,
+            titles_left: 0,
+            last_gap: 0,
+            footer: Footer::default(),
+        }
     }
 
     fn take_row(&mut self, input: &mut Input, chunk: &mut Chunk) -> Result<bool, Error> {
@@ -105,13 +76,20 @@ impl Rows {
         // Quotes mean nothing in titles and comments.
         let is_above = line + u64::from(header.is_some()) < *first_line;
         let has_quotes = !is_above && !input.peek(1)?.starts_with(b"# ");
+        let is_footer = line >= *first_line
+            && self.footer.is_next(input, &self.table, self.last_gap + 1 == line)?;
+        let has_quotes = has_quotes && !is_footer;
         let Some((span, lines)) = peek_row(input, separator.filter(|_| has_quotes))? else {
             return Ok(false);
         };
         let bytes = without_mark(&input.at_hand()[..span.text]);
         let (row, start) = (tokens::text(bytes), chunk.bytes.len());
         let may_be_title = || !tokens::holds_many_cells(&row) && !tokens::means_nothing(row.trim());
-        match RowKind::of(&row) {
+        let kind = RowKind::of(&row, &self.table);
+        if kind != RowKind::Content {
+            self.last_gap = line;
+        }
+        match kind {
             _ if header.as_deref() == Some(&row) => chunk.header_ends.push(start + span.text),
             RowKind::Empty if !is_above || header.is_none() => {
                 _ = chunk.first_empty_line.get_or_insert(line)
@@ -120,6 +98,7 @@ impl Rows {
                 let Range { start, end } = self.separator_rows;
                 self.separator_rows = if start < end { start..end + 1 } else { line..line + 1 };
             }
+            RowKind::Content if is_footer => chunk.pass_over(line),
             RowKind::Content if line < *first_line || self.titles_left > 0 && may_be_title() => {
                 self.titles_left = self.titles_left.saturating_sub(1);
                 chunk.pass_over(line);
@@ -140,7 +119,7 @@ impl Rows {
     }
 
     /// The fast twin of many calls of [`Rows::take_row`], for the whole lines at hand that have no quote
-    /// and start as only records do. Says whether there were any.
+    /// and are surely records. Says whether there were any.
     fn take_plain_rows(&self, input: &mut Input, chunk: &mut Chunk) -> bool {
         let Table { separator, header, first_line, .. } = &self.table;
         if !self.is_at_rest() || input.line < *first_line {
@@ -155,6 +134,7 @@ impl Rows {
             && let (row @ [first, ..], rest) = text[taken..].split_at(length)
             && (first.is_ascii_alphanumeric() || b".{[".contains(first))
             && row != header
+            && has_a_run_of_cells(row)
             && let Some(end) = [&b"\n"[..], b"\r\n"].iter().find(|end| rest.starts_with(end))
         {
             chunk.frames.push(Frame::new(Place::Line(line), chunk.bytes.len() + taken, length));
@@ -163,6 +143,18 @@ impl Rows {
         chunk.bytes.extend_from_slice(input.take(taken, line - input.line));
         taken > 0
     }
+}
+
+/// A quick sign that a row is no footer: it starts as JSON does, or has a stretch that is all cells,
+/// or half cells and half separators. A row without that sign is looked at more closely.
+#[inline]
+fn has_a_run_of_cells(row: &[u8]) -> bool {
+    let is_cell = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.');
+    let is_packed = |run: &[u8; 16]| run.iter().fold(true, |all, byte| all & is_cell(byte));
+    let is_spread = |run: &[u8; 96]| run.iter().filter(|byte| is_cell(byte)).count() >= 47;
+    matches!(row[0], b'{' | b'[')
+        || row.as_chunks().0.iter().any(is_packed)
+        || row.as_chunks().0.iter().any(is_spread)
 }
 
 impl Framing for Rows {
@@ -195,8 +187,8 @@ mod tests {
             let row = |_| format!("{}{separator}1", rng.puzzle(30, false));
             let mut lines = Vec::from_iter([header.clone()].into_iter().chain((0..8).map(row)));
             let table = Survey::best(&lines.join(line_end)).table;
-            let other = [&header, ",", "", "#", "---"][rng.below(5)].to_owned();
-            lines.insert(2 + rng.below(6), other);
+            let other = [&header, ",", "", "#", "---", "The end"][rng.below(6)].to_owned();
+            lines.insert(2 + rng.below(8), other);
             let mut text = lines.join(line_end).into_bytes();
             let at = rng.below(text.len());
             text[at] = b"\r\n\"#, 1"[rng.below(7)];

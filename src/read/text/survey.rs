@@ -3,7 +3,7 @@
 //! Each separator is tried, and the one that finds a whole board in most rows wins. Above the first
 //! row with cells stand titles, perhaps a header, and perhaps records that have lost their boards.
 
-use super::{RowKind, Table, rows, table, tokens};
+use super::{RowKind, Table, quotes, table, tokens};
 use crate::read::{Fields, Input, Kind, Role, Value, name};
 use crate::read::{framer::SAMPLE_FRAMES, input::Buffered};
 
@@ -24,6 +24,8 @@ struct Row<'a> {
     text: &'a str,
     fields: Fields<'a>,
     holds_cells: bool,
+    /// Whether it starts with `#`, and so is a comment unless it fits the table.
+    may_be_comment: bool,
 }
 
 impl Survey {
@@ -55,7 +57,8 @@ impl Survey {
     }
 
     fn of(sample: &str, separator: Option<u8>) -> Self {
-        let rows = split_rows(sample, separator);
+        let mut rows = split_rows(sample, separator);
+        drop_comments(&mut rows);
         let above = &rows[..rows.iter().take_while(|row| !row.holds_cells).count()];
         let records = Vec::from_iter(rows.iter().filter(|row| row.holds_cells));
         let as_wide = |width| {
@@ -98,18 +101,40 @@ fn split_rows(sample: &str, separator: Option<u8>) -> Vec<Row<'_>> {
     while records < SAMPLE_FRAMES
         && rows.len() < MOST_ROWS
         && let Ok(Some((span, lines))) =
-            rows::peek_row(input, separator).or_else(|_| rows::peek_row(input, None))
+            quotes::peek_row(input, separator).or_else(|_| quotes::peek_row(input, None))
     {
         let text = sample[input.taken as usize..][..span.text].trim_start_matches('\u{FEFF}');
-        if RowKind::of(text) == RowKind::Content {
+        let is_content = RowKind::by_itself(text) == RowKind::Content;
+        if is_content || table::may_be_numbered_row(separator, text) {
             let (fields, holds_cells) =
                 (table::split(separator, text), tokens::holds_many_cells(text));
-            records += usize::from(holds_cells);
-            rows.push(Row { line: input.line, text, fields, holds_cells });
+            records += usize::from(holds_cells && is_content);
+            rows.push(Row {
+                line: input.line,
+                text,
+                fields,
+                holds_cells,
+                may_be_comment: !is_content,
+            });
         }
         input.take(span.whole, lines);
     }
     rows
+}
+
+/// Keeps the lines that start with `#` only if they are like the other records: as wide, and with
+/// a first field that is no board. At most a sample's worth of records is left.
+fn drop_comments(rows: &mut Vec<Row>) {
+    let is_sure = |row: &&Row| row.holds_cells && !row.may_be_comment;
+    let model = rows.iter().find(is_sure).map(|row| &row.fields);
+    let width =
+        model.map(|fields| if tokens::holds_many_cells(fields.get(0)) { 0 } else { fields.len() });
+    let mut records = 0;
+    rows.retain(|row| {
+        let is_kept = !row.may_be_comment || width.is_none_or(|width| row.fields.len() == width);
+        records += usize::from(is_kept && row.holds_cells);
+        is_kept && records <= SAMPLE_FRAMES
+    });
 }
 
 /// Of equally common numbers, the smallest.
@@ -139,8 +164,17 @@ fn find_header<'a>(above: &'a [Row], bare: &Table, records: &[Fields]) -> Option
             names == width && width > 1 && bare.separator.is_some() && !is_record(row, records)
         }
     };
-    let mut whole = above.iter().filter(|row| !starts_with_a_piece(row.text));
+    let mut whole =
+        above.iter().filter(|row| !starts_with_a_piece(row.text) && !are_values(&row.fields));
     whole.clone().rfind(names_a_role).or(whole.rfind(is_as_wide))
+}
+
+/// Whether a wide row is mostly numbers that do not count up, as the numbers of columns would.
+fn are_values(fields: &Fields) -> bool {
+    let numbers =
+        Vec::from_iter((0..fields.len()).flat_map(|column| fields.get(column).parse::<f64>()));
+    let rises = numbers.windows(2).filter(|two| two[0] < two[1]).count();
+    numbers.len() >= tokens::HALF_A_BOARD && 5 * rises < 4 * numbers.len()
 }
 
 /// Whether a row is the start of a board that was cut off, perhaps with another file's header glued on.

@@ -8,7 +8,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use crate::error::GridError;
 use crate::read::slots::{MOST_FIELDS, find_slots};
-use crate::read::{Fields, Role, Slot, Value, tokens};
+use crate::read::{Fields, Role, Slot, Value, name, tokens};
 
 /// What every row of a table must be like.
 #[derive(Clone, Default)]
@@ -27,9 +27,17 @@ pub(crate) struct Table {
     pub(in crate::read) needed: usize,
     /// In a loose table, the columns that each hold a packed board.
     pub(in crate::read) board_columns: Vec<usize>,
+    /// What all rows start with, less any number in it, such as `Puzzle` for `Puzzle 7: ...`.
+    pub(in crate::read) label: Option<String>,
+    starts_with_a_board: bool,
 }
 
 impl Table {
+    /// For a file in which each line from this one on is a record, and is not split.
+    pub(in crate::read) fn of_lines(first_line: u64) -> Self {
+        Self { first_line, ..Self::default() }
+    }
+
     /// For these rows, which have so many fields each.
     pub(super) fn fitting(
         separator: Option<u8>,
@@ -48,7 +56,37 @@ impl Table {
             |column| rows.iter().filter(|row| Value::of(row.get(column)).has_cells()).count();
         let packed = (0..needed).filter(|_| separator.is_none() && slots.len() == width);
         let board_columns = packed.filter(|&column| 2 * boards(column) >= rows.len()).collect();
-        Self { separator, names, slots, width, needed, board_columns, ..Self::default() }
+        let is_board = |row: &Fields| slots.first().is_some_and(|slot| slot.value(row).has_cells());
+        let starts_with_a_board = 2 * rows.iter().filter(|row| is_board(row)).count() > rows.len();
+        let mut labels = rows.iter().map(|row| name::stem(row.get(0)));
+        let label = labels
+            .next()
+            .filter(|first| !starts_with_a_board && labels.all(|label| label == *first));
+        Self {
+            separator,
+            names,
+            slots,
+            width,
+            needed,
+            board_columns,
+            label,
+            starts_with_a_board,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn starts_with_a_board(&self) -> bool {
+        self.starts_with_a_board
+    }
+
+    /// Whether a line that starts with `#` is a row whose first field is a name, such as `# 2`.
+    pub(super) fn is_numbered_row(&self, row: &str) -> bool {
+        let has_board =
+            |fields: Fields| self.slots.iter().skip(1).any(|slot| slot.value(&fields).has_cells());
+        !self.starts_with_a_board
+            && may_be_numbered_row(self.separator, row)
+            && (self.needed..=self.width).contains(&split(self.separator, row).len())
+            && self.split(row).is_ok_and(has_board)
     }
 
     pub(super) fn names_boards(&self) -> bool {
@@ -98,9 +136,20 @@ impl Table {
     }
 
     /// How many fields a row has.
-    pub(crate) fn width_of(&self, row: &[u8]) -> usize {
-        self.separator.map_or(self.width, |_| split(self.separator, &tokens::text(row)).len())
+    pub(crate) fn width_of(row: &[u8], separator: u8) -> usize {
+        split(Some(separator), &tokens::text(row)).len()
     }
+}
+
+/// Whether a line that starts with `#` has a short first field, and then cells.
+pub(super) fn may_be_numbered_row(separator: Option<u8>, row: &str) -> bool {
+    let first = match separator {
+        Some(separator) => row.split(char::from(separator)).next(),
+        None => row.split_whitespace().next().filter(|first| first.len() > 1),
+    };
+    row.trim_start().starts_with('#')
+        && first.is_some_and(|first| !tokens::holds_many_cells(first))
+        && tokens::holds_many_cells(row)
 }
 
 pub(super) fn split(separator: Option<u8>, row: &str) -> Fields<'_> {

@@ -14,6 +14,9 @@ pub(crate) const NO_VALUE: char = '-';
 pub(crate) const EMPTY_FIELD: char = '\u{FFFF}';
 pub(crate) const GARBLED: char = '\0';
 
+/// The symbol for a cell that lists several candidates.
+pub(crate) const PENCIL_MARKS: char = '\u{FFFE}';
+
 /// So many cells in a run are a piece of a board, and no id. A grid's rank has 22 digits.
 pub(crate) const LONG_RUN: usize = 24;
 pub(crate) const HALF_A_BOARD: usize = 41;
@@ -129,6 +132,29 @@ pub(crate) fn is_word(token: &str) -> bool {
     let letters =
         token.chars().filter(|&symbol| symbol.is_alphabetic() && !is_cell(symbol)).count();
     letters > 1 && 2 * letters >= digits(token) && !is_single(token) && !is_long(token)
+}
+
+/// The symbols of a row or a board whose cells list their candidates, as `259 12589 7` does.
+pub(crate) fn pencil_marks(tokens: &[&str]) -> Option<Vec<char>> {
+    let is_list =
+        |token: &str| digits(token) == token.len() && token.as_bytes().is_sorted_by(|a, b| a < b);
+    let symbol_of = |token: &&str| match token.len() {
+        1 => Some(symbol(token)),
+        _ => is_list(token).then_some(PENCIL_MARKS),
+    };
+    let symbols: Vec<char> = match tokens.len() {
+        9 | 81 => tokens.iter().map(symbol_of).collect::<Option<_>>()?,
+        _ => return None,
+    };
+    // A single list may as well be a number that is too large.
+    (symbols.iter().filter(|&&symbol| symbol == PENCIL_MARKS).count() > 1).then_some(symbols)
+}
+
+/// The letter that stands in each of these cells that has no digit, if there are several such cells.
+pub(crate) fn blank_letter(symbols: &[char]) -> Option<char> {
+    let mut others = symbols.iter().copied().filter(|symbol| !matches!(symbol, '1'..='9'));
+    let letter = others.next().filter(|&symbol| symbol.is_alphabetic() && !is_cell(symbol))?;
+    (others.clone().count() > 0 && others.all(|other| other == letter)).then_some(letter)
 }
 
 fn digits(token: &str) -> usize {

@@ -1,11 +1,13 @@
 //! The reader and the verifier, through the library.
 
 mod damage;
+mod edges;
 mod faults;
 mod layouts;
 mod limits;
 mod npy;
 mod pairs;
+mod pauses;
 mod properties;
 mod records;
 mod verifier;
