@@ -52,6 +52,17 @@ pub enum Fault {
         puzzles: Box<InputSummary>,
         /// What was read from the solutions' input.
         solutions: Box<InputSummary>,
+        /// The first record that has no partner in the other input.
+        first_alone: Location,
+    },
+    /// The puzzles and their solutions are in two inputs, and a pair of them differ in their `id`s. Only
+    /// the first such pair is named.
+    #[non_exhaustive]
+    OtherId {
+        /// Where the puzzle is, and its id.
+        puzzle: (Location, String),
+        /// The same for the solution.
+        solution: (Location, String),
     },
     /// An input could not be read to its end.
     #[non_exhaustive]
@@ -71,7 +82,10 @@ impl Fault {
     pub fn location(&self) -> Option<&Location> {
         match self {
             Self::Invalid { at, .. } | Self::Repeat { at, .. } | Self::Leak { at, .. } => Some(at),
-            Self::Empty { .. } | Self::Unmatched { .. } | Self::Unreadable { .. } => None,
+            Self::Empty { .. }
+            | Self::Unmatched { .. }
+            | Self::OtherId { .. }
+            | Self::Unreadable { .. } => None,
         }
     }
 }
@@ -96,7 +110,10 @@ impl fmt::Display for Fault {
                 write!(f, "{at}: leaks, as its solution is also at {first}")
             }
             Self::Empty { name } => write!(f, "{name} has no records"),
-            Self::Unmatched { puzzles, solutions } => {
+            Self::OtherId { puzzle: (puzzle, id), solution: (solution, other) } => {
+                write!(f, "{solution} has the id {other:?}, but {puzzle} has {id:?}")
+            }
+            Self::Unmatched { puzzles, solutions, first_alone } => {
                 let (own, other) = (solutions.records, puzzles.records);
                 let records = if own == 1 { "record" } else { "records" };
                 write!(
@@ -104,12 +121,16 @@ impl fmt::Display for Fault {
                     "{} has {own} {records}, but {} has {other}",
                     solutions.name, puzzles.name
                 )?;
-                match solutions.first_empty_line {
-                    Some(line) => {
-                        write!(f, "; its line {line} is empty, and an empty line is no record")
-                    }
-                    None => Ok(()),
+                if let Some(line) = solutions.first_empty_line.filter(|_| own < other) {
+                    write!(f, "; its line {line} is empty, and an empty line is no record")?;
                 }
+                if let Some(place) = solutions.ignored.first.filter(|_| own < other) {
+                    write!(
+                        f,
+                        "; its {place} has no board, and was left out as a title or a footer"
+                    )?;
+                }
+                write!(f, "; the first record with no partner is {first_alone}")
             }
             Self::Unreadable { name, error } => write!(f, "cannot read {name}: {error}"),
         }

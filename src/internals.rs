@@ -1,15 +1,18 @@
 //! What this crate's own tool and benchmarks need beyond the interface. No release promises it.
 
+pub use crate::count::{SUFFIXES, parse_count};
 pub use crate::error::Bytes;
 use crate::generate::backtrack::Backtracker;
-use crate::generate::source::Source;
+use crate::generate::maker::BoardMaker;
 use crate::generate::uniform::Uniform;
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
 pub use crate::platform::memory::note_one_arena;
 pub use crate::puzzle::dig::limits::MOST_HARDNESS;
 use crate::puzzle::dig::{Digger, Recipe};
+pub use crate::read::without_empty_parts;
 pub use crate::spelling::Spelled;
-use crate::write::boards::Layout;
+pub use crate::write::formats::Extension;
+use crate::write::formats::LineEnd;
 pub use crate::write::layout::Subject;
 use crate::{
     Column, Difficulty, Distinct, Error, Format, Generator, Grid, Method, Puzzle, PuzzleFormat,
@@ -32,7 +35,7 @@ pub fn usual_columns(format: PuzzleFormat, subject: Subject) -> Vec<Column> {
 }
 
 /// A method's candidates, with no set behind them.
-pub struct Candidates(Box<dyn Source>);
+pub struct Candidates(Box<dyn BoardMaker>);
 
 impl Candidates {
     /// The candidates for one seed.
@@ -65,11 +68,11 @@ pub fn count_repeats(distinct: Distinct, grids: &[Grid]) -> usize {
     repeats.len()
 }
 
-/// Formats grids into a buffer that can be used again.
+/// Formats grids into a buffer that can be used again. The format must give each the same size.
 pub fn encode(format: Format, grids: &[Grid], bytes: &mut Vec<u8>) {
-    let layout = Layout { format, crlf: false };
-    bytes.resize(grids.len() * layout.board_len(), 0);
-    layout.encode(grids, bytes);
+    let boards = format.definition().boards.expect("its boards have a fixed size");
+    bytes.resize(grids.len() * (boards.length)(LineEnd::Lf), 0);
+    (boards.fill)(crate::platform::simd::best_level(), grids, LineEnd::Lf, bytes);
 }
 
 /// How many attempts each grid takes to give its puzzle, up to `most`, with no limit on the clues.

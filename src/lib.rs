@@ -12,7 +12,7 @@
 //! | read boards, or puzzles, in most common layouts | [`Reader`], [`PuzzleReader`] |
 //! | check files, or boards in memory, for faults, repeats, leaks and bias | [`Verifier`] |
 //! | compress what is written, or divide it into parts that cannot leak | [`Output`], [`Split`] |
-//! | say which fields of an input are which | [`Source`] |
+//! | open a file or a folder of Parquet, and say which of its fields are which | [`Source`] |
 //!
 //! ```
 //! use sudoku_mill::{Generator, Verifier};
@@ -41,7 +41,9 @@
 struct ReadmeExample;
 
 mod board;
+mod compression;
 mod convert;
+mod count;
 mod error;
 mod fault;
 mod generate;
@@ -62,10 +64,12 @@ mod write;
 pub use board::distinct::Distinct;
 pub use board::grid::Grid;
 pub use board::split::Split;
+pub use compression::Compression;
 pub use convert::{AugmentReport, Augmenter, SolveReport, Solver};
+pub use count::MAX_BOARDS;
 pub use error::{Error, GridError, Remedy, Unit};
 pub use fault::Fault;
-pub use generate::generator::{Generator, MAX_BOARDS, Method, Summary};
+pub use generate::generator::{Generator, Method, Summary};
 pub use generate::puzzles::{PuzzleGenerator, SolvedPuzzle};
 pub use parallel::pipeline::MAX_THREADS;
 pub use parallel::stream::Stream;
@@ -79,6 +83,8 @@ pub use read::{
     Entry, Ignored, InputSummary, Location, Place, PuzzleEntry, PuzzleReader, Reader, Source,
 };
 pub use verify::{Report, Stats, Verifier};
-pub use write::boards::Format;
-pub use write::layout::{Blank, Column, PuzzleFormat, PuzzleLayout};
-pub use write::output::{Compression, Output, Progress};
+pub use write::columns::Column;
+pub use write::formats::{Format, PuzzleFormat};
+pub use write::layout::PuzzleLayout;
+pub use write::output::{Output, Progress};
+pub use write::value::Blank;

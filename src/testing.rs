@@ -3,7 +3,8 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::{Grid, Puzzle};
+use crate::board::grid::Grid;
+use crate::puzzle::Puzzle;
 
 pub(crate) struct TestRng(Xoshiro256PlusPlus);
 

@@ -1,6 +1,7 @@
 //! What counts as the same board.
 
 use crate::board::grid::Grid;
+use crate::spelling::spell;
 
 /// When one board counts as a repeat of another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,6 +14,11 @@ pub enum Distinct {
     /// rows or columns moved.
     Symmetry,
 }
+
+spell!(Distinct {
+    Exact = "exact" => "Those with the same 81 cells",
+    Symmetry = "symmetry" => "Also relabelled, transposed, or with rows or columns moved",
+});
 
 impl Distinct {
     /// A grid that is equal for two boards exactly if they count as the same.

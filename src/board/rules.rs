@@ -123,7 +123,7 @@ pub(crate) fn is_solved_with<S: Simd>(simd: S, cells: &Cells) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Grid;
+    use crate::board::grid::Grid;
     use crate::platform::simd::runnable_levels;
     use crate::testing::TestRng;
 

@@ -1,51 +1,65 @@
 //! The files that a command reads, behind a progress bar.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use same_file::Handle;
-use sudoku_mill::Source;
+use sudoku_mill::{Source, internals};
 
-use super::blocking::{Blocking, Gathering};
-use super::digest::{Digest, Hasher};
-use super::failure::is_a_folder;
-use super::options::Reading;
-use super::output::Target;
-use super::progress::Bar;
-use super::{Failure, allocator, say, tips};
+use super::args::options::Reading;
+use super::args::tips;
+use super::messages::failure::Failure;
+use super::messages::progress::Bar;
+use super::messages::say;
+use super::output::digest::{Digest, Hasher};
+use super::output::file::Target;
+use super::system::allocator;
+use super::system::pipes::{Blocking, Gathering};
+
+/// What messages call `-`.
+pub const STDIN: &str = "standard input";
 
 /// The bar is wiped when it is dropped.
 pub struct Inputs {
     paths: Vec<PathBuf>,
     reading: Reading,
     bar: Bar,
-    /// If digests are wanted, those of the inputs that have been closed.
-    digests: Option<Mutex<Vec<io::Result<Digest>>>>,
+    /// If digests are wanted, those of the inputs that have been closed, by their numbers.
+    digests: Option<Mutex<BTreeMap<usize, io::Result<Digest>>>>,
 }
 
 /// One input that is being read.
 struct Tracked<'a> {
     reader: Box<dyn Read + Send>,
     inputs: &'a Inputs,
+    number: usize,
     hasher: Option<Hasher>,
-    /// Whether it is a file, whose rest can be read without waiting.
-    is_file: bool,
+    /// For a file, whose rest can be read without waiting: a handle on it, and where that rest starts.
+    rest: Option<(File, u64)>,
+}
+
+/// The paths, with the Parquet parts of each folder in its place. A folder with none stays, and is
+/// refused when it is opened.
+pub fn with_parts(paths: &[PathBuf], keeps_empty_parts: bool) -> Vec<PathBuf> {
+    let parts =
+        |path: &PathBuf| match (path.is_dir() && !is_stdin(path)).then(|| Source::parts_in(path)) {
+            Some(Ok(parts)) if keeps_empty_parts => parts,
+            Some(Ok(parts)) => internals::without_empty_parts(parts),
+            _ => vec![path.clone()],
+        };
+    paths.iter().flat_map(parts).collect()
 }
 
 impl Inputs {
     /// `-` is standard input.
-    pub fn new(paths: &[PathBuf], reading: &Reading) -> Result<Self, Failure> {
+    pub fn new(paths: Vec<PathBuf>, reading: &Reading) -> Result<Self, Failure> {
         if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
-        Ok(Self {
-            paths: paths.into(),
-            reading: reading.clone(),
-            bar: Bar::of_bytes(true, None),
-            digests: None,
-        })
+        Ok(Self { paths, reading: reading.clone(), bar: Bar::of_bytes(true, None), digests: None })
     }
 
     /// Call it once nothing more can be refused.
@@ -85,43 +99,47 @@ impl Inputs {
 
     /// Each one's name, and the result of opening it with the columns that were named.
     pub fn open_all(&self) -> impl Iterator<Item = (String, io::Result<Source<'_>>)> + Send {
-        self.paths.iter().map(|path| self.open(path, &self.reading))
+        (0..self.paths.len()).map(|number| self.open(number, &self.reading))
     }
 
-    pub fn open(&self, path: &Path, reading: &Reading) -> (String, io::Result<Source<'_>>) {
-        let open = || {
-            let (reader, handle): (Box<dyn Read + Send>, _) = match path {
-                _ if is_stdin(path) => {
-                    (Box::new(Gathering::new(Blocking(stdin_handle()?))), stdin_handle()?)
-                }
-                _ if path.is_dir() => return Err(is_a_folder()),
-                _ => File::open(path)
-                    .and_then(|file| Ok((file.try_clone()?, file)))
-                    .map(|(handle, file)| (Box::new(file) as _, handle))?,
-            };
-            let hasher = self.digests.is_some().then(Hasher::new).transpose()?;
-            let source =
-                Source::from(Tracked { reader, inputs: self, hasher, is_file: is_file(&handle) });
-            let source =
-                reading.puzzle_column.iter().fold(source.file(handle), Source::puzzle_column);
-            Ok(reading.solution_column.iter().fold(source, Source::solution_column))
+    /// The same for the one with this number.
+    pub fn open(&self, number: usize, reading: &Reading) -> (String, io::Result<Source<'_>>) {
+        let path = &self.paths[number];
+        let source = if path.is_dir() && !is_stdin(path) {
+            Source::from_path(path)
+        } else {
+            self.track(number)
         };
-        (name(path), open())
+        let with_columns = |source| {
+            let source = reading.puzzle_column.iter().fold(source, Source::puzzle_column);
+            reading.solution_column.iter().fold(source, Source::solution_column)
+        };
+        (name(path), source.map(with_columns))
+    }
+
+    fn track(&self, number: usize) -> io::Result<Source<'_>> {
+        let path = &self.paths[number];
+        let mut file = if is_stdin(path) { stdin_handle()? } else { File::open(path)? };
+        let hasher = self.digests.is_some().then(Hasher::new).transpose()?;
+        let (reader, rest): (Box<dyn Read + Send>, _) = match is_file(&file) {
+            true => {
+                (Box::new(file.try_clone()?), Some((file.try_clone()?, file.stream_position()?)))
+            }
+            false => (Box::new(Gathering::new(Blocking(file.try_clone()?))), None),
+        };
+        let tracked = Tracked { reader, inputs: self, number, hasher, rest };
+        Ok(Source::from(tracked).file(file).parquet_progress(self.bar.advancer()))
     }
 
     /// Each one's name as it was typed, and its digest, once all have been read.
-    pub fn digests(&self) -> Result<Vec<(String, Digest)>, Failure> {
-        let digests = self.digests.iter().flat_map(|all| {
-            std::mem::take(&mut *all.lock().unwrap_or_else(PoisonError::into_inner))
-        });
-        let named = self
-            .paths
-            .iter()
-            .zip(digests)
-            .map(|(path, digest)| Ok((path.to_string_lossy().into(), digest?)));
-        named
-            .collect::<io::Result<_>>()
-            .map_err(|cause| Failure::Run { cause: cause.into(), advice: None })
+    pub fn digests(&self) -> Vec<(String, io::Result<Digest>)> {
+        let Some(digests) = &self.digests else { return Vec::new() };
+        let mut digests = digests.lock().unwrap_or_else(PoisonError::into_inner);
+        let named = |(number, path): (usize, &PathBuf)| {
+            let digest = digests.remove(&number).unwrap_or(Err(io::ErrorKind::NotFound.into()));
+            (path.to_string_lossy().into(), digest)
+        };
+        self.paths.iter().enumerate().map(named).collect()
     }
 }
 
@@ -129,6 +147,7 @@ impl Read for Tracked<'_> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let length = self.reader.read(bytes)?;
         self.inputs.bar.advance(length as u64);
+        self.rest.iter_mut().for_each(|(_, start)| *start += length as u64);
         self.hasher.iter_mut().try_for_each(|hasher| hasher.write_all(&bytes[..length]))?;
         Ok(length)
     }
@@ -140,9 +159,14 @@ impl Drop for Tracked<'_> {
         else {
             return;
         };
-        // Parquet is read through the other handle, so most of it has not come by here.
-        let rest = if self.is_file { io::copy(&mut self.reader, &mut hasher) } else { Ok(0) };
-        digests.lock().unwrap_or_else(PoisonError::into_inner).push(rest.map(|_| hasher.finish()));
+        // Parquet is read through the other handle, so most of it has not come by here. On Windows that
+        // also moves the position that all the handles share.
+        let rest = self.rest.take().map_or(Ok(0), |(mut file, start)| {
+            file.seek(SeekFrom::Start(start))?;
+            io::copy(&mut io::BufReader::with_capacity(1 << 18, file), &mut hasher)
+        });
+        let digest = rest.map(|_| hasher.finish());
+        digests.lock().unwrap_or_else(PoisonError::into_inner).insert(self.number, digest);
     }
 }
 
@@ -152,7 +176,7 @@ fn is_file(file: &File) -> bool {
 }
 
 fn name(path: &Path) -> String {
-    if is_stdin(path) { "standard input".into() } else { path.to_string_lossy().into() }
+    if is_stdin(path) { STDIN.into() } else { path.to_string_lossy().into() }
 }
 
 /// Whether a pipe or a file was given to this process as its standard input.

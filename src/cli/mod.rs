@@ -1,34 +1,19 @@
-//! The command line: the [`commands`], and the parts that they share.
+//! The command line. Its [`args`] choose one of the [`commands`], which reads its [`inputs`], has the
+//! library write to an [`output`], and tells the user through [`messages`].
 
-pub mod allocator;
-mod blocking;
-mod choice;
+mod args;
 mod commands;
-mod conversion;
-mod dataset;
-mod destination;
-mod digest;
-mod extension;
-mod failure;
-mod findings;
-mod help;
 mod inputs;
-mod manifest;
-mod numbers;
-mod options;
+pub mod messages;
 mod output;
-mod progress;
-pub mod signals;
-mod tips;
-
-use std::fmt::Display;
-use std::io::{self, Write};
+pub mod system;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::blocking::Blocking;
+use self::args::{help, tips};
 use self::commands::{augment, bench, generate, puzzles, solve, verify};
-pub use self::failure::Failure;
+use self::messages::failure::Failure;
+use self::messages::print;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -125,24 +110,6 @@ impl Cli {
             }
         }
     }
-}
-
-/// Writes a line of results to standard output. `println!` would panic on a closed pipe.
-fn print(text: impl Display) -> Result<(), Failure> {
-    let stdout = output::stdout().map(Blocking);
-    stdout
-        .and_then(|mut stdout| stdout.write_all(format!("{text}\n").as_bytes()))
-        .map_err(|cause| Failure::writing(output::STDOUT, cause))
-}
-
-/// The same for a report in JSON.
-fn print_json(report: impl serde::Serialize) -> Result<(), Failure> {
-    print(serde_json::to_string(&report).expect("every key is a string"))
-}
-
-/// Writes a line for people to standard error. If that fails there is nobody to tell.
-pub fn say(text: impl Display) {
-    let _ = Blocking(io::stderr()).write_all(format!("{text}\n").as_bytes());
 }
 
 #[cfg(test)]

@@ -1,27 +1,27 @@
 //! The public way to make copies of files of puzzles.
 
-use std::io::{self, Seek, Write};
+use std::io;
 use std::ops::{Range, RangeInclusive};
 
 use super::job::{self, Item, Job, Task};
 use super::report::AugmentReport;
 use super::solved::SolvedRecord;
-use crate::error::{Error, GridError};
+use crate::error::{Error, GridError, invalid};
 use crate::parallel::pipeline;
 use crate::puzzle::copies::Copier;
 use crate::puzzle::dig::limits::FEWEST_CLUES;
-use crate::puzzle::rate::Measures;
 use crate::puzzle::solve::Pick;
-use crate::read::{Inputs, Source};
+use crate::read::{Inputs, Purpose, Source};
 use crate::write::encoder::Encoder;
-use crate::write::layout::{PuzzleFormat, PuzzleLayout, Subject};
-use crate::write::output::{Output, Progress};
-use crate::write::row::Row;
+use crate::write::formats::{PuzzleFormat, Rows};
+use crate::write::layout::{PuzzleLayout, Subject};
+use crate::write::output::Output;
+use crate::write::row::{Measures, Row};
 
 /// Writes seeded copies of the puzzles in any file that a [`Solver`](crate::Solver) reads.
 ///
 /// A copy is the puzzle and its solution under a random symmetry: digits relabelled, rows, columns,
-/// bands and stacks moved, and perhaps transposed. It depends only on the seed, its source's place
+/// bands and stacks moved, and perhaps transposed. It depends only on the seed, its original's place
 /// in the input, its own number and the clues asked for. Copies of one puzzle are the same puzzle,
 /// so they all go to the same part of a [`Split`](crate::Split).
 ///
@@ -62,13 +62,13 @@ impl Augmenter {
         }
     }
 
-    /// How many copies of each puzzle, from 1. Fewer are the first of more.
+    /// How many copies of each puzzle, from 1. With the same seed, 10 copies are the first ten of 100.
     pub fn copies(self, copies: u64) -> Self {
         Self { copies, ..self }
     }
 
     /// Each copy gets cells of its solution, up to a number of clues that is drawn evenly from those
-    /// in this range that its source allows. The range lies within 17 to 81. `None` adds no clue.
+    /// in this range that its original allows. The range lies within 17 to 81. `None` adds no clue.
     pub fn clues(self, clues: impl Into<Option<RangeInclusive<u8>>>) -> Self {
         Self { clues: clues.into(), ..self }
     }
@@ -109,21 +109,12 @@ impl Augmenter {
         inputs: impl IntoIterator<Item = (Name, io::Result<S>), IntoIter: Send + 'a>,
         output: impl Into<Output<'b>>,
     ) -> Result<AugmentReport, Error> {
-        self.run(Inputs::new(inputs.into_iter(), true), output.into())
-    }
-
-    /// [`Augmenter::augment`] with an [`Output::seekable`] and its [`Output::progress`].
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Augmenter::augment`].
-    pub fn augment_seekable<'a, Name: Into<String>, S: Into<Source<'a>>>(
-        &self,
-        inputs: impl IntoIterator<Item = (Name, io::Result<S>), IntoIter: Send + 'a>,
-        writer: impl Write + Seek,
-        progress: impl FnMut(Progress),
-    ) -> Result<AugmentReport, Error> {
-        self.augment(inputs, Output::seekable(writer).progress(progress))
+        let purpose = Purpose {
+            is_interactive: true,
+            decoders: pipeline::reading_workers(self.threads)?,
+            ..Purpose::default()
+        };
+        self.run(Inputs::new(inputs.into_iter(), purpose), output.into())
     }
 
     fn run(&self, mut inputs: Inputs, output: Output) -> Result<AugmentReport, Error> {
@@ -136,10 +127,7 @@ impl Augmenter {
             !clues.is_empty() && *clues.start() >= FEWEST_CLUES && *clues.end() <= 81
         };
         if !self.clues.as_ref().is_none_or(is_possible) {
-            return Err(Error::setting(
-                &["clues"],
-                format!("clues can be from {FEWEST_CLUES} to 81"),
-            ));
+            return Err(invalid!("" [clues] " can be from {FEWEST_CLUES} to 81"));
         }
         let task = Copying {
             copier: Copier::new(self.seed, self.clues.clone()),
@@ -147,7 +135,7 @@ impl Augmenter {
             encoder: self.layout.encoder(Subject::Copied, self.crlf, None)?,
         };
         if self.copies == 0 {
-            return Err(Error::setting(&["copies"], "copies must be at least 1"));
+            return Err(invalid!("" [copies] " must be at least 1"));
         }
         let workers = pipeline::reading_workers(self.threads)?;
         Ok(Job { task, rows_each: self.copies, limit: 2, pick: Pick::Any, workers })
@@ -178,22 +166,23 @@ impl Task for Copying {
     /// No symmetry changes the measures, so they hold for every copy unless clues are added.
     fn prepare(&self, record: &SolvedRecord) -> Measures {
         match (record.proper(), self.most_clues) {
-            (Ok((puzzle, solution)), None) => self.encoder.measure(puzzle, solution),
+            (Ok((puzzle, solution)), None) => self.encoder.meter.measure(puzzle, solution),
             _ => Measures::default(),
         }
     }
 
-    fn encode(&self, item: &Item, rows: Range<u64>, bytes: &mut Vec<u8>) -> Result<(), Error> {
-        let (Ok(source), encoder) = (item.record.proper(), &self.encoder) else { return Ok(()) };
-        let mut id = item.rows_before + rows.start;
-        self.copier.copy(source, item.place, rows, |puzzle, solution| {
+    fn encode(&self, item: &Item, copies: Range<u64>, rows: &mut Rows) -> Result<(), Error> {
+        let (Ok(original), meter) = (item.record.proper(), &self.encoder.meter) else {
+            return Ok(());
+        };
+        let mut id = item.rows_before + copies.start;
+        self.copier.copy(original, item.place, copies, |puzzle, solution| {
             let measures =
-                self.most_clues.map_or(item.prepared, |_| encoder.measure(puzzle, solution));
-            let facts = encoder.facts(puzzle, solution, measures);
-            encoder.encode(
-                &Row { source: item.place, ..Row::solved(id, puzzle, solution, &facts) },
-                bytes,
-            );
+                self.most_clues.map_or(item.prepared, |_| meter.measure(puzzle, solution));
+            let facts = meter.with_details(measures, puzzle, solution);
+            let row =
+                Row { original: Some(item.place), ..Row::solved(id, puzzle, solution, &facts) };
+            self.encoder.encode(&row, rows);
             id += 1;
         });
         Ok(())

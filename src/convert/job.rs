@@ -1,6 +1,6 @@
 //! Reads files of puzzles, solves each, and writes the rows that a [`Task`] makes of it.
 //!
-//! One worker at a time frames a *group* of records, and claims a batch of its rows. The first worker
+//! One worker at a time frames a *group* of records, and takes a *portion* of its rows. The first worker
 //! to need a group parses and solves it. The calling thread writes the batches in order. So the bytes
 //! are the same at any thread count, and memory is bounded however many rows a record gives.
 
@@ -11,17 +11,18 @@ use super::report::SolveReport;
 use super::solved::{Solved, SolvedRecord};
 use crate::board::grid::Grid;
 use crate::board::split::{Part, Split};
-use crate::error::{Error, GridError};
+use crate::error::{Error, GridError, invalid};
 use crate::fault::Fault;
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
-use crate::puzzle::rate::Measures;
 use crate::puzzle::solve::Pick;
-use crate::read::{Chunk, Inputs, Remarks, Summaries};
+use crate::read::{Chunk, Inputs, Remarks, Storage, Summaries};
+use crate::write::columns::Column;
 use crate::write::encoder::Encoder;
-use crate::write::layout::Column;
+use crate::write::formats::Rows;
 use crate::write::output::{Output, Progress};
-use crate::write::sink::Sinks;
+use crate::write::row::Measures;
+use crate::write::sink::{Contents, Sinks};
 
 /// Groups start small, so that a short file uses every core, and grow so that lanes seldom idle.
 const SMALLEST_GROUP: usize = 128;
@@ -44,18 +45,23 @@ pub(super) trait Task: Sync {
     /// What is wrong with a record's puzzle, if anything, and whether it gives rows all the same.
     fn judge(&self, record: &SolvedRecord) -> (Option<GridError>, bool);
 
+    /// Whether the solutions beside the puzzles are answers to be scored, so that a wrong one is no fault.
+    fn is_scoring(&self) -> bool {
+        false
+    }
+
+    /// How the output is stored unless the caller says otherwise, given the input's first chunk.
+    fn kept(&self, _: &Chunk) -> Storage {
+        Storage::default()
+    }
+
     /// What is worked out once for a record, however many rows it gives.
     fn prepare(&self, _: &SolvedRecord) -> Measures {
         Measures::default()
     }
 
-    /// Adds some of a record's rows.
-    fn encode(&self, item: &Item, rows: Range<u64>, bytes: &mut Vec<u8>) -> Result<(), Error>;
-
-    /// Adds what follows the last record of a chunk.
-    fn end_chunk(&self, _: &Chunk, _bytes: &mut Vec<u8>) -> Result<(), Error> {
-        Ok(())
-    }
+    /// Adds those of a record's rows that have these numbers.
+    fn encode(&self, item: &Item, numbers: Range<u64>, rows: &mut Rows) -> Result<(), Error>;
 }
 
 /// A record that gives rows.
@@ -89,9 +95,18 @@ struct Group {
 
 struct Outcome {
     solved: Solved,
-    /// For each record that gives rows: how many of the group do so before it, and its part.
-    givers: Vec<Option<(u32, Part, Measures)>>,
+    /// For each record, unless it gives no rows.
+    placements: Vec<Option<Placement>>,
     findings: Arc<Findings>,
+}
+
+/// Where a record's rows go, and what they all share.
+#[derive(Clone, Copy)]
+struct Placement {
+    /// How many records of the group give rows before it.
+    earlier: u32,
+    part: Part,
+    prepared: Measures,
 }
 
 /// All that the writer needs of a group.
@@ -101,9 +116,10 @@ struct Findings {
     remarks: Remarks,
 }
 
-/// Some rows of each of some records of a group.
+/// The work of one batch. With 3,000 rows to a record, it may be rows 1,024 to 2,047 of record 7. With
+/// one row to a record, it is that row of many records.
 #[derive(Clone, Default)]
-struct Claim {
+struct Portion {
     group: Option<Arc<Group>>,
     records: Range<usize>,
     rows: Range<u64>,
@@ -111,10 +127,10 @@ struct Claim {
 
 #[derive(Default)]
 struct Batch {
-    claim: Claim,
-    /// For each part.
-    bytes: Vec<Vec<u8>>,
-    /// The rows of the input that it stands for, and those that had been read by then.
+    portion: Portion,
+    /// What it gives to each part.
+    parts: Vec<Rows>,
+    /// For the progress bar: the rows of its portion, and those of all records read so far.
     rows: u64,
     rows_read: u64,
     /// If it is the last of its group: what that showed, and why the run ends there if it does.
@@ -146,11 +162,20 @@ impl<T: Task> Job<T> {
             pipeline::threads_for(self.workers),
         )?;
         let (split, encoder) = (output.split.clone(), self.task.encoder());
-        let mut sinks = Sinks::open(output, encoder.envelope(), None, self.workers)?;
+        if split.as_ref().is_some_and(Split::is_one_part) {
+            return Err(invalid!(
+                "every record of a file must be placed, so " [split] " needs all its parts, as in train=90,test=10"
+            ));
+        }
+        let kept = first.as_ref().map(|chunk| self.task.kept(chunk)).unwrap_or_default();
+        let (format, envelope) = (encoder.format.definition(), encoder.envelope());
+        let compression = output.compression_or(kept.compression);
+        let contents = Contents { format, envelope, count: None, row_length: None, kept };
+        let mut sinks = Sinks::open(output, &contents, self.workers)?;
 
         // Whoever writes to a pipe may be waiting for the results, so then none is held back.
         let pace = if inputs.never_waits() { Pace::Quick } else { Pace::Slow };
-        let mut last = Claim::default();
+        let mut last = Portion::default();
         let claim = |batch: &mut Batch| {
             if self.ends_its_group(&last) {
                 let Some(chunk) = first.take().or_else(|| self.read(&mut inputs, &last, most_rows))
@@ -160,15 +185,15 @@ impl<T: Task> Job<T> {
                 last = self.before_group(chunk, &last);
             }
             self.advance(&mut last, most_rows.min(encoder.most_rows()) as u64);
-            batch.claim = last.clone();
+            batch.portion = last.clone();
             true
         };
         let (mut report, mut summaries) =
             (SolveReport::with_parts(split.as_ref()), Summaries::default());
         let mut done = 0;
         let write = |batch: &mut Batch| {
-            for (sink, bytes) in sinks.parts.iter_mut().zip(&batch.bytes) {
-                sink.write(bytes).and_then(|()| sink.flush())?;
+            for (sink, rows) in sinks.parts.iter_mut().zip(&batch.parts) {
+                sink.write(rows).and_then(|()| sink.flush())?;
             }
             done += batch.rows;
             (sinks.progress)(Progress { done, total: batch.rows_read });
@@ -186,85 +211,89 @@ impl<T: Task> Job<T> {
         )?;
         sinks.finish(&report.parts)?;
         (report.ignored, report.first_ignored) = summaries.ignored();
-        Ok(SolveReport { inputs: summaries.finished, ..report })
+        Ok(SolveReport {
+            inputs: summaries.finished,
+            format: Some(encoder.format),
+            compression,
+            ..report
+        })
     }
 
-    fn ends_its_group(&self, claim: &Claim) -> bool {
+    fn ends_its_group(&self, portion: &Portion) -> bool {
         let is_last = |group: &Arc<Group>| {
-            claim.records.end == group.chunk.len() && claim.rows.end == self.rows_each
+            portion.records.end == group.chunk.len() && portion.rows.end == self.rows_each
         };
-        claim.group.as_ref().is_none_or(is_last)
+        portion.group.as_ref().is_none_or(is_last)
     }
 
-    fn read(&self, inputs: &mut Inputs, last: &Claim, most_rows: usize) -> Option<Chunk> {
+    fn read(&self, inputs: &mut Inputs, last: &Portion, most_rows: usize) -> Option<Chunk> {
         // A share of what has been read, for each other worker that would have to wait for it.
         let read = last.group.as_ref().map_or(0, |group| group.end());
         let share = read.checked_div(8 * (self.workers as u64 - 1)).filter(|_| self.rows_each == 1);
         let largest = most_rows.min(LARGEST_GROUP) as u64;
         let size = share.unwrap_or(u64::MAX).clamp(SMALLEST_GROUP as u64, largest) as usize;
-        let mut chunk = Chunk::default();
-        if let Some(group) = &last.group {
-            chunk.bytes.reserve(group.chunk.bytes.len() * 9 / 8);
-            chunk.frames.reserve(size);
-        }
+        let mut chunk = last.group.as_ref().map(|group| group.chunk.like(size)).unwrap_or_default();
         inputs.fill(&mut chunk, size).then_some(chunk)
     }
 
-    /// A claim of nothing, just before the rows of the group that follows `last`.
-    fn before_group(&self, chunk: Chunk, last: &Claim) -> Claim {
+    /// Makes the chunk the group after that of `last`. Gives an empty portion at its start, from which
+    /// [`Job::advance`] finds the first real one.
+    fn before_group(&self, chunk: Chunk, last: &Portion) -> Portion {
         let (first, before) = match &last.group {
             Some(group) => (group.end(), group.rows_before[1].clone()),
             None => (0, Arc::new(0.into())),
         };
         let group =
             Group { chunk, first, rows_before: [before, Arc::default()], outcome: OnceLock::new() };
-        Claim { group: Some(Arc::new(group)), records: 0..0, rows: 0..self.rows_each }
+        Portion { group: Some(Arc::new(group)), records: 0..0, rows: 0..self.rows_each }
     }
 
-    /// Moves on to at most so many more rows: all those of some records, or some of those of one.
-    fn advance(&self, claim: &mut Claim, most: u64) {
-        if claim.rows.end == self.rows_each {
-            let in_group = claim.group.as_ref().map_or(0, |group| group.chunk.len());
+    /// Turns a portion into the next, of at most `most` rows. That is several whole records if they
+    /// fit, and else the next rows of one.
+    fn advance(&self, portion: &mut Portion, most: u64) {
+        if portion.rows.end == self.rows_each {
+            let in_group = portion.group.as_ref().map_or(0, |group| group.chunk.len());
             let records = (most / self.rows_each).max(1) as usize;
-            claim.records = claim.records.end..in_group.min(claim.records.end + records);
-            claim.rows = 0..0;
+            portion.records = portion.records.end..in_group.min(portion.records.end + records);
+            portion.rows = 0..0;
         }
-        let most = if claim.records.is_empty() { self.rows_each } else { most };
-        claim.rows = claim.rows.end..self.rows_each.min(claim.rows.end + most);
+        let most = if portion.records.is_empty() { self.rows_each } else { most };
+        portion.rows = portion.rows.end..self.rows_each.min(portion.rows.end + most);
     }
 
     /// A batch lets go of its group before it waits for the writer, so that few groups are in memory.
     fn work(&self, batch: &mut Batch, split: Option<&Split>) -> Result<(), Error> {
-        let (claim, bytes) = (std::mem::take(&mut batch.claim), &mut batch.bytes);
-        let Some(group) = &claim.group else { return Ok(()) };
+        let (portion, parts) = (std::mem::take(&mut batch.portion), &mut batch.parts);
+        let Some(group) = &portion.group else { return Ok(()) };
         let (chunk, outcome) =
             (&group.chunk, group.outcome.get_or_init(|| self.solve(group, split)));
         let Findings { report, remarks } = &*outcome.findings;
         let in_input = |error: Error| error.in_input(&chunk.name);
         self.task.check(chunk).map_err(in_input)?;
-        bytes.resize_with(report.parts.len(), Vec::new);
-        bytes.iter_mut().for_each(Vec::clear);
+        parts.resize_with(report.parts.len(), Rows::default);
+        parts.iter_mut().for_each(Rows::clear);
         let group_rows_before = group.rows_before[0].get().copied().unwrap_or(0);
-        for index in claim.records.clone() {
-            let Some(&Some((earlier, part, prepared))) = outcome.givers.get(index) else {
+        for index in portion.records.clone() {
+            let Some(&Some(Placement { earlier, part, prepared })) = outcome.placements.get(index)
+            else {
                 continue;
             };
             let (record, place) = (outcome.solved.get(index), group.first + index as u64);
             let rows_before = group_rows_before + u64::from(earlier) * self.rows_each;
             let item = Item { record, prepared, chunk, index, place, rows_before };
             self.task
-                .encode(&item, claim.rows.clone(), &mut bytes[usize::from(part)])
+                .encode(&item, portion.rows.clone(), &mut parts[usize::from(part)])
                 .map_err(in_input)?;
         }
-        if self.ends_its_group(&claim) {
+        if self.ends_its_group(&portion) {
             if remarks.refusal.is_none() {
-                self.task.end_chunk(chunk, &mut bytes[0])?;
+                self.task.encoder().end_chunk(chunk, &mut parts[0]);
             }
             let refusal = remarks.refusal.as_ref().or(chunk.failure.as_ref());
             batch.refusal = refusal.map(|error| error.in_input(&chunk.name));
             batch.findings = Some(outcome.findings.clone());
         }
-        batch.rows = claim.records.len() as u64 * (claim.rows.end - claim.rows.start);
+        batch.rows = portion.records.len() as u64 * (portion.rows.end - portion.rows.start);
         batch.rows_read = group.end().saturating_mul(self.rows_each);
         Ok(())
     }
@@ -281,25 +310,27 @@ impl<T: Task> Job<T> {
             split.fill_parts(&Vec::from_iter(solved.iter().map(solution)), &mut parts);
         }
 
-        let (mut report, mut givers, mut giving) =
+        let (mut report, mut placements, mut giving) =
             (SolveReport::with_parts(split), Vec::with_capacity(chunk.len()), 0);
         for (record, part) in solved.iter().zip(parts) {
             let (flaw, gives_rows) = match split.and_then(|_| record.proper().err()) {
                 None => self.task.judge(&record),
                 flaw => (flaw, false),
             };
-            // A solution that is left empty claims nothing.
-            let wrong_claim =
-                record.wrong_claim().filter(|&error| error != GridError::MissingSolution);
-            report.count(&record, wrong_claim.is_some());
-            if let Some(error) = flaw.or(wrong_claim) {
+            // A solution that is left empty is not a wrong one.
+            let wrong_answer =
+                record.wrong_answer().filter(|&error| error != GridError::MissingSolution);
+            report.count(&record, wrong_answer.is_some());
+            if let Some(error) = flaw.or(wrong_answer.filter(|_| !self.task.is_scoring())) {
                 report.note(|| Fault::Invalid {
                     at: chunk.locate(record.start),
                     start: record.start,
                     error,
                 });
             }
-            givers.push(gives_rows.then(|| (giving, part, self.task.prepare(&record))));
+            let place =
+                || Placement { earlier: giving, part, prepared: self.task.prepare(&record) };
+            placements.push(gives_rows.then(place));
             giving += u32::from(gives_rows);
             let rows = &mut report.parts[usize::from(part)];
             *rows = rows.saturating_add(u64::from(gives_rows) * self.rows_each);
@@ -311,7 +342,7 @@ impl<T: Task> Job<T> {
                 before.wait().saturating_add(u64::from(giving).saturating_mul(self.rows_each))
             });
         }
-        Outcome { solved, givers, findings: Arc::new(Findings { report, remarks }) }
+        Outcome { solved, placements, findings: Arc::new(Findings { report, remarks }) }
     }
 }
 

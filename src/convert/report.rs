@@ -2,8 +2,10 @@
 
 use super::solved::SolvedRecord;
 use crate::board::split::Split;
+use crate::compression::Compression;
 use crate::fault::Fault;
 use crate::read::{InputSummary, Location};
+use crate::write::formats::PuzzleFormat;
 
 /// What a [`Solver`](crate::Solver) found. Each record is in one of the four counts.
 #[derive(Debug, Default)]
@@ -20,7 +22,7 @@ pub struct SolveReport {
     /// The records, among all those, whose own solution is wrong.
     pub wrong_solutions: u64,
     /// The records with a fault: those that are unreadable, have no solution or a wrong one, or have
-    /// several when the solver is not counting them.
+    /// several when the solver is not counting them. An answer that is being scored is never a fault.
     pub faulty: u64,
     /// The first 20 of those.
     pub faults: Vec<Fault>,
@@ -32,6 +34,10 @@ pub struct SolveReport {
     pub inputs: Vec<InputSummary>,
     /// The rows written to each part of a split, or to the one output.
     pub parts: Vec<u64>,
+    /// The format that was written. Where columns are added, it is the input's own.
+    pub format: Option<PuzzleFormat>,
+    /// The same for the compression.
+    pub compression: Option<Compression>,
 }
 
 /// What an [`Augmenter`](crate::Augmenter) did.

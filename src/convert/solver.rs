@@ -1,25 +1,28 @@
 //! The public way to solve files of puzzles.
 
-use std::io::{self, Seek, Write};
+use std::io;
 use std::ops::Range;
 
 use super::job::{self, Item, Job, Task};
 use super::report::SolveReport;
 use super::solved::SolvedRecord;
-use crate::error::{Error, GridError};
+use crate::error::{Error, GridError, invalid};
 use crate::parallel::pipeline;
 use crate::puzzle::solve::Pick;
-use crate::read::{Chunk, Inputs, Source};
+use crate::read::{Chunk, Inputs, Purpose, Source, Storage};
+use crate::write::columns::Column;
 use crate::write::encoder::Encoder;
-use crate::write::layout::{Column, PuzzleFormat, PuzzleLayout, Subject};
+use crate::write::formats::{PuzzleFormat, Rows};
+use crate::write::layout::{PuzzleLayout, Subject};
 use crate::write::output::Output;
-use crate::write::row::{Facts, Row};
+use crate::write::row::{Facts, Measure, Row};
 
 /// Solves the puzzles of any file that a [`Reader`](crate::Reader) reads, and writes a result for each.
 ///
 /// A record that cannot be read keeps its place, as does a puzzle with no solution. Both are faults.
 /// So is a record whose own solution is wrong, and a puzzle with several solutions, unless those are
-/// being counted. To solve puzzles in memory, see [`Puzzle::solve_all`](crate::Puzzle::solve_all).
+/// being counted. With [`Column::Correct`] or [`Column::BlanksRight`], a record's own solution is an
+/// answer to be scored, and is no fault. To solve puzzles in memory, see [`Puzzle::solve_all`](crate::Puzzle::solve_all).
 ///
 /// ```
 /// use sudoku_mill::{Generator, Solver};
@@ -95,7 +98,7 @@ impl Solver {
     /// # Errors
     ///
     /// [`Error::Unreadable`] if an input cannot be read to its end, once the results before that are
-    /// written. [`Error::Io`] from the writer, [`Error::Threads`], [`Error::OutOfMemory`], and
+    /// written; [`Error::io_kind`] has the kind of any I/O error behind it. [`Error::Io`] from the writer, [`Error::Threads`], [`Error::OutOfMemory`], and
     /// [`Error::InvalidSetting`], also for [`PuzzleFormat::Npy`] unless the output is
     /// [seekable](Output::seekable), and for a column that an input lacks or has already.
     pub fn solve<'a, 'b, Name: Into<String>, S: Into<Source<'a>>>(
@@ -103,29 +106,21 @@ impl Solver {
         inputs: impl IntoIterator<Item = (Name, io::Result<S>), IntoIter: Send + 'a>,
         output: impl Into<Output<'b>>,
     ) -> Result<SolveReport, Error> {
-        self.run(Inputs::new(inputs.into_iter(), true), output.into())
-    }
-
-    /// [`Solver::solve`] with an [`Output::seekable`].
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Solver::solve`].
-    pub fn solve_seekable<'a, Name: Into<String>, S: Into<Source<'a>>>(
-        &self,
-        inputs: impl IntoIterator<Item = (Name, io::Result<S>), IntoIter: Send + 'a>,
-        writer: impl Write + Seek,
-    ) -> Result<SolveReport, Error> {
-        self.solve(inputs, Output::seekable(writer))
+        let job = self.job(None)?;
+        let purpose = Purpose {
+            is_interactive: true,
+            judges_solutions: job.task.is_scoring(),
+            decoders: job.workers,
+            ..Purpose::default()
+        };
+        self.run(Inputs::new(inputs.into_iter(), purpose), output.into())
     }
 
     fn run(&self, mut inputs: Inputs, output: Output) -> Result<SolveReport, Error> {
-        self.check()?;
         if self.layout.is_added() && output.split.is_some() {
-            return Err(Error::setting(
-                &["add", "split"],
-                "add keeps a file whole, so it does not go with split",
-            ));
+            return Err(
+                invalid!("" [add] " keeps a file whole, so it does not go with " [split] ""),
+            );
         }
         let first = job::first_chunk(&mut inputs)?;
         let in_input =
@@ -137,8 +132,9 @@ impl Solver {
         let encoder = self.layout.encoder(Subject::Solved, self.crlf, first)?;
         let limit = self.limit.unwrap_or(2);
         if limit < 2 {
-            let reason = "limit must be at least 2, to tell one solution from several";
-            return Err(Error::setting(&["limit"], reason));
+            return Err(
+                invalid!("" [limit] " must be at least 2, to tell one solution from several"),
+            );
         }
         let pick = if encoder.writes(Column::Solution) { Pick::Smallest } else { Pick::Any };
         let is_counting = self.limit.is_some() || self.layout.asks_for(Column::SolutionCount);
@@ -167,19 +163,32 @@ impl Task for Solving {
 
     fn check(&self, chunk: &Chunk) -> Result<(), Error> {
         if self.is_adding && chunk.input > 0 {
-            return Err(Error::setting(
-                &["add"],
-                "add writes one file again, so it takes just one input",
+            return Err(invalid!("" [add] " writes one file again, so it takes just one input"));
+        }
+        if self.is_scoring() && chunk.len() > 0 && !chunk.has_solutions() {
+            return Err(invalid!(
+                "there is no answer beside a puzzle to score: name the answers' field with " [solution_column] ""
             ));
         }
         let names = chunk.schema.iter().flat_map(|schema| &schema.names);
         if self.encoder.writes(Column::Id)
             && names.into_iter().any(|name| name.eq_ignore_ascii_case("id"))
         {
-            let reason = "columns id would write 0, 1, 2 in place of the records' own ids: use add, which keeps every field of the input";
-            return Err(Error::setting(&["columns", "add"], reason));
+            return Err(invalid!(
+                "" [columns] " id would write 0, 1, 2 in place of the records' own ids: use " [add]
+                ", which keeps every field of the input"
+            ));
         }
         Ok(())
+    }
+
+    #[inline]
+    fn is_scoring(&self) -> bool {
+        self.encoder.meter.wants(Measure::Score)
+    }
+
+    fn kept(&self, first: &Chunk) -> Storage {
+        if self.is_adding { first.storage } else { Storage::default() }
     }
 
     #[inline]
@@ -189,12 +198,12 @@ impl Task for Solving {
     }
 
     #[inline]
-    fn encode(&self, item: &Item, _: Range<u64>, bytes: &mut Vec<u8>) -> Result<(), Error> {
+    fn encode(&self, item: &Item, _: Range<u64>, rows: &mut Rows) -> Result<(), Error> {
         let (encoder, mut facts) = (&self.encoder, Facts::default());
         let mut row = Row { id: (!self.is_adding).then_some(item.place), ..Row::UNKNOWN };
         if let Ok((puzzle, found)) = item.record.puzzle {
             if let (Some(solution), 1) = (&found.smallest, found.count) {
-                facts = encoder.facts(puzzle, solution, encoder.measure(puzzle, solution));
+                facts = encoder.meter.facts(puzzle, solution);
             }
             row.id = Some(item.place);
             row.puzzle = Some(puzzle);
@@ -202,18 +211,7 @@ impl Task for Solving {
             row.solution_count = Some(found.count);
         }
         row.facts = &facts;
-        if self.is_adding {
-            return encoder.add_to_record(item.chunk, item.index, Some(&row), bytes);
-        }
-        encoder.encode(&row, bytes);
-        Ok(())
-    }
-
-    fn end_chunk(&self, chunk: &Chunk, bytes: &mut Vec<u8>) -> Result<(), Error> {
-        if self.is_adding {
-            self.encoder.add_to_record(chunk, chunk.len(), None, bytes)
-        } else {
-            Ok(())
-        }
+        row.score = self.is_scoring().then(|| item.record.score()).flatten();
+        encoder.encode_record(item.chunk, item.index, &row, rows)
     }
 }

@@ -137,6 +137,9 @@ pub enum GridError {
     /// A puzzle lacks the solution that its file has a place for.
     #[error("the record has no solution beside its puzzle")]
     MissingSolution,
+    /// A model's answer is text with no full board in it.
+    #[error("the answer has no full board")]
+    NoAnswer,
     /// A solution has no puzzle to belong to.
     #[error("the record has a solution, but no puzzle that can be read")]
     MissingPuzzle,

@@ -6,6 +6,18 @@ use std::{fmt, io};
 
 pub use self::grid::{GridError, Unit};
 
+/// Makes an [`Error::InvalidSetting`] of texts, as `format!` takes them, and of the settings that stand
+/// between them: `invalid!("" [skip] " may be at most {most}")`.
+macro_rules! invalid {
+    ($first:literal $([$setting:ident] $text:literal)*) => {
+        $crate::error::Error::setting(
+            &[$(stringify!($setting)),*],
+            vec![format!($first), $(format!($text)),*],
+        )
+    };
+}
+pub(crate) use invalid;
+
 /// Why a request could not be met.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,8 +28,10 @@ pub enum Error {
     InvalidSetting {
         /// Which, and why.
         reason: String,
-        /// The words of `reason` that name a setting, for a program that spells them its own way.
+        /// The settings that `reason` names, in its order. See [`Error::spelled`].
         settings: &'static [&'static str],
+        /// The text of `reason` before, between and after those.
+        texts: Vec<String>,
     },
     /// No grid has this number.
     #[error("no grid has rank {rank}: the last is {last}")]
@@ -54,6 +68,9 @@ pub enum Error {
         reason: String,
         /// What the caller can do about that.
         remedy: Option<Remedy>,
+        /// The error of the system or of the reader, if that is the cause. See [`Error::io_kind`].
+        #[source]
+        cause: Option<io::Error>,
     },
     /// A board gave no puzzle of the kind asked for.
     #[error("board {board} of the sequence gave no such puzzle in {attempts} attempts")]
@@ -82,31 +99,63 @@ pub enum Remedy {
 }
 
 impl Error {
-    /// The same error, with the name of the input that caused it.
-    pub(crate) fn in_input(&self, name: &str) -> Self {
-        match *self {
-            Self::InvalidSetting { ref reason, settings } => {
-                Self::setting(settings, format!("{reason} (in {name})"))
-            }
-            Self::OutOfMemory { needed, available } => Self::OutOfMemory { needed, available },
-            Self::Unreadable { remedy, .. } => {
-                Self::Unreadable { reason: format!("cannot read {name}: {self}"), remedy }
-            }
-            _ => Self::unreadable(format!("cannot read {name}: {self}")),
+    /// The kind of the I/O error behind it, such as `NotFound` for an input that could not be opened.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        match self {
+            Self::Io(cause) | Self::Unreadable { cause: Some(cause), .. } => Some(cause.kind()),
+            _ => None,
         }
     }
 
-    pub(crate) fn setting(settings: &'static [&'static str], reason: impl Into<String>) -> Self {
-        Self::InvalidSetting { reason: reason.into(), settings }
+    /// Its message, with each setting that it names spelled in the caller's own way.
+    ///
+    /// ```
+    /// let error = sudoku_mill::Solver::new().limit(1).check().unwrap_err();
+    /// assert!(error.to_string().starts_with("limit must be"));
+    /// assert!(error.spelled(|setting| format!("--{setting}")).starts_with("--limit must be"));
+    /// ```
+    pub fn spelled(&self, spell: impl Fn(&str) -> String) -> String {
+        match self {
+            Self::InvalidSetting { settings, texts, .. } => interleave(texts, settings, spell),
+            _ => self.to_string(),
+        }
+    }
+
+    /// The same error, with the name of the input that caused it.
+    pub(crate) fn in_input(&self, name: &str) -> Self {
+        let remedy = match *self {
+            Self::InvalidSetting { settings, ref texts, .. } => {
+                let mut texts = texts.clone();
+                texts[settings.len()] += &format!(" (in {name})");
+                return Self::setting(settings, texts);
+            }
+            Self::OutOfMemory { needed, available } => {
+                return Self::OutOfMemory { needed, available };
+            }
+            Self::Unreadable { remedy, .. } => remedy,
+            _ => None,
+        };
+        let cause = self.io_kind().map(|kind| io::Error::new(kind, self.to_string()));
+        Self::Unreadable { reason: format!("cannot read {name}: {self}"), remedy, cause }
+    }
+
+    /// There is one text more than there are settings. [`invalid`] is the short way to call this.
+    pub(crate) fn setting(settings: &'static [&'static str], texts: Vec<String>) -> Self {
+        let reason = interleave(&texts, settings, |setting| setting.into());
+        Self::InvalidSetting { reason, settings, texts }
     }
 
     pub(crate) fn unreadable(reason: impl Into<String>) -> Self {
-        Self::Unreadable { reason: reason.into(), remedy: None }
+        Self::Unreadable { reason: reason.into(), remedy: None, cause: None }
+    }
+
+    pub(crate) fn with_remedy(reason: String, remedy: Remedy) -> Self {
+        Self::Unreadable { reason, remedy: Some(remedy), cause: None }
     }
 
     /// For an input that leaves in doubt which field is which.
     pub(crate) fn about_columns(reason: String) -> Self {
-        Self::Unreadable { reason, remedy: Some(Remedy::NameColumns) }
+        Self::with_remedy(reason, Remedy::NameColumns)
     }
 
     pub(crate) fn threads(threads: usize, cause: impl ToString) -> Self {
@@ -116,6 +165,11 @@ impl Error {
     pub(crate) fn refused_memory(needed: u64) -> Self {
         Self::OutOfMemory { needed, available: None }
     }
+}
+
+fn interleave(texts: &[String], settings: &[&str], spell: impl Fn(&str) -> String) -> String {
+    let rest = settings.iter().zip(&texts[1..]).map(|(setting, text)| spell(setting) + text);
+    texts[0].clone() + &String::from_iter(rest)
 }
 
 fn supply(available: Option<u64>) -> String {

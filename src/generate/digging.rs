@@ -91,9 +91,7 @@ impl Stage for Digging {
         self.dig(first, grids, is_wanted, |index, dug| {
             attempts += u64::from(dug.attempts);
             products[index] = dug.puzzle.map(|puzzle| {
-                let facts = |encoder: &Encoder| {
-                    encoder.facts(&puzzle, &grids[index], encoder.measure(&puzzle, &grids[index]))
-                };
+                let facts = |encoder: &Encoder| encoder.meter.facts(&puzzle, &grids[index]);
                 (puzzle, self.encoder.as_ref().map(facts).unwrap_or_default())
             });
         });

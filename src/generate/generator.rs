@@ -1,15 +1,14 @@
 //! The public way to make boards.
 
-use std::io::Write;
-
 use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
 use crate::board::split::Split;
 use crate::board::symmetry::ESSENTIALLY_DIFFERENT;
-use crate::error::Error;
+use crate::count::MAX_BOARDS;
+use crate::error::{Error, invalid};
 use crate::generate::backtrack::Backtracker;
+use crate::generate::maker::BoardMaker;
 use crate::generate::plan::{Dropped, Event, NoStage, Plan, Stage};
-use crate::generate::source::Source;
 use crate::generate::uniform::Uniform;
 use crate::parallel::{
     dedup::Size,
@@ -17,13 +16,12 @@ use crate::parallel::{
     stream::Stream,
 };
 use crate::platform::memory;
+use crate::read::Storage;
+use crate::spelling::spell;
 use crate::write::board_writer::BoardWriter;
-use crate::write::boards::{Format, Layout};
-use crate::write::output::{Output, Progress};
-use crate::write::sink::Sinks;
-
-/// The most that skip plus count may be.
-pub const MAX_BOARDS: u64 = 10_u64.pow(18);
+use crate::write::formats::{Format, LineEnd};
+use crate::write::output::Output;
+use crate::write::sink::{Contents, Sinks};
 
 /// How boards are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,6 +35,11 @@ pub enum Method {
     /// favoured and none repeats, so memory is constant and skipping is free.
     Uniform,
 }
+
+spell!(Method {
+    Backtrack = "backtrack" => "A random search for each board, slightly biased",
+    Uniform = "uniform" => "Exactly uniform, in constant memory, and free to skip",
+});
 
 /// Makes random, distinct, solved boards.
 ///
@@ -65,7 +68,8 @@ pub struct Generator {
     method: Method,
     distinct: Distinct,
     first_digit: Option<u8>,
-    pub(super) layout: Layout,
+    format: Format,
+    pub(super) crlf: bool,
     threads: Option<usize>,
     force: bool,
 }
@@ -94,7 +98,8 @@ impl Generator {
             method: Method::default(),
             distinct: Distinct::default(),
             first_digit: None,
-            layout: Layout { format: Format::default(), crlf: false },
+            format: Format::default(),
+            crlf: false,
             threads: None,
             force: false,
         }
@@ -106,7 +111,8 @@ impl Generator {
     }
 
     /// How many boards of the sequence to leave out first. This is free with [`Method::Uniform`]
-    /// and [`Distinct::Exact`]. Otherwise they are made, and remembered in the set.
+    /// and [`Distinct::Exact`]. Otherwise they are made, and remembered in the set. When
+    /// [one part](Split::is_one_part) of a split is written, it counts that part's boards, and all are made.
     pub fn skip(self, skip: u64) -> Self {
         Self { skip, ..self }
     }
@@ -128,12 +134,12 @@ impl Generator {
 
     /// The format that [`Generator::write`] uses.
     pub fn format(self, format: Format) -> Self {
-        Self { layout: Layout { format, ..self.layout }, ..self }
+        Self { format, ..self }
     }
 
     /// Whether lines end in CR LF instead of LF. It is an error with a binary format.
     pub fn crlf(self, crlf: bool) -> Self {
-        Self { layout: Layout { crlf, ..self.layout }, ..self }
+        Self { crlf, ..self }
     }
 
     /// The number of workers, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). `None` is one for each
@@ -151,7 +157,11 @@ impl Generator {
     /// Exactly how many bytes [`Generator::write`] writes to one plain writer. For Parquet that is not
     /// known ahead, and this is 0.
     pub fn output_len(&self) -> u128 {
-        self.layout.envelope().file_len(self.count, self.layout.board_len())
+        let line_end = LineEnd::of(self.crlf);
+        let boards = self.format.definition().boards;
+        boards.map_or(0, |boards| {
+            (boards.envelope)(line_end).file_len(self.count, (boards.length)(line_end))
+        })
     }
 
     /// Tells whether a run can work, without starting one.
@@ -225,24 +235,19 @@ impl Generator {
         self.write_to(output.into())
     }
 
-    /// [`Generator::write`] with an [`Output::progress`].
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Generator::write`].
-    pub fn write_with_progress(
-        &self,
-        writer: impl Write,
-        progress: impl FnMut(Progress),
-    ) -> Result<Summary, Error> {
-        self.write(Output::from(writer).progress(progress))
-    }
-
     fn write_to(&self, output: Output) -> Result<Summary, Error> {
         let plan = self.checked_plan(output.split.as_ref())?;
-        let mut sinks =
-            Sinks::open(output, &self.layout.envelope(), Some(self.count), plan.workers())?;
-        let mut writers = Vec::from_iter(sinks.parts.iter().map(|_| BoardWriter::new(self.layout)));
+        let writers = plan.counts().into_iter().map(|_| BoardWriter::new(self.format, self.crlf));
+        let (mut writers, format) =
+            (writers.collect::<Result<Vec<_>, _>>()?, self.format.definition());
+        let contents = Contents {
+            format,
+            envelope: writers[0].envelope(),
+            count: Some(self.count),
+            row_length: format.boards.map(|boards| (boards.length)(LineEnd::of(self.crlf))),
+            kept: Storage::default(),
+        };
+        let mut sinks = Sinks::open(output, &contents, plan.workers())?;
         let dropped = self.run(&plan, &NoStage, |event| {
             match event {
                 Event::Boards { part, grids, .. } => {
@@ -268,11 +273,11 @@ impl Generator {
         stage: &S,
         listen: impl FnMut(Event<S::Product>) -> Result<(), Error>,
     ) -> Result<Dropped, Error> {
-        let source: &dyn Source = match self.method {
+        let maker: &dyn BoardMaker = match self.method {
             Method::Backtrack => &Backtracker::new(self.seed, self.first_digit),
             Method::Uniform => &Uniform::new(self.seed, self.first_digit, self.table_threads(plan)),
         };
-        plan.run(source, stage, listen)
+        plan.run(maker, stage, listen)
     }
 
     pub(super) fn summary(&self, bytes: u64, dropped: Dropped) -> Summary {
@@ -286,30 +291,24 @@ impl Generator {
 
     /// The plan of a run that writes, once everything has been checked.
     fn checked_plan(&self, split: Option<&Split>) -> Result<Plan, Error> {
-        self.layout.check()?;
+        BoardWriter::new(self.format, self.crlf)?;
         let plan = self.plan(split)?;
         self.ensure_memory(&plan, 0).map(|()| plan)
     }
 
     /// Checks the settings of the sequence.
     pub(crate) fn plan(&self, split: Option<&Split>) -> Result<Plan, Error> {
-        if split.is_some() && self.skip > 0 {
-            let reason =
-                "split takes its parts from the start of the sequence, so it does not go with skip";
-            return Err(Error::setting(&["split", "skip"], reason));
+        if split.is_some_and(|split| !split.is_one_part()) && self.skip > 0 {
+            return Err(invalid!(
+                "" [skip] " counts the records of one part, so " [split] " must name just train, valid or test"
+            ));
         }
         if let Some(digit) = self.first_digit.filter(|digit| !(1..=9).contains(digit)) {
-            return Err(Error::setting(
-                &[],
-                format!("the first digit must be from 1 to 9, not {digit}"),
-            ));
+            return Err(invalid!("the first digit must be from 1 to 9, not {digit}"));
         }
         let end = self.skip.saturating_add(self.count);
         if end > MAX_BOARDS {
-            return Err(Error::setting(
-                &["skip", "count"],
-                "skip plus count must be at most 10^18",
-            ));
+            return Err(invalid!("" [skip] " plus " [count] " must be at most 10^18"));
         }
         let never_repeats = (self.method, self.distinct) == (Method::Uniform, Distinct::Exact);
         let plan = Plan {
@@ -319,9 +318,11 @@ impl Generator {
             pace: Pace::Quick,
             threads: pipeline::thread_count(self.threads)?,
         };
+        let end = if split.is_some() { plan.candidates() } else { end };
         if self.distinct == Distinct::Symmetry && end > ESSENTIALLY_DIFFERENT {
-            let reason = format!("only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry");
-            return Err(Error::setting(&[], reason));
+            return Err(invalid!(
+                "only {ESSENTIALLY_DIFFERENT} boards are distinct up to symmetry"
+            ));
         }
         if plan.distinct.is_some() && self.count > 0 {
             Size::check(end)?;

@@ -4,7 +4,7 @@
 //! candidate(i), for i = 0, 1, 2, ...   a pure function
 //! the sequence                         the candidates, less each whose key an earlier one has
 //! the output                           boards skip .. skip + count of the sequence
-//! a part of a split                    the first so many boards of the sequence that fall in it
+//! a part of a split                    the first so many boards of the sequence whose home it is
 //! ```
 //!
 //! Workers make and deduplicate batches of candidates, and take them through a last *stage*, such
@@ -14,10 +14,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::source::Source;
+use super::maker::BoardMaker;
 use crate::board::distinct::Distinct;
 use crate::board::grid::Grid;
-use crate::board::split::{Part, Split};
+use crate::board::split::{NO_PART, Part, Split};
 use crate::error::Error;
 use crate::parallel::dedup::{ByShard, FirstSeen, PendingRepeats, Position, Size};
 use crate::parallel::pipeline::{BATCHES_PER_WORKER, Pace, Pipeline};
@@ -32,9 +32,9 @@ pub(crate) const BATCH_BOARDS: u64 = 4096;
 pub(crate) struct Plan {
     /// The boards of the sequence that are wanted.
     pub(crate) boards: Range<u64>,
-    /// `None` if the source never repeats, so that no set is needed.
+    /// `None` if the maker never repeats, so that no set is needed.
     pub(crate) distinct: Option<Distinct>,
-    /// With one, `boards` starts at 0 and only its length counts.
+    /// With several parts, `boards` starts at 0. With one, it counts only the boards of that part.
     pub(crate) split: Option<Split>,
     pub(crate) threads: usize,
     /// That of the stage. With a slow one, even a few boards are worth sharing out.
@@ -119,9 +119,10 @@ impl<Product> Default for Batch<Product> {
 }
 
 impl Plan {
-    /// The first candidate to make. A set must see the skipped ones too.
+    /// The first candidate to make. A set must see the skipped ones too, and a split must count them.
     fn start(&self) -> Position {
-        if self.distinct.is_some() && !self.boards.is_empty() { 0 } else { self.boards.start }
+        let needs_skipped = self.distinct.is_some() || self.split.is_some();
+        if needs_skipped && !self.boards.is_empty() { 0 } else { self.boards.start }
     }
 
     fn total(&self) -> u64 {
@@ -130,7 +131,7 @@ impl Plan {
 
     fn batches(&self) -> u64 {
         let wanted = if self.pace == Pace::Slow { self.boards.end - self.boards.start } else { 0 };
-        wanted.max(self.total().div_ceil(BATCH_BOARDS))
+        wanted.max(self.candidates().div_ceil(BATCH_BOARDS))
     }
 
     /// A worker that could never get a batch is not started.
@@ -139,12 +140,19 @@ impl Plan {
     }
 
     fn set_size(&self) -> Size {
-        let Some(split) = &self.split else { return Size::of(self.total(), self.workers()) };
+        Size::of(self.candidates(), self.workers())
+    }
+
+    /// About the most candidates that the run makes.
+    pub(crate) fn candidates(&self) -> u64 {
+        let Some(split) = &self.split else { return self.total() };
         // By chance, a part may take longer to fill than its share says.
+        let at_worst = |(part, count): (usize, u64)| {
+            let count = count + self.boards.start;
+            split.grids_for(part, count + 6 * count.isqrt() + 16)
+        };
         let open = self.counts().into_iter().enumerate().filter(|&(_, count)| count > 0);
-        let at_worst =
-            open.map(|(part, count)| split.grids_for(part, count + 6 * count.isqrt() + 16));
-        Size::of(at_worst.max().unwrap_or(0), self.workers())
+        open.map(at_worst).max().unwrap_or(0)
     }
 
     /// About the most memory that the run takes.
@@ -153,13 +161,13 @@ impl Plan {
         const BOARD_BYTES: u64 = 2 * size_of::<Grid>() as u64;
         let in_flight = self.batches().min((self.workers() * BATCHES_PER_WORKER) as u64);
         let set = self.distinct.map_or(0, |_| self.set_size().bytes());
-        set.saturating_add(in_flight * BATCH_BOARDS.min(self.total()) * BOARD_BYTES)
+        set.saturating_add(in_flight * BATCH_BOARDS.min(self.candidates()) * BOARD_BYTES)
     }
 
     /// An error from `listen` stops the run.
     pub(crate) fn run<S: Stage>(
         &self,
-        source: &dyn Source,
+        maker: &dyn BoardMaker,
         stage: &S,
         mut listen: impl FnMut(Event<S::Product>) -> Result<(), Error>,
     ) -> Result<Dropped, Error> {
@@ -167,16 +175,12 @@ impl Plan {
         let set = self.distinct.map(|distinct| <FirstSeen>::new(distinct, self.set_size()));
         let (mut next_candidate, mut next_board) = (self.start(), self.start());
         let (mut pending, mut dropped) = (PendingRepeats::default(), Dropped::default());
-        let mut missing = self.counts();
+        let (mut missing, mut to_skip) = (self.counts(), self.boards.start - self.start());
         // Each round makes just as many candidates as boards are missing, first of those to skip
         // and then of those wanted. So none is ever spare, and no skipped one reaches the stage.
         while let Some(round) = self.next_round(&missing) {
-            let is_wanted = next_board >= self.boards.start;
-            let (round, pace) = if is_wanted {
-                (round, self.pace)
-            } else {
-                (self.boards.start - next_board, Pace::Quick)
-            };
+            let is_wanted = to_skip == 0;
+            let (round, pace) = if is_wanted { (round, self.pace) } else { (to_skip, Pace::Quick) };
             // Slow batches shrink toward the end, so that the workers finish together.
             let batch_boards = |left: u64| match pace {
                 Pace::Quick => BATCH_BOARDS,
@@ -191,11 +195,14 @@ impl Plan {
             };
             let is_open = Vec::from_iter(missing.iter().map(|&missing| missing > 0));
             let work = |batch: &mut Batch<S::Product>, by_shard: &mut ByShard| {
-                batch.make(source, set.as_ref(), by_shard)?;
+                batch.make(maker, set.as_ref(), by_shard)?;
                 let Batch { positions, grids, products, parts, .. } = batch;
-                self.split.iter().for_each(|split| split.fill_parts(grids, parts));
-                let has_room =
-                    |index: usize| parts.get(index).is_none_or(|&part| is_open[usize::from(part)]);
+                self.split.iter().for_each(|split| split.fill_homes(grids, parts));
+                let has_room = |index: usize| {
+                    parts
+                        .get(index)
+                        .is_none_or(|&part| is_open.get(usize::from(part)) == Some(&true))
+                };
                 if is_wanted {
                     stage.work(positions.start, grids, &has_room, products)
                 } else {
@@ -208,11 +215,12 @@ impl Plan {
                     let kept = (kept.start - start) as usize..(kept.end - start) as usize;
                     if is_wanted {
                         batch.hand_over(kept.clone(), next_board, &mut missing, &mut listen)?;
+                    } else {
+                        to_skip -= batch.count_in_parts(kept.clone());
                     }
                     next_board += kept.len() as u64;
                 }
-                let left =
-                    missing.iter().sum::<u64>() + self.boards.start.saturating_sub(next_board);
+                let left = missing.iter().sum::<u64>() + to_skip;
                 listen(Event::Progress(Progress { done: self.total() - left, total: self.total() }))
             })?;
             dropped.in_all = next_candidate - next_board;
@@ -240,8 +248,14 @@ impl Plan {
 }
 
 impl<Product> Batch<Product> {
-    /// Tells `listen` of those of some boards whose parts have room. The first has this place in the
-    /// sequence.
+    /// How many of these boards belong to any part that is written.
+    fn count_in_parts(&self, boards: Range<usize>) -> u64 {
+        let in_parts = |parts: &[Part]| parts.iter().filter(|&&part| part != NO_PART).count();
+        self.parts.get(boards.clone()).map_or(boards.len(), in_parts) as u64
+    }
+
+    /// Tells `listen` of each of these boards whose part still has room. `first` is the place of the
+    /// first in the sequence.
     fn hand_over(
         &self,
         mut boards: Range<usize>,
@@ -256,14 +270,12 @@ impl<Product> Batch<Product> {
                 }
                 None => (0, boards.len()),
             };
-            let taken = boards.start..boards.start + missing[part].min(length as u64) as usize;
-            missing[part] -= taken.len() as u64;
-            listen(Event::Boards {
-                first,
-                part,
-                grids: &self.grids[taken.clone()],
-                products: &self.products[taken],
-            })?;
+            if let Some(missing @ 1..) = missing.get_mut(part) {
+                let taken = boards.start..boards.start + (*missing).min(length as u64) as usize;
+                *missing -= taken.len() as u64;
+                let (grids, products) = (&self.grids[taken.clone()], &self.products[taken]);
+                listen(Event::Boards { first, part, grids, products })?;
+            }
             first += length as u64;
             boards.start += length;
         }
@@ -273,15 +285,15 @@ impl<Product> Batch<Product> {
     /// Makes the candidates, and puts them in the set.
     fn make(
         &mut self,
-        source: &dyn Source,
+        maker: &dyn BoardMaker,
         set: Option<&FirstSeen>,
         by_shard: &mut ByShard,
     ) -> Result<(), Error> {
         let Range { start, end } = self.positions;
         self.products.clear();
         memory::resize(&mut self.grids, (end - start) as usize, Grid::SMALLEST)?;
-        source.fill(start, &mut self.grids);
-        let recall = |position| source.grid(position);
+        maker.fill(start, &mut self.grids);
+        let recall = |position| maker.grid(position);
         set.map_or(Ok(()), |set| {
             set.insert(start, &self.grids, recall, by_shard, &mut self.repeats)
         })
@@ -306,7 +318,7 @@ mod tests {
     /// Draws from a small pool, and dawdles on some batches so that later ones overtake them.
     struct Repeating(Vec<Grid>);
 
-    impl Source for Repeating {
+    impl BoardMaker for Repeating {
         fn grid(&self, position: Position) -> Grid {
             self.0[mix(position) as usize % self.0.len()]
         }
@@ -320,11 +332,11 @@ mod tests {
     }
 
     /// The definition, one candidate at a time: the boards' bytes, and how many were dropped.
-    fn oracle(source: &Repeating, distinct: Distinct, boards: Range<u64>) -> (Vec<u8>, u64) {
+    fn oracle(maker: &Repeating, distinct: Distinct, boards: Range<u64>) -> (Vec<u8>, u64) {
         let mut seen = HashSet::new();
-        let sequence = (0..).filter(|&position| seen.insert(distinct.key(&source.grid(position))));
+        let sequence = (0..).filter(|&position| seen.insert(distinct.key(&maker.grid(position))));
         let kept: Vec<Position> = sequence.take(boards.end as usize).collect();
-        let bytes = kept[boards.start as usize..].iter().flat_map(|&at| *source.grid(at).cells());
+        let bytes = kept[boards.start as usize..].iter().flat_map(|&at| *maker.grid(at).cells());
         (bytes.collect(), kept[kept.len() - 1] + 1 - boards.end)
     }
 
@@ -335,14 +347,14 @@ mod tests {
             let (distinct, kinds) =
                 ([Distinct::Exact, Distinct::Symmetry][trial % 2], 10 + rng.below(20_000));
             let pool = (0..kinds as u64).map(|position| backtracker.grid(position));
-            let source = Repeating(match distinct {
+            let maker = Repeating(match distinct {
                 Distinct::Exact => pool.collect(),
                 Distinct::Symmetry => pool.flat_map(|grid| [grid, rng.equivalent(&grid)]).collect(),
             });
             let end = kinds * 9 / 10;
             let boards = [0, rng.below(end) as u64][trial / 2 % 2]..end as u64;
-            let expected = oracle(&source, distinct, boards.clone());
-            assert!(expected.1 > end as u64 / 2, "the source must repeat heavily");
+            let expected = oracle(&maker, distinct, boards.clone());
+            assert!(expected.1 > end as u64 / 2, "the maker must repeat heavily");
             for threads in [1, 2, 8] {
                 let plan = Plan {
                     boards: boards.clone(),
@@ -359,7 +371,7 @@ mod tests {
                     }
                     Ok(())
                 };
-                let dropped = plan.run(&source, &NoStage, keep).unwrap().in_all;
+                let dropped = plan.run(&maker, &NoStage, keep).unwrap().in_all;
                 assert!((bytes, dropped) == expected, "trial {trial}, {threads} threads");
             }
         }

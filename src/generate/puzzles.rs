@@ -1,6 +1,5 @@
 //! The public way to make puzzles.
 
-use std::io::Write;
 use std::ops::RangeInclusive;
 
 use super::digging::Digging;
@@ -14,12 +13,14 @@ use crate::parallel::stream::Stream;
 use crate::puzzle::Puzzle;
 use crate::puzzle::dig::symmetry::Symmetry;
 use crate::puzzle::dig::{Digger, Recipe};
-use crate::puzzle::rate::{Difficulty, Measures, Rating};
+use crate::puzzle::rate::Difficulty;
+use crate::read::Storage;
 use crate::write::encoder::Encoder;
-use crate::write::layout::{PuzzleFormat, PuzzleLayout, Subject};
+use crate::write::formats::{PuzzleFormat, Rows};
+use crate::write::layout::{PuzzleLayout, Subject};
 use crate::write::output::{Output, Progress};
 use crate::write::row::Row;
-use crate::write::sink::Sinks;
+use crate::write::sink::{Contents, Sinks};
 
 /// About the memory that a worker needs for digging, beside its batches.
 const DIGGING_BYTES: u64 = 1 << 19;
@@ -137,12 +138,11 @@ impl PuzzleGenerator {
     ///
     /// [`Error::InvalidSetting`].
     pub fn least_output_len(&self) -> Result<u128, Error> {
-        let (encoder, grid, mut shortest) = (self.encoder()?, Grid::SMALLEST, Vec::new());
-        let (puzzle, measures) =
-            (Puzzle::from(grid), Measures { rating: Some(Rating::NO_BLANKS), hardness: Some(0) });
-        let facts = encoder.facts(&puzzle, &grid, measures);
+        let (encoder, grid, mut shortest) = (self.encoder()?, Grid::SMALLEST, Rows::default());
+        let puzzle = Puzzle::from(grid);
+        let facts = encoder.meter.facts(&puzzle, &grid);
         encoder.encode(&Row::solved(self.boards.skip, &puzzle, &grid, &facts), &mut shortest);
-        Ok(encoder.envelope().file_len(self.boards.count, shortest.len()))
+        Ok(encoder.envelope().file_len(self.boards.count, shortest.bytes.len()))
     }
 
     /// Makes the puzzles and returns them.
@@ -214,32 +214,24 @@ impl PuzzleGenerator {
         self.write_to(output.into())
     }
 
-    /// [`PuzzleGenerator::write`] with an [`Output::progress`].
-    ///
-    /// # Errors
-    ///
-    /// Those of [`PuzzleGenerator::write`].
-    pub fn write_with_progress(
-        &self,
-        writer: impl Write,
-        progress: impl FnMut(Progress),
-    ) -> Result<Summary, Error> {
-        self.write(Output::from(writer).progress(progress))
-    }
-
     fn write_to(&self, output: Output) -> Result<Summary, Error> {
         let encoder = self.encoder()?;
         let (plan, digging) = self.plan(Some(self.encoder()?), output.split.as_ref())?;
-        let mut sinks =
-            Sinks::open(output, encoder.envelope(), Some(self.boards.count), plan.workers())?;
-        let mut parts = vec![Vec::new(); sinks.parts.len()];
-        let encode = |parts: &mut Vec<Vec<u8>>, part: usize, row: &Row| {
-            encoder.encode(row, &mut parts[part])
+        let contents = Contents {
+            format: encoder.format.definition(),
+            envelope: encoder.envelope(),
+            count: Some(self.boards.count),
+            row_length: None,
+            kept: Storage::default(),
         };
+        let mut sinks = Sinks::open(output, &contents, plan.workers())?;
+        let mut parts = vec![Rows::default(); sinks.parts.len()];
+        let encode =
+            |parts: &mut Vec<Rows>, part: usize, row: &Row| encoder.encode(row, &mut parts[part]);
         let dropped = self.run(&plan, &digging, &mut parts, encode, |parts, so_far| {
-            for (bytes, sink) in parts.iter_mut().zip(&mut sinks.parts) {
-                sink.write(bytes)?;
-                bytes.clear();
+            for (rows, sink) in parts.iter_mut().zip(&mut sinks.parts) {
+                sink.write(rows)?;
+                rows.clear();
             }
             (sinks.progress)(so_far);
             Ok(())
@@ -248,7 +240,7 @@ impl PuzzleGenerator {
     }
 
     fn encoder(&self) -> Result<Encoder, Error> {
-        self.layout.encoder(Subject::Dug, self.boards.layout.crlf, None)
+        self.layout.encoder(Subject::Dug, self.boards.crlf, None)
     }
 
     fn diggers(&self) -> Result<Vec<Digger>, Error> {
@@ -273,13 +265,13 @@ impl PuzzleGenerator {
     }
 
     /// Has `add` put each row into `rows`, with its part, and calls `end_batch` after each batch.
-    fn run<Rows>(
+    fn run<Kept>(
         &self,
         plan: &Plan,
         digging: &Digging,
-        rows: &mut Rows,
-        add: impl Fn(&mut Rows, usize, &Row),
-        mut end_batch: impl FnMut(&mut Rows, Progress) -> Result<(), Error>,
+        rows: &mut Kept,
+        add: impl Fn(&mut Kept, usize, &Row),
+        mut end_batch: impl FnMut(&mut Kept, Progress) -> Result<(), Error>,
     ) -> Result<Dropped, Error> {
         self.boards.run(plan, digging, |event| match event {
             Event::Progress(so_far) => end_batch(rows, so_far),

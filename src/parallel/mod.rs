@@ -2,4 +2,5 @@
 
 pub(crate) mod dedup;
 pub(crate) mod pipeline;
+pub(crate) mod queue;
 pub(crate) mod stream;

@@ -11,7 +11,7 @@ use std::{panic, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::Error;
+use crate::error::{Error, invalid};
 use crate::platform::threads::{self, STACK_BYTES};
 
 /// The most worker threads that may be asked for.
@@ -25,10 +25,9 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     match asked {
         None => Ok(threads::cores().min(MAX_THREADS)),
         Some(threads @ 1..=MAX_THREADS) => Ok(threads),
-        Some(threads) => Err(Error::setting(
-            &["threads"],
-            format!("threads must be from 1 to {MAX_THREADS}, not {threads}"),
-        )),
+        Some(threads) => {
+            Err(invalid!("" [threads] " must be from 1 to {MAX_THREADS}, not {threads}"))
+        }
     }
 }
 
@@ -245,7 +244,7 @@ mod tests {
     fn the_first_error_ends_an_endless_run() {
         for (workers, failing) in [(1, "work"), (5, "work"), (1, "consume"), (5, "consume")] {
             let result = run(workers, usize::MAX, |stage, job| match job {
-                50.. if stage == failing => Err(Error::setting(&[], format!("job {job}"))),
+                50.. if stage == failing => Err(invalid!("job {job}")),
                 _ => Ok(()),
             });
             assert_eq!(result.unwrap_err().to_string(), "job 50");

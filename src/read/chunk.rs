@@ -1,39 +1,24 @@
 //! A run of one input's frames, on its way from the framer to a worker.
 
-use std::ops::Range;
+use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Form, Ignored, InputSummary, Location, Place, Record, Storage, schema::Schema};
-use crate::error::{Error, GridError};
+use super::cells::record::{Ignored, Location, Place, Record};
+use super::frames::Form;
+use super::frames::frame::Frames;
+use super::schema::Schema;
+use super::schema::summary::Remarks;
+use super::source::Storage;
+use crate::error::Error;
 
 /// So many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
 const AT_A_TIME: usize = 16;
 
-/// Where a record is, or half of one whose puzzle and solution follow each other.
-pub(crate) struct Frame {
-    /// Its part of the chunk's bytes.
-    pub(crate) bytes: Range<usize>,
-    pub(super) place: Place,
-    /// What the framing already knows to be wrong with it.
-    pub(super) fault: Option<GridError>,
-    /// How many lines below its start each row of its board stands.
-    pub(super) row_lines: [u8; 9],
-    /// Whether it is already known to fit the stencil.
-    pub(super) fits: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct Chunk {
-    /// For tables, JSON lines and JSON lists, the file's own text, with all between the frames.
-    pub(crate) bytes: Vec<u8>,
-    /// How many of those bytes an earlier chunk had too, as it was handed out early.
+    pub(super) framed: Frames,
+    /// How many bytes of their text an earlier chunk had too, as it was handed out early.
     pub(crate) handed_out: usize,
-    pub(crate) frames: Vec<Frame>,
-    pub(super) most_frames: usize,
-    /// Where in those bytes a table's header ends, and any repeat of it.
-    pub(crate) header_ends: Vec<usize>,
-    pub(super) ignored: Ignored,
-    pub(super) first_empty_line: Option<u64>,
     /// `None` if the input was refused before it had one.
     pub(crate) schema: Option<Arc<Schema>>,
     /// The input's name, and its number among the inputs.
@@ -48,45 +33,28 @@ pub(crate) struct Chunk {
     pub(crate) failure: Option<Error>,
 }
 
-/// What parsing a chunk showed beside its records.
-#[derive(Default)]
-pub(crate) struct Remarks {
-    /// Its share of its input's summary, and whether that is the last.
-    pub(super) summary: InputSummary,
-    pub(super) ends_input: bool,
-    /// Why the input cannot be trusted from some record on. That one and the rest were not given.
-    pub(crate) refusal: Option<Error>,
-}
+impl Deref for Chunk {
+    type Target = Frames;
 
-impl Frame {
-    pub(super) fn new(place: Place, start: usize, length: usize) -> Self {
-        Self { bytes: start..start + length, place, fault: None, row_lines: [0; 9], fits: false }
+    fn deref(&self) -> &Frames {
+        &self.framed
     }
 }
 
 impl Chunk {
+    /// An empty one, with about the room that this one needed and with room for so many frames.
+    pub(crate) fn like(&self, frames: usize) -> Self {
+        let (bytes, frames) =
+            (Vec::with_capacity(self.bytes.len() * 9 / 8), Vec::with_capacity(frames));
+        Self { framed: Frames { bytes, frames, ..Frames::default() }, ..Self::default() }
+    }
+
     /// Empties it, and keeps its memory.
     pub(super) fn clear(&mut self) {
-        let Self { bytes, frames, .. } = std::mem::take(self);
-        (self.bytes, self.frames) = (bytes, frames);
-        self.bytes.clear();
-        self.frames.clear();
-    }
-
-    /// Adds a frame with this text.
-    pub(super) fn push(&mut self, place: Place, text: &[u8]) -> &mut Frame {
-        self.frames.push(Frame::new(place, self.bytes.len(), text.len()));
-        self.bytes.extend_from_slice(text);
-        self.frames.last_mut().expect("it was just added")
-    }
-
-    pub(super) fn pass_over(&mut self, line: u64) {
-        self.ignored.lines += 1;
-        self.ignored.first.get_or_insert(Place::Line(line));
-    }
-
-    pub(crate) fn text(&self, frame: &Frame) -> &[u8] {
-        &self.bytes[frame.bytes.clone()]
+        let Frames { mut bytes, mut frames, .. } = std::mem::take(self).framed;
+        bytes.clear();
+        frames.clear();
+        self.framed = Frames { bytes, frames, ..Frames::default() };
     }
 
     /// How many records it has.
@@ -105,12 +73,14 @@ impl Chunk {
     }
 
     pub(super) fn drop_first(&mut self, records: usize) {
-        self.frames.drain(..self.frames.len().min(records * self.frames_each()));
+        let frames = self.frames.len().min(records * self.frames_each());
+        self.framed.frames.drain(..frames);
     }
 
     /// Drops a last puzzle that should be followed by its solution. Says how many records are left.
     pub(super) fn drop_half_a_pair(&mut self) -> usize {
-        self.frames.truncate(self.frames.len() - self.frames.len() % self.frames_each());
+        let frames = self.frames.len() - self.frames.len() % self.frames_each();
+        self.framed.frames.truncate(frames);
         self.len()
     }
 
@@ -118,12 +88,17 @@ impl Chunk {
     pub(super) fn end_with_last_record(&mut self) {
         let end = self.frames.last().map_or(0, |frame| frame.bytes.end);
         let line_end = memchr::memchr(b'\n', &self.bytes[end..]).map_or(0, |at| at + 1);
-        self.bytes.truncate(end + line_end);
-        (self.ignored, self.is_last) = (Ignored::default(), false);
+        self.framed.bytes.truncate(end + line_end);
+        (self.framed.ignored, self.is_last) = (Ignored::default(), false);
     }
 
     pub(crate) fn has_solutions(&self) -> bool {
         self.schema.as_ref().is_some_and(|schema| schema.has_pairs() || schema.frames_each == 2)
+    }
+
+    /// Where the record with this index starts.
+    pub(crate) fn place_of(&self, record: usize) -> Place {
+        self.frames[record * self.frames_each()].place
     }
 
     pub(crate) fn locate(&self, place: Place) -> Location {

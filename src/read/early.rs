@@ -8,8 +8,13 @@
 
 use std::collections::VecDeque;
 
-use super::framer::{Framer, LARGEST_SAMPLE, SAMPLE_BYTES, SAMPLE_FRAMES};
-use super::{Chunk, Input, Options, Record, tokens};
+use super::cells::record::Record;
+use super::cells::tokens;
+use super::chunk::Chunk;
+use super::fields::Choices;
+use super::framer::Framer;
+use super::frames::input::Input;
+use super::frames::{LARGEST_SAMPLE, SAMPLE_BYTES, SAMPLE_FRAMES};
 use crate::error::Error;
 
 #[derive(Default)]
@@ -31,7 +36,7 @@ impl EarlyRecords {
     pub(super) fn wait(
         &mut self,
         input: &mut Input,
-        options: &Options,
+        choices: &Choices,
         chunk: &mut Chunk,
     ) -> Result<bool, Error> {
         while !input.is_exhausted() && !self.is_sample_complete(input.at_hand()) {
@@ -40,7 +45,7 @@ impl EarlyRecords {
             if is_new
                 && input.has_paused()
                 && self.may_be_awaited(text)
-                && self.read(text, options, chunk)?
+                && self.read(text, choices, chunk)?
             {
                 return Ok(true);
             }
@@ -87,8 +92,8 @@ impl EarlyRecords {
     }
 
     /// Reads the text as a whole file, and leaves its new records in `chunk`. Says whether there are any.
-    fn read(&mut self, text: &[u8], options: &Options, chunk: &mut Chunk) -> Result<bool, Error> {
-        let Some(mut whole) = Framer::read_whole(text, options) else { return Ok(false) };
+    fn read(&mut self, text: &[u8], choices: &Choices, chunk: &mut Chunk) -> Result<bool, Error> {
+        let Some(mut whole) = Framer::read_whole(text, choices) else { return Ok(false) };
         let mut records = records_of(&whole);
         if records.len() < whole.len() || !whole.has_a_record_on_each_line() {
             return Ok(false);

@@ -3,82 +3,54 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::{Chunk, Ignored, Location, Place, Remarks, Source, framer::Framer};
-
-/// The most fields with unread boards that are named.
-const NAMED_EXTRAS: usize = 8;
-
-/// What was read from one input.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct InputSummary {
-    /// The input's name.
-    pub name: String,
-    /// Its records, sound or not.
-    pub records: u64,
-    /// The column or key of its puzzles, if it tells them from their solutions. It is empty if
-    /// each solution just follows its puzzle.
-    pub puzzle_field: Option<String>,
-    /// The same for its solutions.
-    pub solution_field: Option<String>,
-    /// The boards that were neither, such as a player's progress, and were not checked.
-    pub extras: u64,
-    /// The name and place of the first of those.
-    pub first_extra: Option<(String, Place)>,
-    /// The same for each field that has any, up to eight.
-    pub extra_fields: Vec<(String, Place)>,
-    /// The lines of text that were passed over.
-    pub ignored: Ignored,
-    /// Its first empty line, if it has a record on each of the others.
-    pub first_empty_line: Option<u64>,
-}
-
-impl InputSummary {
-    /// Adds the next part of the same input.
-    pub(super) fn add(&mut self, part: &Self) {
-        let earlier = std::mem::replace(self, part.clone());
-        self.records += earlier.records;
-        self.extras += earlier.extras;
-        self.ignored.lines += earlier.ignored.lines;
-        self.ignored.first = earlier.ignored.first.or(part.ignored.first);
-        self.first_empty_line = earlier.first_empty_line.or(part.first_empty_line);
-        (self.first_extra, self.extra_fields) = (earlier.first_extra, earlier.extra_fields);
-        part.extra_fields.iter().for_each(|(name, place)| self.name_extra(name, *place));
-    }
-
-    pub(super) fn name_extra(&mut self, name: &str, place: Place) {
-        let is_new = self.extra_fields.iter().all(|(known, _)| known != name);
-        if is_new && self.extra_fields.len() < NAMED_EXTRAS {
-            self.extra_fields.push((name.into(), place));
-            self.first_extra.get_or_insert((name.into(), place));
-        }
-    }
-}
+use super::cells::record::Location;
+use super::chunk::Chunk;
+use super::fields::{Choices, Purpose};
+use super::framer::Framer;
+use super::schema::summary::{InputSummary, Remarks};
+use super::source::Source;
 
 type Sources<'a> = Box<dyn Iterator<Item = (String, io::Result<Source<'a>>)> + Send + 'a>;
 
 pub(crate) struct Inputs<'a> {
     sources: Sources<'a>,
-    is_interactive: bool,
+    purpose: Purpose,
     name: Arc<str>,
     opened: usize,
     framer: Option<Framer<Box<dyn Read + Send + 'a>>>,
 }
 
 impl<'a> Inputs<'a> {
-    /// If they are interactive, a chunk ends whenever its source has no more ready.
     pub(crate) fn new<Name: Into<String>, S: Into<Source<'a>>>(
         inputs: impl Iterator<Item = (Name, io::Result<S>)> + Send + 'a,
-        is_interactive: bool,
+        purpose: Purpose,
     ) -> Self {
-        let sources = inputs.map(|(name, source)| (name.into(), source.map(S::into))).fuse();
-        let sources = Box::new(sources);
-        Self { sources, is_interactive, name: Arc::default(), opened: 0, framer: None }
+        let sources =
+            Box::new(inputs.map(|(name, source)| (name.into(), source.map(S::into))).fuse());
+        Self { sources, purpose, name: Arc::default(), opened: 0, framer: None }
     }
 
-    /// Whether all that is left is the rest of a plain file, so that no writer can be waiting for results.
+    /// The next file, which may be the first part of a folder.
+    fn next_source(&mut self) -> Option<(String, io::Result<Source<'a>>)> {
+        let (parts, choices) = match self.sources.next()? {
+            (_, Ok(Source { parts: Some(parts), choices, .. })) => (parts, choices),
+            file => return Some(file),
+        };
+        let open = move |part: std::path::PathBuf| {
+            let source = Source::from_path(&part).map(|mut source| {
+                let (file, is_reference) = (source.choices.file.take(), choices.is_reference);
+                Source { choices: Choices { file, is_reference, ..choices.in_memory() }, ..source }
+            });
+            (part.display().to_string(), source)
+        };
+        let later = std::mem::replace(&mut self.sources, Box::new(std::iter::empty()));
+        self.sources = Box::new(parts.into_iter().map(open).chain(later));
+        self.sources.next()
+    }
+
+    /// Whether all that is left is the rest of a file, so that no writer can be waiting for results.
     pub(crate) fn never_waits(&self) -> bool {
-        let is_file = |framer: &Framer<_>| framer.options.file_length().is_some();
+        let is_file = |framer: &Framer<_>| !framer.choices.purpose.is_interactive;
         self.sources.size_hint().1 == Some(0) && self.framer.as_ref().is_none_or(is_file)
     }
 
@@ -86,13 +58,13 @@ impl<'a> Inputs<'a> {
     /// an input left.
     pub(crate) fn fill(&mut self, chunk: &mut Chunk, most: usize) -> bool {
         if self.framer.is_none() {
-            let Some((name, source)) = self.sources.next() else { return false };
+            let Some((name, source)) = self.next_source() else { return false };
             self.name = name.into();
             self.opened += 1;
             match source {
-                Ok(Source { reader, mut options }) => {
-                    options.is_interactive = self.is_interactive;
-                    self.framer = Some(Framer::new(reader, options));
+                Ok(Source { reader, mut choices, .. }) => {
+                    choices.purpose = self.purpose;
+                    self.framer = Some(Framer::new(reader, choices));
                 }
                 Err(error) => {
                     chunk.clear();

@@ -4,8 +4,12 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
 
-use super::framer::{Framer, SAMPLE_FRAMES};
-use super::{Chunk, Ignored, InputSummary, Options, Place, Record, Source, solved};
+use super::cells::record::{Ignored, Place, Record, solved};
+use super::chunk::Chunk;
+use super::fields::{Choices, Purpose};
+use super::framer::Framer;
+use super::frames::SAMPLE_FRAMES;
+use super::schema::summary::InputSummary;
 use crate::board::grid::Grid;
 use crate::error::{Error, GridError};
 use crate::puzzle::Puzzle;
@@ -28,7 +32,7 @@ pub struct Entry {
 pub struct PuzzleEntry {
     /// Its puzzle, or why that cannot be read. It has not been solved.
     pub puzzle: Result<Puzzle, GridError>,
-    /// The solution that it claims, or why that is no solved board. `None` if the file has none.
+    /// The solution that stands beside it, or why that is no solved board. `None` if the file has none.
     pub solution: Option<Result<Grid, GridError>>,
     /// Where it starts.
     pub place: Place,
@@ -75,20 +79,26 @@ macro_rules! reader_methods {
         impl<R: Read> $reader<R> {
             /// Reads from `source`, which need not be buffered.
             pub fn new(source: R) -> Self {
-                Self(Records::new(source, Options { is_interactive: true, ..Options::default() }))
+                Self(Records::new(
+                    source,
+                    Choices {
+                        purpose: Purpose { is_interactive: true, ..Purpose::default() },
+                        ..Choices::default()
+                    },
+                ))
             }
 
             /// As [`Source::puzzle_column`]. Call it before the first record is read.
             #[must_use]
             pub fn puzzle_column(mut self, name: impl Into<String>) -> Self {
-                self.0.framer.options.puzzle_column = Some(name.into());
+                self.0.framer.choices.puzzle_column = Some(name.into());
                 self
             }
 
             /// As [`Source::solution_column`]. Call it before the first record is read.
             #[must_use]
             pub fn solution_column(mut self, name: impl Into<String>) -> Self {
-                self.0.framer.options.solution_column = Some(name.into());
+                self.0.framer.choices.solution_column = Some(name.into());
                 self
             }
 
@@ -128,23 +138,17 @@ impl<R: Read> Iterator for PuzzleReader<R> {
 }
 
 /// The records of one input. An error is the last item.
-pub(crate) struct Records<R> {
+struct Records<R> {
     framer: Framer<R>,
     chunk: Chunk,
     parsed: VecDeque<Record>,
-    pub(crate) summary: InputSummary,
-}
-
-impl<'a> From<Source<'a>> for Records<Box<dyn Read + Send + 'a>> {
-    fn from(source: Source<'a>) -> Self {
-        Self::new(source.reader, source.options)
-    }
+    summary: InputSummary,
 }
 
 impl<R: Read> Records<R> {
-    fn new(source: R, options: Options) -> Self {
+    fn new(source: R, choices: Choices) -> Self {
         let (chunk, parsed, summary) = Default::default();
-        Self { framer: Framer::new(source, options), chunk, parsed, summary }
+        Self { framer: Framer::new(source, choices), chunk, parsed, summary }
     }
 }
 

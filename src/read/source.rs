@@ -1,14 +1,17 @@
 //! An input as its caller gives it, and the unpacking and decoding of its bytes.
 
 use std::fmt;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, BufReader, Chain, Cursor, Read, Take};
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use flate2::read::MultiGzDecoder;
+use walkdir::WalkDir;
 
-use crate::write::output::Compression;
+use super::fields::Choices;
+use crate::compression::Compression;
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 const ZSTD_MAGIC: &[u8] = b"\x28\xB5\x2F\xFD";
@@ -42,59 +45,96 @@ pub(crate) struct Storage {
 #[must_use]
 pub struct Source<'a> {
     pub(super) reader: Box<dyn Read + Send + 'a>,
-    pub(super) options: Options,
-}
-
-#[derive(Default)]
-pub(super) struct Options {
-    pub(super) puzzle_column: Option<String>,
-    pub(super) solution_column: Option<String>,
-    pub(super) is_reference: bool,
-    pub(super) file: Option<File>,
-    /// Whether its writer may be waiting for results.
-    pub(super) is_interactive: bool,
-    /// It is known once the source has been opened.
-    pub(super) storage: Storage,
-}
-
-impl Options {
-    /// The same choice of columns, for bytes in memory.
-    pub(super) fn columns_only(&self) -> Self {
-        let (puzzle_column, solution_column) =
-            (self.puzzle_column.clone(), self.solution_column.clone());
-        Self { puzzle_column, solution_column, ..Self::default() }
-    }
-
-    /// `None` unless the source is a file on a disk, and is not packed.
-    pub(super) fn file_length(&self) -> Option<u64> {
-        self.file.as_ref()?.metadata().ok().filter(Metadata::is_file).map(|file| file.len())
-    }
+    pub(super) choices: Choices,
+    /// For a folder, the files that are read in its place.
+    pub(super) parts: Option<Vec<PathBuf>>,
 }
 
 impl<'a, R: Read + Send + 'a> From<R> for Source<'a> {
     fn from(reader: R) -> Self {
-        Self { reader: Box::new(reader), options: Options::default() }
+        Self { reader: Box::new(reader), choices: Choices::default(), parts: None }
     }
 }
 
 impl Source<'_> {
+    /// Opens a file of any kind, or a folder of Parquet [parts](Source::parts_in). Parquet is then read
+    /// a page at a time, however large it is. A part with no rows is passed over, unless all have none.
+    ///
+    /// ```
+    /// use sudoku_mill::{Source, Verifier};
+    ///
+    /// let report = Verifier::new().verify([("test", Source::from_path("missing.parquet"))])?;
+    /// assert_eq!(report.unreadable, 1);
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of opening it, and of [`Source::parts_in`].
+    pub fn from_path(path: impl AsRef<Path>) -> io::Result<Self> {
+        if path.as_ref().is_dir() {
+            let parts = without_empty_parts(Self::parts_in(path)?);
+            return Ok(Self { parts: Some(parts), ..Self::from(io::empty()) });
+        }
+        let file = File::open(path)?;
+        Ok(Self::from(file.try_clone()?).file(file))
+    }
+
+    /// The `.parquet` files in a folder and below it, in the order of their paths, as Spark, DuckDB and
+    /// the Hugging Face Hub deliver a table. Names that start with `.` or `_` are left out.
+    ///
+    /// # Errors
+    ///
+    /// Those of reading the folders, and one of the kind `IsADirectory` if there is no such file.
+    pub fn parts_in(folder: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !matches!(entry.file_name().as_encoded_bytes(), [b'.' | b'_', ..])
+        };
+        let mut parts = Vec::new();
+        for entry in WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_shown)
+        {
+            let entry = entry?;
+            let is_parquet =
+                entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"));
+            parts.extend((is_parquet && !entry.file_type().is_dir()).then(|| entry.into_path()));
+        }
+        if parts.is_empty() {
+            return Err(io::Error::new(
+                io::ErrorKind::IsADirectory,
+                "it is a folder with no .parquet file",
+            ));
+        }
+        Ok(parts)
+    }
+
+    /// Has `progress` told of each further stretch of a Parquet [file](Source::file) that has been read,
+    /// in bytes. Those do not pass through the reader itself.
+    pub fn parquet_progress(mut self, progress: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        self.choices.on_progress = Some(std::sync::Arc::new(progress));
+        self
+    }
     /// The field that holds the puzzles: a header's name, a JSON path such as `metadata.puzzle`, or
     /// a column's number from 1. With this or [`Source::solution_column`], no other is in doubt.
     pub fn puzzle_column(mut self, name: impl Into<String>) -> Self {
-        self.options.puzzle_column = Some(name.into());
+        self.choices.puzzle_column = Some(name.into());
         self
     }
 
-    /// The same for the solutions.
+    /// The same for the solutions, or for a model's answers. Text in that field which is not simply a
+    /// board is searched for full boards, and the last one is the answer.
     pub fn solution_column(mut self, name: impl Into<String>) -> Self {
-        self.options.solution_column = Some(name.into());
+        self.choices.solution_column = Some(name.into());
         self
     }
 
     /// A second handle on the same bytes, from which Parquet is read in parts. Without one, Parquet
     /// is held in memory, up to 1 GiB. If the handle is a pipe, Parquet is refused.
     pub fn file(mut self, file: File) -> Self {
-        self.options.file = Some(file);
+        self.choices.file = Some(file);
         self
     }
 
@@ -102,9 +142,18 @@ impl Source<'_> {
     /// records whose solution is here, in any disguise, is a [leak](crate::Fault::Leak). It is streamed,
     /// and may have repeats. It must come after those inputs. Columns that it lacks are passed over.
     pub fn reference(mut self) -> Self {
-        self.options.is_reference = true;
+        self.choices.is_reference = true;
         self
     }
+}
+
+/// Leaves out the Parquet files that have no rows, but keeps one if all are such.
+pub fn without_empty_parts(mut parts: Vec<PathBuf>) -> Vec<PathBuf> {
+    let first = parts.first().cloned();
+    #[cfg(feature = "parquet")]
+    parts.retain(|part| !File::open(part).is_ok_and(|file| super::ParquetFile::is_empty(&file)));
+    parts.extend(first.filter(|_| parts.is_empty()));
+    parts
 }
 
 impl fmt::Debug for Source<'_> {
@@ -125,14 +174,17 @@ pub(super) enum Unpacked<R> {
     Zstd(zstd::Decoder<'static, BufReader<Rewound<R>>>),
 }
 
-pub(super) fn decode<R: Read>(source: R, options: &mut Options) -> io::Result<Decoded<R>> {
+pub(super) fn decode<R: Read>(
+    source: R,
+    choices: &mut Choices,
+) -> io::Result<(Decoded<R>, Storage)> {
     let (start, source) = look_at_start(source)?;
     let compression = match &start[..] {
         ZSTD_MAGIC | ZSTD_SKIPPABLE_MAGIC => Some(Compression::Zstd),
         _ => start.starts_with(GZIP_MAGIC).then_some(Compression::Gzip),
     };
-    options.file.take_if(|_| compression.is_some());
-    options.is_interactive &= compression.is_none() && options.file_length().is_none();
+    choices.file.take_if(|_| compression.is_some());
+    choices.purpose.is_interactive &= compression.is_none() && choices.file_length().is_none();
     let unpacked = match compression {
         Some(Compression::Gzip) => Unpacked::Gzip(Box::new(MultiGzDecoder::new(source))),
         Some(Compression::Zstd) => {
@@ -144,9 +196,8 @@ pub(super) fn decode<R: Read>(source: R, options: &mut Options) -> io::Result<De
     };
     let (start, unpacked) = look_at_start(unpacked)?;
     let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
-    options.storage =
-        Storage { compression, utf16: encoding.filter(|&encoding| encoding != UTF_8) };
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpacked))
+    let storage = Storage { compression, utf16: encoding.filter(|&encoding| encoding != UTF_8) };
+    Ok((DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpacked), storage))
 }
 
 /// The first four bytes of a source, and the whole of it.

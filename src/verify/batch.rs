@@ -1,8 +1,9 @@
 //! A chunk of one input on its way through a check.
 
+use super::answers::Answer;
 use super::bias::Tally;
 use super::board_store::ClueCells;
-use super::report::Score;
+use super::report::Scores;
 use crate::board::grid::Grid;
 use crate::board::rules;
 use crate::convert::solved::{Solved, SolvedRecord};
@@ -12,7 +13,7 @@ use crate::parallel::dedup::Position;
 use crate::platform::memory;
 use crate::puzzle::Puzzle;
 use crate::puzzle::solve::Pick;
-use crate::read::{self, Chunk, Location, Place, Record, Remarks};
+use crate::read::{self, Chunk, Place, Record, Remarks};
 
 /// The most records in a batch, and the distance between the first positions of two.
 pub(super) const BATCH_ENTRIES: usize = 2048;
@@ -25,8 +26,8 @@ pub(super) struct Batch {
     pub(super) chunk: Chunk,
     /// Records that were given in memory, in place of the chunk's.
     pub(super) given: Vec<Record>,
-    /// If the solutions have an input of their own: its name, and its records for these.
-    pub(super) answers: Option<(String, Vec<Record>)>,
+    /// If the solutions have an input of their own, the answer to each record, as far as there are any.
+    pub(super) answers: Option<Vec<Answer>>,
     pub(super) remarks: Remarks,
     /// The position of the first solved board.
     pub(super) first: Position,
@@ -51,7 +52,9 @@ pub(super) struct Findings {
     /// Of those, the puzzles where a board belongs, and the full boards where a puzzle does.
     pub(super) unchecked_puzzles: u64,
     pub(super) full_boards: u64,
-    pub(super) score: Score,
+    pub(super) score: Scores,
+    /// The first record whose answer has another id.
+    pub(super) other_id: Option<Fault>,
 }
 
 /// What a board that stands alone must be.
@@ -76,7 +79,7 @@ impl Batch {
             return Ok(());
         }
         solved.reset(chunk.len() + given.len());
-        let mut answer_records = answers.iter().flat_map(|(_, records)| records);
+        let mut answer_records = answers.iter().flatten().map(|answer| &answer.record);
         let mut push = |record: &Record| {
             if answers.is_some() {
                 let answer = answer_records
@@ -93,18 +96,19 @@ impl Batch {
         };
         given.iter().for_each(&mut push);
         self.remarks = chunk.parse(push);
+        found.other_id =
+            answers.as_ref().and_then(|answers| other_id(chunk, &self.remarks, answers));
         solved.solve(2, Pick::Any);
         for (index, record) in solved.iter().enumerate() {
             let Err(error) = found.add_puzzle(&record, lone) else { continue };
             // An answer that is no solved board is at fault in its own input.
-            let answer =
-                answers.as_ref().and_then(|(name, records)| Some((name, records.get(index)?)));
-            match answer.filter(|(_, answer)| {
-                record.proper().is_ok() && read::solved(answer.last_board()).is_err()
+            let answer = answers.as_ref().and_then(|answers| answers.get(index));
+            match answer.filter(|answer| {
+                record.proper().is_ok() && read::solved(answer.record.last_board()).is_err()
             }) {
-                Some((name, answer)) => found.add_fault(record.start, || Fault::Invalid {
-                    at: Location { name: name.clone(), place: answer.place_of(error) },
-                    start: answer.start,
+                Some(answer) => found.add_fault(record.start, || Fault::Invalid {
+                    at: answer.locate(answer.record.place_of(error)),
+                    start: answer.record.start,
                     error,
                 }),
                 None => found.add_fault(record.start, || Fault::Invalid {
@@ -116,6 +120,16 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+fn other_id(chunk: &Chunk, remarks: &Remarks, answers: &[Answer]) -> Option<Fault> {
+    remarks.ids.iter().zip(answers).enumerate().find_map(|(index, (id, answer))| {
+        let (id, other) = id.as_ref().zip(answer.id.as_ref()).filter(|(id, other)| id != other)?;
+        Some(Fault::OtherId {
+            puzzle: (chunk.locate(chunk.place_of(index)), id.clone()),
+            solution: (answer.locate(answer.record.start), other.clone()),
+        })
+    })
 }
 
 /// A record's full board, if that has all the clues of any puzzle beside it.
@@ -136,7 +150,7 @@ impl Findings {
         self.clues.clear();
         self.faults.clear();
         (self.invalid, self.unchecked_puzzles, self.full_boards) = (0, 0, 0);
-        self.score = Score::default();
+        self.score = Scores::default();
     }
 
     #[inline]
@@ -175,14 +189,10 @@ impl Findings {
 
     #[inline]
     fn add_puzzle(&mut self, record: &SolvedRecord, lone: Lone) -> Result<(), GridError> {
-        self.score.answers += u64::from(record.claim.is_some());
+        let is_correct = self.score.add(record);
         let (puzzle, solution) = record.proper()?;
-        match (record.claim, lone) {
-            (Some(claim), _) => {
-                let wrong = record.wrong_claim();
-                self.score.add(puzzle, solution, claim, wrong.is_none());
-                wrong.map_or(Ok(()), Err)?;
-            }
+        match (record.answer, lone) {
+            (Some(_), _) if !is_correct => record.wrong_answer().map_or(Ok(()), Err)?,
             (None, Lone::Puzzle) if *puzzle == Puzzle::from(*solution) => {
                 self.full_boards += 1;
                 return Err(GridError::NoBlank);

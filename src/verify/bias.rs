@@ -174,7 +174,7 @@ fn chi_square_z(counts: &[u64; CLASSES], shares: &[f64]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Generator;
+    use crate::generate::generator::{Generator, Method};
     use crate::testing::symmetric_grids;
 
     /// The definition: two rows and two columns, in just two boxes, holding two digits.
@@ -219,8 +219,7 @@ mod tests {
             let grids = Generator::new(13).method(method).count(500_000).grids().unwrap();
             Tally::of(&grids).classes.map(|counts| chi_square_z(&counts, &shares))
         };
-        let (uniform, backtrack) =
-            (scores(crate::Method::Uniform), scores(crate::Method::Backtrack));
+        let (uniform, backtrack) = (scores(Method::Uniform), scores(Method::Backtrack));
         assert!(uniform.iter().all(|z| z.abs() < 3.5), "{uniform:?}");
         assert!(backtrack.iter().all(|&z| z > ONE_IN_A_MILLION), "{backtrack:?}");
     }

@@ -25,10 +25,11 @@ pub(crate) use self::bias::rectangles;
 pub use self::report::Report;
 use crate::board::distinct::Distinct;
 use crate::error::Error;
+use crate::parallel::pipeline;
 use crate::puzzle::Puzzle;
-use crate::read::{Inputs, Place, Record, Source};
+use crate::read::{Inputs, Place, Purpose, Record, Source};
 
-/// Checks that boards are solved, that puzzles have the solutions that they claim, and that none
+/// Checks that boards are solved, that puzzles have the solutions that stand beside them, and that none
 /// repeats.
 ///
 /// ```
@@ -113,12 +114,13 @@ impl Verifier {
         &self,
         inputs: impl IntoIterator<Item = (Name, io::Result<S>), IntoIter: Send + 'a>,
     ) -> Result<Report, Error> {
-        let mut inputs = Inputs::new(inputs.into_iter(), false);
+        let mut inputs = Inputs::new(inputs.into_iter(), self.purpose()?);
         self.run(&mut |batch| inputs.fill(&mut batch.chunk, BATCH_ENTRIES))
     }
 
     /// Checks puzzles whose solutions are the boards of another input, in order. Both are streamed,
-    /// and counts that differ are a fault.
+    /// and an answer may stand in prose. If the two have different numbers of records, or `id`s that
+    /// differ, that is a fault and there is no score.
     ///
     /// # Errors
     ///
@@ -128,9 +130,13 @@ impl Verifier {
         puzzles: (Name, io::Result<S>),
         solutions: (Name, io::Result<S>),
     ) -> Result<Report, Error> {
-        let puzzles: (String, io::Result<Source>) = (puzzles.0.into(), puzzles.1.map(S::into));
-        let mut puzzles = Inputs::new([puzzles].into_iter(), false);
-        let mut answers = Answers::new(solutions.0.into(), solutions.1.map(S::into));
+        let open = |(name, source): (Name, io::Result<S>), purpose| {
+            let input: (String, io::Result<Source>) = (name.into(), source.map(S::into));
+            Inputs::new([input].into_iter(), Purpose { keeps_ids: true, ..purpose })
+        };
+        let mut puzzles = open(puzzles, Purpose { judges_solutions: false, ..self.purpose()? });
+        let mut answers =
+            Answers::new(open(solutions, Purpose { is_answers: true, ..self.purpose()? }));
         let report = self.run(&mut |batch| {
             let has_more = puzzles.fill(&mut batch.chunk, BATCH_ENTRIES);
             has_more.then(|| answers.fill(batch)).is_some()
@@ -162,7 +168,7 @@ impl Verifier {
         self.run_in_memory(boards.into_iter().map(|board| (board.into(), None)))
     }
 
-    /// Checks puzzles that are in memory, each with the solution that it claims.
+    /// Checks puzzles that are in memory, each with the solution that it should have.
     ///
     /// ```
     /// use sudoku_mill::{Generator, PuzzleGenerator, Verifier};
@@ -183,6 +189,11 @@ impl Verifier {
         let pairs =
             pairs.into_iter().map(|(puzzle, solution)| (puzzle.into(), Some(solution.into())));
         self.puzzles(true).run_in_memory(pairs)
+    }
+
+    fn purpose(&self) -> Result<Purpose, Error> {
+        let decoders = pipeline::reading_workers(self.threads)?;
+        Ok(Purpose { judges_solutions: true, decoders, ..Purpose::default() })
     }
 
     fn run_in_memory(

@@ -1,10 +1,9 @@
 //! What a check found.
 
 use super::bias::Stats;
-use crate::board::grid::Grid;
+use crate::convert::solved::SolvedRecord;
 use crate::fault::Fault;
-use crate::puzzle::Puzzle;
-use crate::read::{InputSummary, Location, Reading};
+use crate::read::{InputSummary, Location, Summaries};
 
 /// What a [`Verifier`](crate::Verifier) found.
 #[derive(Debug, Default)]
@@ -20,12 +19,18 @@ pub struct Report {
     pub leaks: u64,
     /// The records that should have an answer to their puzzle.
     pub answers: u64,
-    /// How many of those are puzzles with one solution, and give it.
+    /// How many of those answers are a solved grid that keeps the clues. This and the next two are the
+    /// score, and are all 0 unless it [has one](Report::has_score).
     pub solved: u64,
-    /// The blank cells in those of their puzzles that have one solution.
+    /// The blank cells in those of their puzzles that have any solution.
     pub blanks: u64,
-    /// How many of those the answers fill rightly. An answer that cannot be read fills none.
+    /// How many of those the answers fill rightly. An answer that cannot be read fills none, and nor does
+    /// a wrong answer to a puzzle with several solutions.
     pub blanks_right: u64,
+    /// The answers that were found in prose.
+    pub answers_in_prose: u64,
+    /// The records with no board at all where an answer belongs.
+    pub unanswered: u64,
     /// The inputs that could not be read to their end.
     pub unreadable: u64,
     /// The lines of text that were passed over, such as titles. They are no fault.
@@ -51,36 +56,57 @@ impl Report {
     pub fn is_ok(&self) -> bool {
         self.faults.is_empty()
     }
+
+    /// Whether there were answers, and puzzles to score them by. There is no score if an input could not
+    /// be read to its end, or if the answers in an input of their own do not line up with the puzzles.
+    pub fn has_score(&self) -> bool {
+        self.blanks > 0
+    }
+
+    /// Adds what was read from some more inputs, and drops a score that they show to be wrong.
+    pub(super) fn add_inputs(&mut self, summaries: Summaries) {
+        let (ignored, first_ignored) = summaries.ignored();
+        self.ignored += ignored;
+        self.first_ignored = self.first_ignored.take().or(first_ignored);
+        for input in summaries.finished {
+            self.extras += input.extras;
+            self.answers_in_prose += input.answers_in_prose;
+            self.unanswered += input.unanswered;
+            self.inputs.push(input);
+        }
+        let is_out_of_step =
+            |fault: &Fault| matches!(fault, Fault::Unmatched { .. } | Fault::OtherId { .. });
+        if self.unreadable > 0 || self.blanks == 0 || self.faults.iter().any(is_out_of_step) {
+            (self.solved, self.blanks, self.blanks_right) = (0, 0, 0);
+        }
+    }
 }
 
-/// How good some answers are. The fields are those of a [`Report`].
+/// The sum of some records' scores. The fields are those of a [`Report`].
 #[derive(Clone, Copy, Default)]
-pub(super) struct Score {
+pub(super) struct Scores {
     pub(super) answers: u64,
     pub(super) solved: u64,
     pub(super) blanks: u64,
     pub(super) blanks_right: u64,
 }
 
-impl Score {
+impl Scores {
+    /// Says whether the record has a correct answer.
     #[inline]
-    pub(super) fn add(
-        &mut self,
-        puzzle: &Puzzle,
-        solution: &Grid,
-        answer: &Reading,
-        is_right: bool,
-    ) {
-        let blanks = 81 - puzzle.clues() as u64;
-        let fills_rightly = |cells: &[u8; 81]| {
-            (0..81)
-                .filter(|&cell| puzzle.cells()[cell] == 0 && cells[cell] == solution.cells()[cell])
-                .count() as u64
+    pub(super) fn add(&mut self, record: &SolvedRecord) -> bool {
+        self.answers += u64::from(record.answer.is_some());
+        let Some((score, (puzzle, found))) = record.score().zip(record.puzzle.ok()) else {
+            return false;
         };
-        self.solved += u64::from(is_right);
-        self.blanks += blanks;
-        self.blanks_right +=
-            if is_right { blanks } else { answer.as_ref().map_or(0, fills_rightly) };
+        self.solved += u64::from(score.is_correct);
+        self.blanks_right += u64::from(score.blanks_right);
+        self.blanks += match (score.is_correct, found.count) {
+            (true, _) => score.blanks_right.into(),
+            (false, 0) => 0,
+            (false, _) => 81 - puzzle.clues() as u64,
+        };
+        score.is_correct
     }
 
     pub(super) fn merge(&mut self, more: Self) {

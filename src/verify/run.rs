@@ -8,7 +8,7 @@ use super::totals::{Seen, Totals};
 use super::{Report, Verifier};
 use crate::board::distinct::Distinct;
 use crate::convert::solved::Solved;
-use crate::error::Error;
+use crate::error::{Error, invalid};
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
 use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
 use crate::platform::memory;
@@ -19,9 +19,9 @@ pub(super) type Fill<'a> = &'a mut (dyn FnMut(&mut Batch) -> bool + Send);
 impl Verifier {
     pub(super) fn run(&self, fill: Fill) -> Result<Report, Error> {
         if self.shared_solutions && self.distinct == Some(Distinct::Symmetry) {
-            let reason =
-                "shared_solutions does not go with distinct symmetry, which compares solutions";
-            return Err(Error::setting(&["shared_solutions", "distinct"], reason));
+            return Err(invalid!(
+                "" [shared_solutions] " does not go with " [distinct] " symmetry, which compares solutions"
+            ));
         }
         let workers = pipeline::reading_workers(self.threads)?;
         let in_flight = (workers * BATCHES_PER_WORKER) as u64 * BATCH_BYTES;
@@ -105,7 +105,7 @@ fn find_leaks(
     let work = |batch: &mut Batch, solved: &mut Solved| {
         // An input that could not be opened does not say what it is.
         if !batch.chunk.is_reference && batch.chunk.failure.is_none() {
-            return Err(Error::setting(&[], "references must come after all other inputs"));
+            return Err(invalid!("references must come after all other inputs"));
         }
         batch.chunk.is_reference = true;
         batch.examine(Lone::Either, solved)?;

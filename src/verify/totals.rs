@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::batch::Batch;
 use super::bias::Tally;
 use super::board_store::{BOARD_BYTES, BoardStore, ClueCells};
-use super::report::Score;
+use super::report::Scores;
 use super::{Report, Verifier, disguises};
 use crate::board::distinct::Distinct;
 use crate::error::Error;
@@ -30,12 +30,13 @@ pub(super) struct Totals<'a> {
     verifier: &'a Verifier,
     seen: &'a Seen,
     report: Report,
-    score: Score,
+    score: Scores,
     tally: Tally,
     summaries: Summaries,
     /// The first faults in records, and all those of whole inputs.
     in_records: Vec<(Order, Fault)>,
     in_inputs: Vec<(Order, Fault)>,
+    other_id: Option<Fault>,
     /// Of the input being added: whether it has been refused, and its full boards that are no puzzles.
     is_refused: bool,
     full_boards: u64,
@@ -57,11 +58,12 @@ impl<'a> Totals<'a> {
             verifier,
             seen,
             report: Report::default(),
-            score: Score::default(),
+            score: Scores::default(),
             tally: Tally::default(),
             summaries: Summaries::default(),
             in_records: Vec::new(),
             in_inputs: Vec::new(),
+            other_id: None,
             is_refused: false,
             full_boards: 0,
             pending: PendingRepeats::default(),
@@ -75,27 +77,20 @@ impl<'a> Totals<'a> {
         self.keep_first_faults();
         let mut faults = Vec::from_iter(self.in_records.into_iter().chain(self.in_inputs));
         faults.sort_by_key(|(order, _)| *order);
-        let ((ignored, first_ignored), inputs) =
-            (self.summaries.ignored(), self.summaries.finished);
-        let Score { answers, solved, blanks, blanks_right } = self.score;
-        Report {
-            faults: faults.into_iter().map(|(_, fault)| fault).collect(),
-            stats: self.tally.stats(),
-            extras: inputs.iter().map(|input| input.extras).sum(),
-            inputs,
-            ignored,
-            first_ignored,
-            answers,
-            solved,
-            blanks,
-            blanks_right,
-            ..self.report
-        }
+        let Scores { answers, solved, blanks, blanks_right } = self.score;
+        let faults =
+            self.other_id.into_iter().chain(faults.into_iter().map(|(_, fault)| fault)).collect();
+        let stats = self.tally.stats();
+        let mut report =
+            Report { faults, stats, answers, solved, blanks, blanks_right, ..self.report };
+        report.add_inputs(self.summaries);
+        report
     }
 
     pub(super) fn add(&mut self, batch: &mut Batch) -> Result<(), Error> {
         let (found, input) = (&mut batch.found, batch.chunk.input);
         self.report.invalid += found.invalid;
+        self.other_id = self.other_id.take().or(found.other_id.take());
         self.in_records
             .extend(found.faults.drain(..).map(|(start, fault)| (order(input, start), fault)));
         if !batch.chunk.is_reference {

@@ -1,81 +1,13 @@
 //! How puzzles are to be written, as the caller says.
 
 use super::added;
-use super::encoder::Encoder;
-use crate::error::Error;
+use super::columns::Column;
+use super::encoder::{Encoder, Target};
+use super::formats::{LineEnd, PuzzleFormat, Shape, Style};
+use super::row::{Measure, Meter};
+use super::value::Blank;
+use crate::error::{Error, invalid};
 use crate::read::Chunk;
-
-/// How puzzles and their solutions are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum PuzzleFormat {
-    /// A header, then a line of [`Column`]s for each puzzle.
-    Csv,
-    /// A JSON object of [`Column`]s on each line.
-    Jsonl,
-    /// One board on a line: the puzzle if it was dug or copied, or the solution if it was solved.
-    Line,
-    /// The same in nine lines, as [`Format::Grid`](crate::Format::Grid) writes it.
-    Grid,
-    /// A NumPy array of `uint8` with shape (N, 2, 9, 9): the puzzle, with 0 for a blank, and then
-    /// its solution, which is all zeros if there is none. [`Column::Order`] may be a third plane.
-    /// Where N is known only at the end, it needs a [seekable](crate::Output::seekable) output.
-    Npy,
-    /// The board that a line has, drawn as [`Format::Pretty`](crate::Format::Pretty) draws it.
-    Pretty,
-    /// CSV with tabs for commas.
-    Tsv,
-    /// One JSON list, with an object of [`Column`]s for each puzzle.
-    Json,
-    /// A table of [`Column`]s, with boards as strings. It needs the feature `parquet`. A later release
-    /// writes the same rows, but perhaps not the same bytes.
-    Parquet,
-    /// For people: the puzzle, its numbered [`Step`](crate::Step)s in words, and its solution.
-    Steps,
-}
-
-/// One thing that a table or JSON can say about a puzzle. What is not known is empty or null.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Column {
-    /// Its place, from 0, in the input, in the seed's sequence, or among the copies.
-    Id,
-    /// Its 81 cells.
-    Puzzle,
-    /// Its solution, or the smallest of several.
-    Solution,
-    /// Its number of clues.
-    Clues,
-    /// Its number of solutions, up to the limit.
-    SolutionCount,
-    /// Its [`Rating`](crate::Rating), if it has exactly one solution.
-    Rating,
-    /// That rating's [`Difficulty`](crate::Difficulty).
-    Difficulty,
-    /// Its [`Puzzle::hardness`](crate::Puzzle::hardness), if it has exactly one solution.
-    Hardness,
-    /// For a copy, the place in the input of the record that it was made from, from 0.
-    Source,
-    /// Its [`Puzzle::canonical`](crate::Puzzle::canonical) form, if it has exactly one solution.
-    Canonical,
-    /// 81 numbers: 0 for a clue, and 1, 2, 3 and so on for the blanks, as its steps fill them. It is a
-    /// list in JSON and Parquet, and has spaces between its numbers in CSV.
-    Order,
-    /// Its [`Puzzle::steps`](crate::Puzzle::steps), if it has exactly one solution. It is a list of objects in JSON, and
-    /// that JSON as text in other formats.
-    Steps,
-}
-
-/// The character for an empty cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blank {
-    /// `.`
-    #[default]
-    Dot,
-    /// `0`
-    Zero,
-}
 
 /// A [`PuzzleFormat`] with its details.
 ///
@@ -100,26 +32,6 @@ pub struct PuzzleLayout {
     has_header: bool,
 }
 
-impl Column {
-    /// Its name in a header, and its key in JSON.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Id => "id",
-            Self::Puzzle => "puzzle",
-            Self::Solution => "solution",
-            Self::Clues => "clues",
-            Self::SolutionCount => "solution_count",
-            Self::Rating => "rating",
-            Self::Difficulty => "difficulty",
-            Self::Hardness => "hardness",
-            Self::Source => "source",
-            Self::Canonical => "canonical",
-            Self::Order => "order",
-            Self::Steps => "steps",
-        }
-    }
-}
-
 impl PuzzleLayout {
     /// With the usual columns, a header, and `.` for a blank.
     pub fn new(format: PuzzleFormat) -> Self {
@@ -128,8 +40,9 @@ impl PuzzleLayout {
     }
 
     /// For a [`Solver`](crate::Solver): writes its one input again, with these columns after each
-    /// record's own. The input is CSV, TSV, JSON lines, a JSON list of objects or Parquet. Text comes
-    /// out unpacked, and in UTF-8 if it was UTF-16, and is otherwise kept byte for byte.
+    /// record's own. The input is CSV, TSV, JSON lines, a JSON list of objects or Parquet. Text is
+    /// kept byte for byte, in its own encoding. It keeps its packing too, unless
+    /// [`Output::compression`](crate::Output::compression) says otherwise.
     ///
     /// ```
     /// use sudoku_mill::{Column, Generator, PuzzleLayout, Solver};
@@ -182,52 +95,62 @@ impl PuzzleLayout {
         crlf: bool,
         first: Option<&Chunk>,
     ) -> Result<Encoder, Error> {
-        let refuse = |settings, reason: &str| Err(Error::setting(settings, reason));
-        let first = first.filter(|_| self.is_added);
-        let format = match (first, self.is_added) {
-            (Some(chunk), _) => added::format_of(chunk, self.format)?,
-            (None, true) => PuzzleFormat::Csv,
-            (None, false) => self.format.unwrap_or(PuzzleFormat::Csv),
-        };
         if self.is_added && (subject != Subject::Solved || crlf || !self.has_header) {
-            return refuse(
-                &["add"],
-                "add is only for solving, and keeps the input's own header and line ends",
+            return Err(
+                invalid!("" [add] " is only for solving, and keeps the input's own header and line ends"),
             );
         }
+        let format = self.format.filter(|_| !self.is_added).unwrap_or(PuzzleFormat::Csv);
+        let definition = format.definition();
         let columns = self.columns.clone().unwrap_or_else(|| format.usual_columns(subject));
-        let has_planes = matches!(
-            columns[..],
-            [Column::Puzzle, Column::Solution] | [Column::Puzzle, Column::Solution, Column::Order]
-        );
-        if format == PuzzleFormat::Npy && !has_planes {
-            return refuse(
-                &["columns", "format"],
-                "columns with format npy can only be puzzle,solution or puzzle,solution,order",
-            );
+        self.check_columns(format, &columns)?;
+        let line_end = definition.line_end(crlf)?;
+        let meter = meter(&columns, (definition.shape == Shape::Explanation).then_some(line_end));
+        if meter.wants(Measure::Original) && subject != Subject::Copied {
+            return Err(invalid!("the column source is only for the copies that augment makes"));
         }
-        if self.columns.is_some() && !format.has_columns() && format != PuzzleFormat::Npy {
-            return refuse(
-                &["columns", "format"],
-                "columns needs format csv, tsv, jsonl, json or parquet",
-            );
+        if meter.wants(Measure::Score) && subject != Subject::Solved {
+            return Err(invalid!(
+                "the columns correct and blanks_right are only for solve, which scores answers"
+            ));
         }
-        if columns.contains(&Column::Source) && subject != Subject::Copied {
-            return refuse(&[], "the column source is only for the copies that augment makes");
+        if !self.has_header && !definition.has_header {
+            return Err(invalid!("only " [format] " csv or tsv has a header to leave out"));
         }
-        if columns.is_empty() || (0..columns.len()).any(|at| columns[..at].contains(&columns[at])) {
-            return refuse(&[], "name at least one column, and none twice");
-        }
-        if !self.has_header && !matches!(format, PuzzleFormat::Csv | PuzzleFormat::Tsv) {
-            return refuse(&["format"], "only format csv or tsv has a header to leave out");
-        }
-        let encoder = Encoder::new(format, columns, self.blank, self.has_header, crlf);
-        encoder.boards().check()?;
-        match first {
-            Some(chunk) => encoder.following(chunk),
-            None => Ok(encoder),
+        let fields = columns.iter().map(|column| column.field()).collect();
+        let style = Style { fields, blank: self.blank, line_end, has_header: self.has_header };
+        let (format, target) = match first.filter(|_| self.is_added) {
+            Some(chunk) => {
+                let (own, extender) = added::extender(chunk, self.format, style)?;
+                (own, Target::UsersFile(extender))
+            }
+            None => (format, Target::NewFile((definition.rows)(style)?)),
+        };
+        Ok(Encoder { format, columns, meter, target })
+    }
+
+    fn check_columns(&self, format: PuzzleFormat, columns: &[Column]) -> Result<(), Error> {
+        use Column::{Order, Puzzle, Solution};
+        match (format.definition().shape, columns) {
+            (Shape::Planes, [Puzzle, Solution] | [Puzzle, Solution, Order]) => Ok(()),
+            (Shape::Planes, _) => Err(invalid!(
+                "" [columns] " with " [format] " {format} can only be puzzle,solution or puzzle,solution,order"
+            )),
+            (Shape::OneBoard | Shape::Explanation, _) if self.columns.is_some() => {
+                Err(invalid!("" [columns] " needs " [format] " csv, tsv, jsonl, json or parquet"))
+            }
+            _ if columns.is_empty()
+                || (0..columns.len()).any(|at| columns[..at].contains(&columns[at])) =>
+            {
+                Err(invalid!("name at least one column, and none twice"))
+            }
+            _ => Ok(()),
         }
     }
+}
+
+fn meter(columns: &[Column], in_words: Option<LineEnd>) -> Meter {
+    Meter::new(columns.iter().flat_map(|column| column.needs()).copied(), in_words)
 }
 
 /// Where the puzzles come from, which decides what is usually written.
@@ -242,19 +165,14 @@ pub enum Subject {
 }
 
 impl PuzzleFormat {
-    /// Whether it can have any [`Column`]s.
-    pub fn has_columns(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet)
-    }
-
     pub(crate) fn usual_columns(self, subject: Subject) -> Vec<Column> {
         use Column::{Puzzle, Solution, SolutionCount, Steps};
-        match (self, subject) {
-            (Self::Steps, _) => vec![Puzzle, Steps, Solution],
-            (Self::Line | Self::Grid | Self::Pretty, Subject::Solved) => vec![Solution],
-            (Self::Line | Self::Grid | Self::Pretty, _) => vec![Puzzle],
-            (_, Subject::Solved) if self.has_columns() => vec![Puzzle, Solution, SolutionCount],
-            _ => vec![Puzzle, Solution],
+        match (self.definition().shape, subject) {
+            (Shape::Explanation, _) => vec![Puzzle, Steps, Solution],
+            (Shape::OneBoard, Subject::Solved) => vec![Solution],
+            (Shape::OneBoard, _) => vec![Puzzle],
+            (Shape::Table, Subject::Solved) => vec![Puzzle, Solution, SolutionCount],
+            (Shape::Table | Shape::Planes, _) => vec![Puzzle, Solution],
         }
     }
 }

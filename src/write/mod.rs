@@ -1,23 +1,26 @@
 //! Turns boards and puzzles into bytes.
 //!
 //! ```text
-//! rows -> columns -> format -> envelope -> compression -> the writer of each part
+//! row -> typed values -> one format -> envelope -> compression -> the writer of each part
 //! ```
 //!
-//! Boards have formats of a fixed size ([`boards`], [`board_writer`]). For puzzles a [`layout`] is
-//! checked and becomes an [`encoder`] of [`row`]s, which may also be [`added`] to a user's own records.
-//! Either kind of bytes goes to a [`sink`] for each part of an [`output`]. The sink puts a header or
-//! brackets around them, or turns them into Parquet, and may hand them to a [`packer`].
+//! A [`row`] holds all that is known about one puzzle. Each of the [`columns`] takes a typed
+//! [`value`] from it, and one of the [`formats`] spells those values. No format knows a column by
+//! name, and no column knows a format. The caller's [`layout`] is checked once, and becomes an
+//! [`encoder`] that joins the two. Columns may also be [`added`] to a user's own file.
+//!
+//! Boards alone have a quicker way, through the [`board_writer`]. Either way the bytes go to a [`sink`]
+//! for each part of an [`output`], which adds the format's start and end, and may use a [`packer`].
 
 pub(crate) mod added;
 pub(crate) mod board_writer;
-pub(crate) mod boards;
+pub(crate) mod columns;
 pub(crate) mod encoder;
+pub(crate) mod formats;
 pub(crate) mod layout;
 pub(crate) mod output;
 mod packer;
-#[cfg(feature = "parquet")]
-mod parquet;
 pub(crate) mod row;
 pub(crate) mod sink;
-mod steps;
+mod steps_json;
+pub(crate) mod value;

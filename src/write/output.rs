@@ -4,19 +4,7 @@ use std::fmt;
 use std::io::{Seek, Write};
 
 use crate::board::split::Split;
-
-/// How an output is compressed.
-///
-/// The bytes are the same at any thread count. A later release gives the same bytes once they are
-/// unpacked, but may pack them differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Compression {
-    /// As in a `.gz` file.
-    Gzip,
-    /// As in a `.zst` file.
-    Zstd,
-}
+use crate::compression::Compression;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +37,9 @@ pub struct Output<'a> {
 
 pub(super) struct Destination<'a> {
     pub(super) writer: Writer<'a>,
-    pub(super) compression: Option<Compression>,
+    /// `None` until the caller has said how it is to be packed, or that it is not.
+    pub(super) compression: Option<Option<Compression>>,
+    pub(super) is_terminal: bool,
     /// It gets the bytes before they are compressed.
     pub(super) observer: Option<Box<dyn Write + 'a>>,
 }
@@ -71,7 +61,8 @@ impl<'a, W: Write + 'a> From<W> for Output<'a> {
 
 impl<'a> Output<'a> {
     fn with(writer: Writer<'a>) -> Self {
-        let destinations = vec![Destination { writer, compression: None, observer: None }];
+        let destinations =
+            vec![Destination { writer, compression: None, is_terminal: false, observer: None }];
         Self { destinations, split: None, progress: Box::new(|_| {}) }
     }
 
@@ -83,18 +74,30 @@ impl<'a> Output<'a> {
     /// An output for each part, in the order of [`Split::names`].
     ///
     /// Generated boards and puzzles fill the parts exactly, by [`Split::counts`]: each part is the
-    /// first boards of the sequence that fall in it. Records that are read go where they fall, or
-    /// nowhere unless they have exactly one solution.
+    /// first boards of the sequence whose [home](Split::home_of) it is. A record that is read goes to
+    /// the [part of](Split::part_of) its solution, or nowhere unless it has exactly one.
     pub fn split(split: Split, parts: impl IntoIterator<Item: Into<Self>>) -> Self {
         let destinations = parts.into_iter().flat_map(|part| part.into().destinations).collect();
         Self { destinations, split: Some(split), progress: Box::new(|_| {}) }
     }
 
     /// Compresses every part, on as many threads as the job has workers. Not for Parquet, which
-    /// compresses its own pages.
+    /// compresses its own pages. Without this call, a file that columns are
+    /// [added](crate::PuzzleLayout::adding) to keeps its own packing, and nothing else is packed.
     pub fn compression(mut self, compression: impl Into<Option<Compression>>) -> Self {
-        let compression = compression.into();
+        let compression = Some(compression.into());
         self.destinations.iter_mut().for_each(|destination| destination.compression = compression);
+        self
+    }
+
+    /// The compression that the caller has asked for, or this one if the caller has not said.
+    pub(crate) fn compression_or(&self, kept: Option<Compression>) -> Option<Compression> {
+        self.destinations.first().and_then(|first| first.compression).unwrap_or(kept)
+    }
+
+    /// Says whether it is a terminal. That refuses a binary format, and gets all text in UTF-8.
+    pub fn terminal(mut self, is_terminal: bool) -> Self {
+        self.destinations.iter_mut().for_each(|destination| destination.is_terminal = is_terminal);
         self
     }
 

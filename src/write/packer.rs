@@ -1,114 +1,181 @@
-//! Compresses a stream on several threads.
+//! Compresses a stream on several threads, as one member of gzip or one frame of zstd.
 //!
-//! The stream is cut into pieces of one size, and each is packed by itself, as a member of gzip or a
-//! frame of zstd. Readers of either take such pieces for one stream. Where the cuts fall depends on
+//! Many readers stop after the first member or frame, without a word, so there is never a second. For
+//! gzip the stream is cut into pieces, each of which is packed by itself and ends on a whole byte, so
+//! that they join into one. zstd does the same with threads of its own. Either way the cuts depend on
 //! the bytes alone, so the output is the same at any thread count.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 
-use flate2::write::GzEncoder;
-use rayon::ThreadPool;
+use flate2::{Compress, Crc, FlushCompress};
+use zstd::stream::raw::{CParameter, Encoder, InBuffer, Operation, OutBuffer};
 
-use super::output::Compression;
+use crate::parallel::queue::{Helpers, Queue};
 
 /// Large enough that starting afresh costs little, and small enough to stay in a core's cache.
 pub(super) const PIECE_BYTES: usize = 512 << 10;
 
 /// Boards are nearly random, so a longer search for matches finds little.
 const GZIP_LEVEL: u32 = 4;
-const ZSTD_LEVEL: i32 = 1;
 
-/// A piece's room, to be used again, and its packed bytes.
-type Packed = (Vec<u8>, io::Result<Vec<u8>>);
+/// Deflate, with no name and no time, from an unknown system.
+const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
 
-pub(super) struct Packer {
-    compression: Compression,
-    pool: Arc<ThreadPool>,
-    most_waiting: usize,
-    piece: Vec<u8>,
-    waiting: VecDeque<Receiver<Packed>>,
-    has_pieces: bool,
+/// A last block of deflate with nothing in it.
+const LAST_BLOCK: [u8; 2] = [3, 0];
+
+/// A frame starts with its magic number, a byte of flags and a byte for its window.
+const FRAME_START: usize = 6;
+const FLAGS: usize = 4;
+
+/// The flags which say that the unpacked length follows that start, in eight bytes.
+const HAS_LENGTH: u8 = 0xC0;
+
+/// Where that length is in a frame.
+pub(super) const LENGTH_OFFSET: u64 = FRAME_START as u64;
+
+pub(super) trait Packer {
+    fn write(&mut self, bytes: &[u8], file: &mut dyn Write) -> io::Result<()>;
+
+    fn finish(&mut self, file: &mut dyn Write) -> io::Result<()>;
 }
 
-impl Packer {
-    pub(super) fn new(
-        compression: Compression,
-        pool: Arc<ThreadPool>,
-        most_waiting: usize,
-    ) -> Self {
-        Self {
-            compression,
-            pool,
-            most_waiting,
-            piece: Vec::new(),
-            waiting: VecDeque::new(),
-            has_pieces: false,
-        }
+pub(super) struct Gzip {
+    piece: Vec<u8>,
+    packing: Queue<PackedPiece>,
+    /// Of the pieces that have been written, or `None` before the header.
+    crc: Option<Crc>,
+}
+
+struct PackedPiece {
+    bytes: Vec<u8>,
+    crc: Crc,
+    room: Vec<u8>,
+}
+
+impl Gzip {
+    pub(super) fn new(helpers: Helpers) -> Self {
+        Self { piece: Vec::new(), packing: Queue::new(helpers), crc: None }
     }
 
-    pub(super) fn write(&mut self, mut bytes: &[u8], writer: &mut dyn Write) -> io::Result<()> {
+    fn start_piece(&mut self, file: &mut dyn Write) -> io::Result<()> {
+        let piece = std::mem::take(&mut self.piece);
+        self.packing.push(|| deflate(piece))?.map_or(Ok(()), |packed| self.take(packed, file))
+    }
+
+    fn take(&mut self, packed: PackedPiece, file: &mut dyn Write) -> io::Result<()> {
+        if self.crc.is_none() {
+            file.write_all(&GZIP_HEADER)?;
+        }
+        self.crc.get_or_insert_default().combine(&packed.crc);
+        self.piece = packed.room;
+        file.write_all(&packed.bytes)
+    }
+}
+
+impl Packer for Gzip {
+    fn write(&mut self, mut bytes: &[u8], file: &mut dyn Write) -> io::Result<()> {
         while !bytes.is_empty() {
             let (now, later) = bytes.split_at(bytes.len().min(PIECE_BYTES - self.piece.len()));
             self.piece.extend_from_slice(now);
             if self.piece.len() == PIECE_BYTES {
-                self.start_piece();
-                if self.waiting.len() > self.most_waiting {
-                    self.write_oldest(writer)?;
-                }
+                self.start_piece(file)?;
             }
             bytes = later;
         }
         Ok(())
     }
 
-    pub(super) fn finish(&mut self, writer: &mut dyn Write) -> io::Result<()> {
-        // An empty file is no valid stream, but an empty piece is.
-        if !self.piece.is_empty() || !self.has_pieces {
-            self.start_piece();
+    fn finish(&mut self, file: &mut dyn Write) -> io::Result<()> {
+        self.start_piece(file)?;
+        while let Some(packed) = self.packing.pop()? {
+            self.take(packed, file)?;
         }
-        (0..self.waiting.len()).try_for_each(|_| self.write_oldest(writer))
-    }
-
-    fn start_piece(&mut self) {
-        let (sender, receiver) = mpsc::sync_channel(1);
-        let (compression, piece) = (self.compression, std::mem::take(&mut self.piece));
-        self.pool.spawn_fifo(move || {
-            let packed = pack(compression, &piece);
-            let _ = sender.send((piece, packed));
-        });
-        self.waiting.push_back(receiver);
-        self.has_pieces = true;
-    }
-
-    fn write_oldest(&mut self, writer: &mut dyn Write) -> io::Result<()> {
-        let Some(oldest) = self.waiting.pop_front() else { return Ok(()) };
-        let (room, packed) = oldest.recv().map_err(io::Error::other)?;
-        self.piece = room;
-        self.piece.clear();
-        writer.write_all(&packed?)
+        let crc = self.crc.take().unwrap_or_default();
+        file.write_all(
+            &[&LAST_BLOCK[..], &crc.sum().to_le_bytes(), &crc.amount().to_le_bytes()].concat(),
+        )
     }
 }
 
-fn pack(compression: Compression, piece: &[u8]) -> io::Result<Vec<u8>> {
-    thread_local! {
-        static ZSTD: RefCell<zstd::bulk::Compressor<'static>> = RefCell::default();
-    }
-    match compression {
-        Compression::Gzip => {
-            let mut encoder = GzEncoder::new(
-                Vec::with_capacity(piece.len() / 2),
-                flate2::Compression::new(GZIP_LEVEL),
-            );
-            encoder.write_all(piece).and_then(|()| encoder.finish())
+fn deflate(mut piece: Vec<u8>) -> io::Result<PackedPiece> {
+    // Deflate never makes a piece so much longer.
+    let (mut bytes, mut crc) = (Vec::with_capacity(piece.len() * 5 / 4 + 1024), Crc::new());
+    let mut compressor = Compress::new(flate2::Compression::new(GZIP_LEVEL), false);
+    compressor.compress_vec(&piece, &mut bytes, FlushCompress::Sync)?;
+    crc.update(&piece);
+    piece.clear();
+    Ok(PackedPiece { bytes, crc, room: piece })
+}
+
+/// zstd's fastest level. Among random digits a match costs more than it saves, so there a tiny table
+/// finds next to none, and leaves the work to the Huffman codes. A 0 stands for the level's own value.
+pub(super) fn zstd_parameters(is_random: bool) -> [CParameter; 3] {
+    let (shortest_match, table_bits) = if is_random { (7, 6) } else { (0, 0) };
+    [
+        CParameter::CompressionLevel(1),
+        CParameter::MinMatch(shortest_match),
+        CParameter::HashLog(table_bits),
+    ]
+}
+
+pub(super) struct Zstd {
+    encoder: Encoder<'static>,
+    packed: Vec<u8>,
+    /// The unpacked length, until it has been put into the frame's header.
+    length: Option<u64>,
+}
+
+impl Zstd {
+    pub(super) fn new(threads: usize, length: Option<u64>) -> io::Result<Self> {
+        let mut encoder = Encoder::new(1)?;
+        let framing = [
+            CParameter::NbWorkers(threads as u32),
+            CParameter::JobSize(PIECE_BYTES as u32),
+            CParameter::OverlapSizeLog(1),
+            CParameter::ChecksumFlag(true),
+            CParameter::ContentSizeFlag(false),
+        ];
+        for parameter in zstd_parameters(false).into_iter().chain(framing) {
+            encoder.set_parameter(parameter)?;
         }
-        Compression::Zstd => ZSTD.with_borrow_mut(|compressor| {
-            compressor.set_compression_level(ZSTD_LEVEL)?;
-            compressor.include_checksum(true)?;
-            compressor.compress(piece)
-        }),
+        Ok(Self { encoder, packed: Vec::with_capacity(PIECE_BYTES), length })
+    }
+
+    /// zstd wants to know a length before it starts, so the header gets it here instead.
+    fn hand_on(&mut self, file: &mut dyn Write) -> io::Result<()> {
+        let has_start = self.packed.len() >= FRAME_START;
+        if let Some(length) = self.length.take_if(|_| has_start) {
+            self.packed[FLAGS] |= HAS_LENGTH;
+            self.packed.splice(FRAME_START..FRAME_START, length.to_le_bytes());
+        }
+        if self.length.is_none() {
+            file.write_all(&self.packed)?;
+            self.packed.clear();
+        }
+        Ok(())
+    }
+
+    fn room(packed: &mut Vec<u8>) -> OutBuffer<'_, Vec<u8>> {
+        let filled = packed.len();
+        OutBuffer::around_pos(packed, filled)
+    }
+}
+
+impl Packer for Zstd {
+    fn write(&mut self, bytes: &[u8], file: &mut dyn Write) -> io::Result<()> {
+        let mut bytes = InBuffer::around(bytes);
+        while bytes.pos() < bytes.src.len() {
+            self.encoder.run(&mut bytes, &mut Self::room(&mut self.packed))?;
+            self.hand_on(file)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, file: &mut dyn Write) -> io::Result<()> {
+        while self.encoder.finish(&mut Self::room(&mut self.packed), true)? > 0 {
+            self.hand_on(file)?;
+        }
+        self.hand_on(file)
     }
 }

@@ -1,20 +1,8 @@
 //! Tables, JSON, Parquet and compression. `scripts/interop.sh` tries them with other programs.
 
-use std::io::Read;
-
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
-
-fn unpacked(name: &str, packed: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if name.ends_with(".gz") {
-        flate2::read::MultiGzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
-    } else {
-        zstd::stream::copy_decode(packed, &mut bytes).unwrap();
-    }
-    bytes
-}
+use crate::sandbox::{Sandbox, unpacked};
 
 #[test]
 fn boards_have_one_column_named_solution() {
@@ -60,9 +48,65 @@ fn compressed_files_hold_the_plain_bytes_at_any_thread_count() {
                 sandbox.run(&format!("{job} -j {threads} -o {name}")).succeeds();
                 sandbox.read(&name)
             });
-            assert!(one == many && unpacked(&name, &one) == sandbox.read(plain), "{job} {name}");
+            assert!(one == many && unpacked(&one) == sandbox.read(plain), "{job} {name}");
         }
     }
+}
+
+#[test]
+fn packed_files_in_several_members_or_frames_still_open() {
+    let sandbox = Sandbox::new();
+    for name in ["b.gz", "b.zst"] {
+        let pieces = [0, 5].map(|skip| {
+            sandbox.run(&format!("-c 5 --seed 1 --skip {skip} -o {name}")).succeeds();
+            sandbox.read(name)
+        });
+        sandbox.write(name, pieces.concat());
+        sandbox.run(&format!("verify --count 10 {name}")).succeeds();
+    }
+}
+
+#[test]
+fn parquet_has_the_same_bytes_at_any_thread_count_and_the_rows_of_csv() {
+    let sandbox = Sandbox::new();
+    sandbox.run("puzzles -c 60k --clues 50 --seed 1 -o p.csv").succeeds();
+    for job in ["puzzles -c 60k --clues 50 --seed 1", "solve p.csv --columns puzzle,clues,solution"]
+    {
+        let [one, many] = [1, 5].map(|threads| {
+            sandbox.run(&format!("{job} -j {threads} -o p.parquet")).succeeds();
+            sandbox.read("p.parquet")
+        });
+        let again = sandbox.run("solve p.parquet --columns puzzle,solution").succeeds();
+        assert!(one == many && again.stdout == sandbox.read("p.csv"), "{job}");
+    }
+}
+
+#[test]
+fn a_folder_stands_for_its_parquet_files_in_order() {
+    let sandbox = Sandbox::new();
+    for folder in ["d/b", "d/_temporary", "d/.hidden", "none"] {
+        std::fs::create_dir_all(sandbox.path(folder)).unwrap();
+    }
+    let parts =
+        [("a", 0, 3), ("b/0", 3, 0), ("b/1", 3, 4), ("_temporary/a", 0, 1), (".hidden/a", 0, 1)];
+    for (name, skip, count) in parts {
+        sandbox
+            .run(&format!("puzzles --seed 1 --skip {skip} -c {count} -o d/{name}.parquet"))
+            .succeeds();
+    }
+    sandbox.write("d/README.md", "about");
+    let boards = sandbox.run("--seed 1 -c 7 --format line -o -").stdout;
+    assert_eq!(sandbox.run("solve d").succeeds().stdout, boards);
+    sandbox.write("answers", boards);
+    for check in
+        ["verify -c 7 d", "verify d --solutions answers", "verify answers --solutions d -q"]
+    {
+        sandbox.run(check).succeeds();
+    }
+    sandbox.run("verify answers --against d").expect(1, &["7 leaks"]);
+    sandbox.run("solve d -o d/a.parquet").expect(2, &["same file"]);
+    sandbox.run("solve d --add clues").expect(2, &["no folder"]);
+    sandbox.run("augment none").expect(1, &["a folder with no .parquet file"]);
 }
 
 #[cfg(unix)]

@@ -5,6 +5,7 @@ mod acl;
 mod adding;
 mod augment;
 mod bench;
+mod delivery;
 #[cfg(target_os = "linux")]
 mod disk_faults;
 #[cfg(unix)]

@@ -10,17 +10,39 @@ use tempfile::TempDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_sudoku-mill");
 
-/// For a test that cannot run here. It writes past the test runner's capture, so that it is seen.
+/// For a test that cannot run here. Under CI that is a failure. Elsewhere it writes past the test
+/// runner's capture, so that it is seen.
 #[cfg(target_os = "linux")]
 pub fn skip(reason: &str) {
     use std::io::Write;
 
+    assert!(std::env::var_os("CI").is_none(), "under CI this test must run, but {reason}");
     let test = std::thread::current();
     let _ = writeln!(std::io::stderr(), "SKIPPED {}: {reason}", test.name().unwrap_or_default());
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Unpacks just the first member or frame, as many readers do, and checks that nothing follows it.
+pub fn unpacked(mut packed: &[u8]) -> Vec<u8> {
+    use std::io::Read;
+
+    let mut bytes = Vec::new();
+    if packed.starts_with(b"\x1F\x8B") {
+        flate2::bufread::GzDecoder::new(&mut packed).read_to_end(&mut bytes).unwrap();
+    } else {
+        let length = zstd::zstd_safe::get_frame_content_size(packed).unwrap();
+        zstd::Decoder::with_buffer(&mut packed)
+            .unwrap()
+            .single_frame()
+            .read_to_end(&mut bytes)
+            .unwrap();
+        assert_eq!(length, Some(bytes.len() as u64));
+    }
+    assert!(packed.is_empty(), "a second member or frame follows");
+    bytes
 }
 
 pub struct Sandbox(TempDir);

@@ -73,6 +73,9 @@ fn solve_says_that_it_waits_for_typing() {
 fn boards_on_the_screen_get_no_bar_and_npy_is_refused() {
     let sandbox = Sandbox::new();
     assert!(!on_a_terminal(&sandbox, "-c 3k -o -").1.contains('\x1B'));
+    sandbox.run("puzzles -c 1 -o p.parquet").succeeds();
+    let (code, screen) = on_a_terminal(&sandbox, "solve p.parquet --add clues");
+    assert!(code == Some(2) && screen.contains("terminal") && !screen.contains("PAR1"));
     for output in ["-", "/dev/stdout"] {
         let (code, screen) = on_a_terminal(&sandbox, &format!("-c 1 --format npy -o {output}"));
         assert!(code == Some(2) && screen.contains("terminal") && !screen.contains("NUMPY"));

@@ -27,7 +27,10 @@ fn making_boards() {
     assert_runs_no_other_job(|seed| {
         let generator = Generator::new(seed).count(5_000);
         generator.write(io::sink()).unwrap();
-        generator.distinct(Distinct::Symmetry).write_with_progress(io::sink(), |_| {}).unwrap();
+        generator
+            .distinct(Distinct::Symmetry)
+            .write(sudoku_mill::Output::from(io::sink()).progress(|_| {}))
+            .unwrap();
         generator.method(Method::Uniform).grids().unwrap();
         generator.iter().next().unwrap().unwrap();
     });

@@ -132,11 +132,8 @@ fn an_array_needs_a_writer_that_can_seek() {
 
     let (mut array, mut last) = (Cursor::new(Vec::new()), None);
     let inputs = [("f", Ok(text.as_bytes()))];
-    augmenter
-        .augment_seekable(inputs, &mut array, |progress| {
-            last = Some((progress.done, progress.total))
-        })
-        .unwrap();
+    let note = |progress: sudoku_mill::Progress| last = Some((progress.done, progress.total));
+    augmenter.augment(inputs, sudoku_mill::Output::seekable(&mut array).progress(note)).unwrap();
     assert_eq!((array.position(), last), (128 + 15 * 162, Some((15, 15))));
     assert!(array.get_ref().escape_ascii().to_string().contains("(15, 2, 9, 9)"));
 }

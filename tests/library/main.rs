@@ -8,4 +8,5 @@ mod digests;
 mod puzzles;
 mod read;
 mod sequence;
+mod spelling;
 mod splits;

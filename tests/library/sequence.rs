@@ -83,7 +83,7 @@ fn progress_counts_up_to_the_boards_that_must_be_made() {
             assert_eq!(progress.total, total);
             done.push(progress.done);
         };
-        generator.write_with_progress(std::io::sink(), note).unwrap();
+        generator.write(sudoku_mill::Output::from(std::io::sink()).progress(note)).unwrap();
         assert!(done.len() > 2 && done.is_sorted() && done[0] > 0, "{done:?}");
         assert_eq!(done.last(), Some(&total));
     }

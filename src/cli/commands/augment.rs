@@ -6,12 +6,15 @@ use std::time::Instant;
 use sudoku_mill::internals::Subject;
 use sudoku_mill::{AugmentReport, Augmenter, Error, Output, PuzzleFormat};
 
-use crate::cli::conversion::{Conversion, Converter};
+use super::conversion::{Conversion, Converter};
+use crate::cli::args::numbers;
+use crate::cli::args::numbers::{counted, rough};
+use crate::cli::args::options::{Details, Seed, headings};
 use crate::cli::inputs::Inputs;
-use crate::cli::manifest::Manifest;
-use crate::cli::numbers::{self, counted, rough};
-use crate::cli::options::{Details, Seed, headings};
-use crate::cli::{Failure, extension, findings, say};
+use crate::cli::messages::failure::Failure;
+use crate::cli::messages::{findings, say};
+use crate::cli::output::extension;
+use crate::cli::output::manifest::Manifest;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,10 +27,10 @@ A copy is the puzzle and its solution with digits relabelled, with rows, columns
 moved, and perhaps transposed. The original is not among them. --split keeps all copies of a puzzle \
 in one part.
 
-A copy depends only on the seed, its source's place and its own number. So with the same seed, \
+A copy depends only on the seed, its original's place and its own number. So with the same seed, \
 --copies 10 gives the first ten of --copies 100, and a longer input only adds rows.
 
-Exit code 3 means that the output is complete, but some records gave no copies or claim a wrong \
+Exit code 3 means that the output is complete, but some records gave no copies or have a wrong \
 solution. A record gives none if it cannot be read, has no solution or several, or has too many clues.";
 
 #[derive(clap::Args)]
@@ -40,7 +43,7 @@ pub struct Args {
     seed: Seed,
     /// Add cells of the solution up to so many clues, or A-B
     ///
-    /// From 17 to 81. From a range, each copy draws its number evenly from those that its source allows.
+    /// From 17 to 81. From a range, each copy draws its number evenly from those that its original allows.
     #[arg(long, value_name = "N", value_parser = numbers::clues, allow_hyphen_values = true)]
     clues: Option<RangeInclusive<u8>>,
     #[command(flatten, next_help_heading = None)]
@@ -82,10 +85,6 @@ impl Converter for Copying<'_> {
 
     type Report = AugmentReport;
 
-    fn format(&self) -> Option<PuzzleFormat> {
-        Some(self.format)
-    }
-
     fn check(&self) -> Result<(), Error> {
         self.augmenter.check()
     }
@@ -102,7 +101,7 @@ impl Converter for Copying<'_> {
         &report.parts
     }
 
-    fn describe(&self, manifest: &mut Manifest) {
+    fn describe(&self, _: &AugmentReport, manifest: &mut Manifest) {
         manifest.number("copies", Some(self.args.copies));
         manifest.text("seed", Some(self.seed));
         manifest.text("clues", self.args.clues.as_ref().map(numbers::spelled_span));

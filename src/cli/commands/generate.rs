@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use sudoku_mill::{Error, Format, Generator, Output, Summary};
 
-use crate::cli::choice::Choice;
-use crate::cli::dataset::Product;
-use crate::cli::manifest::Manifest;
-use crate::cli::options::{Dataset, headings};
-use crate::cli::{Failure, extension};
+use super::dataset::Product;
+use crate::cli::args::choice::Choice;
+use crate::cli::args::options::{Dataset, headings};
+use crate::cli::messages::failure::Failure;
+use crate::cli::output::extension;
+use crate::cli::output::manifest::Manifest;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,10 +37,6 @@ struct Boards(Format);
 impl Product for Boards {
     const COMMAND: Option<&str> = None;
     const NOUN: &str = "board";
-
-    fn binary_format(&self) -> Option<String> {
-        matches!(self.0, Format::Npy | Format::Parquet).then(|| self.0.to_string())
-    }
 
     fn checked_len(&self, boards: Generator) -> Result<u128, Error> {
         let boards = boards.format(self.0);

@@ -2,19 +2,23 @@
 
 use std::path::PathBuf;
 
-use sudoku_mill::internals::Subject;
-use sudoku_mill::{Error, Generator, Output, PuzzleFormat, PuzzleGenerator, Summary, Symmetry};
+use sudoku_mill::internals::{Extension, Subject};
+use sudoku_mill::{
+    Error, Generator, Output, PuzzleFormat, PuzzleGenerator, Split, Summary, Symmetry,
+};
 
-use crate::cli::choice::Choice;
-use crate::cli::dataset::Product;
-use crate::cli::manifest::Manifest;
-use crate::cli::options::{Dataset, Details, Digging, headings};
-use crate::cli::{Failure, extension};
+use super::dataset::Product;
+use crate::cli::args::choice::Choice;
+use crate::cli::args::numbers;
+use crate::cli::args::options::{Dataset, Details, Digging, headings};
+use crate::cli::messages::failure::Failure;
+use crate::cli::output::extension;
+use crate::cli::output::manifest::Manifest;
 
 const EXAMPLES: &str = "\
 Examples:
   sudoku-mill puzzles -c 10k --clues 24-30 --difficulty hard -o hard.csv
-  sudoku-mill puzzles -c 1M --split train=90,test=10 -o 'data/{split}.parquet'
+  sudoku-mill puzzles --split train=1M,test=10k -o 'data/{split}.parquet'
   sudoku-mill puzzles -c 1k --columns puzzle,solution,steps -o steps.jsonl
   sudoku-mill puzzles -c 1 --symmetry rotate180 --format pretty -o -";
 
@@ -51,13 +55,12 @@ impl Args {
 
     /// The name is so common that a file which has it may well be the user's own.
     fn default_output(&self) -> Result<PathBuf, Failure> {
-        let name = match self.details.format.unwrap_or(PuzzleFormat::Csv) {
-            format if format.has_columns() || format == PuzzleFormat::Npy => {
-                format!("puzzles.{format}")
-            }
-            _ => "puzzles.txt".into(),
-        };
-        if std::fs::symlink_metadata(&name).is_ok() && self.dataset.writing.split.is_none() {
+        let name = format!(
+            "puzzles.{}",
+            Extension::usual(self.details.format.unwrap_or(PuzzleFormat::Csv))
+        );
+        let is_one_file = self.dataset.writing.split.as_ref().is_none_or(Split::is_one_part);
+        if std::fs::symlink_metadata(&name).is_ok() && is_one_file {
             return Err(Failure::Usage(format!(
                 "{name} exists, and is only replaced if you name it\n  \
                  tip: use -o {name} to replace it, or -o - to print the puzzles"
@@ -86,11 +89,6 @@ impl Product for Puzzles<'_> {
     const COMMAND: Option<&'static str> = Some("puzzles");
     const NOUN: &'static str = "puzzle";
 
-    fn binary_format(&self) -> Option<String> {
-        matches!(self.format, PuzzleFormat::Npy | PuzzleFormat::Parquet)
-            .then(|| self.format.to_string())
-    }
-
     fn checked_len(&self, boards: Generator) -> Result<u128, Error> {
         let puzzles = self.generator(boards);
         puzzles.check().and_then(|()| puzzles.least_output_len())
@@ -102,7 +100,7 @@ impl Product for Puzzles<'_> {
 
     fn describe(&self, manifest: &mut Manifest) {
         let Args { digging, symmetry, details, .. } = self.args;
-        manifest.text("clues", digging.clues.as_ref().map(crate::cli::numbers::spelled_span));
+        manifest.text("clues", digging.clues.as_ref().map(numbers::spelled_span));
         manifest.text("symmetry", Some(symmetry.unwrap_or_default()));
         manifest.list("difficulty", &digging.difficulty);
         manifest.number("min_hardness", digging.min_hardness);

@@ -2,22 +2,28 @@
 
 use std::time::Instant;
 
-use sudoku_mill::internals::Subject;
-use sudoku_mill::{Column, Error, Output, PuzzleFormat, PuzzleLayout, SolveReport, Solver};
+use sudoku_mill::internals::{Extension, Subject};
+use sudoku_mill::{
+    Column, Compression, Error, Output, PuzzleFormat, PuzzleLayout, SolveReport, Solver,
+};
 
-use crate::cli::choice::Choice;
-use crate::cli::conversion::{Conversion, Converter};
+use super::conversion::{Conversion, Converter};
+use crate::cli::args::choice::Choice;
+use crate::cli::args::numbers;
+use crate::cli::args::numbers::{counted, rough};
+use crate::cli::args::options::{Details, headings};
 use crate::cli::inputs::Inputs;
-use crate::cli::manifest::Manifest;
-use crate::cli::numbers::{self, counted, rough};
-use crate::cli::options::{Details, headings};
-use crate::cli::{Failure, extension, findings, say};
+use crate::cli::messages::failure::Failure;
+use crate::cli::messages::{findings, say};
+use crate::cli::output::extension;
+use crate::cli::output::manifest::Manifest;
 
 const EXAMPLES: &str = "\
 Examples:
   sudoku-mill solve puzzles.txt -o solutions.txt
   sudoku-mill solve mine.csv --add rating,hardness -o mine.csv
   sudoku-mill solve puzzles.txt --columns puzzle,clues,rating
+  sudoku-mill solve runs.jsonl --solution-column response --add correct
   sudoku-mill solve one.txt --format steps";
 
 const NOTES: &str = "\
@@ -25,17 +31,21 @@ Each record gets one result, in order. Of several solutions the smallest is writ
 81-digit number. A record with no solution, or that cannot be read, keeps its place: blanks, zeros, \
 an empty field or null. Only a puzzle with exactly one solution has a rating, a hardness and steps.
 
-A program may write one puzzle to a line, and wait for each answer.
+With the column correct or blanks_right, the solution beside each puzzle is an answer to be scored, \
+and a wrong or missing one is no fault. verify --help says how answers are found in prose.
+
+A program may write one puzzle to a line, and wait for each answer. If later lines show that an early \
+answer took the input for another form, the run ends with exit code 1.
 
 Exit code 3 means that the output is complete, but some records cannot be read, have no solution or \
-several, or claim a wrong one.";
+several, or have a wrong one beside them.";
 
 #[derive(clap::Args)]
 #[command(before_long_help = EXAMPLES, after_long_help = NOTES)]
 pub struct Args {
     /// Count solutions up to so many [default: 2]
     ///
-    /// With this, or with the column solution_count, a puzzle with several is no fault.
+    /// With this, or with solution_count in --columns or --add, a puzzle with several is no fault.
     #[arg(long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
     #[arg(help_heading = headings::PUZZLES)]
     limit: Option<u64>,
@@ -46,7 +56,8 @@ pub struct Args {
     /// Write the input as it is, with these columns added
     ///
     /// It takes one file: CSV, TSV, JSON lines, a JSON list of objects, or Parquet. The columns are
-    /// those of --columns, and a faulty record gets empty values. -o may be the input.
+    /// those of --columns, and a faulty record gets empty values. -o may be the input. The file keeps its
+    /// encoding, and its packing unless the output's name asks otherwise.
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Column::parser())]
     #[arg(conflicts_with_all = ["columns", "no_header", "crlf", "split"], hide_possible_values = true)]
     #[arg(help_heading = headings::OUTPUT)]
@@ -77,9 +88,9 @@ impl Args {
                 };
                 (Some(asked.unwrap_or(usual)), self.details.layout(asked.unwrap_or(usual)))
             }
-            [input] => {
+            [input] if !input.is_dir() => {
                 // A name like the input's asks for whatever that really is.
-                let is_alike = extension::of_content(input) == extension::of_content(output);
+                let is_alike = Extension::of(input).format() == Extension::of(output).format();
                 let layout = PuzzleLayout::adding(self.add.clone()).blank(self.details.blank);
                 (
                     None,
@@ -90,7 +101,7 @@ impl Args {
             }
             _ => {
                 return Err(Failure::Usage(
-                    "--add writes one file again, so it takes just one input".into(),
+                    "--add writes one file again, so it takes just one input, and no folder".into(),
                 ));
             }
         };
@@ -114,8 +125,12 @@ impl Converter for Solving<'_> {
 
     type Report = SolveReport;
 
-    fn format(&self) -> Option<PuzzleFormat> {
-        self.format
+    fn keeps_input(&self) -> bool {
+        self.format.is_none()
+    }
+
+    fn compression(report: &SolveReport) -> Option<Compression> {
+        report.compression
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -134,13 +149,16 @@ impl Converter for Solving<'_> {
         &report.parts
     }
 
-    fn describe(&self, manifest: &mut Manifest) {
+    fn describe(&self, report: &SolveReport, manifest: &mut Manifest) {
         let Args { limit, add, details, .. } = self.args;
         manifest.number("limit", *limit);
         manifest.list("add", add);
         match self.format {
             Some(format) => details.describe(format, Subject::Solved, manifest),
-            None => manifest.text("blank", Some(details.blank)),
+            None => {
+                manifest.text("format", report.format);
+                manifest.text("blank", Some(details.blank));
+            }
         }
     }
 }

@@ -26,7 +26,7 @@ use fearless_simd::{Level, dispatch};
 
 use self::dice::Seeder;
 use crate::board::grid::Grid;
-use crate::generate::source::Source;
+use crate::generate::maker::BoardMaker;
 use crate::platform::simd::best_level;
 
 /// One band in 28 is *pure*: all three boxes have the same three minirows.
@@ -55,7 +55,7 @@ impl Backtracker {
     }
 }
 
-impl Source for Backtracker {
+impl BoardMaker for Backtracker {
     fn grid(&self, position: u64) -> Grid {
         let mut grid = plain::search(self.seeder, position);
         if let Some(digit) = self.first_digit {

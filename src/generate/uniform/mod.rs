@@ -8,7 +8,7 @@ mod feistel;
 use fearless_simd::{Level, dispatch};
 
 use self::feistel::Feistel;
-use super::source::Source;
+use super::maker::BoardMaker;
 use crate::board::grid::Grid;
 use crate::board::numbering::{GROUP, Numbering, RELABELLINGS, Ranks};
 use crate::platform::simd::best_level;
@@ -56,7 +56,7 @@ impl Ranks for Walk<'_> {
     }
 }
 
-impl Source for Uniform {
+impl BoardMaker for Uniform {
     fn grid(&self, position: u64) -> Grid {
         let [labels, pattern] = self.order.permute(position);
         self.numbering.grid(self.first_labels + labels as u32, pattern)

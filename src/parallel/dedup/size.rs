@@ -77,7 +77,8 @@ pub(super) fn check_positions<E: Stored>(positions: u64) -> Result<(), Error> {
     if positions <= 1 << E::POSITION_BITS {
         return Ok(());
     }
-    let reason =
-        format!("the set holds at most 2^{} boards; method uniform needs no set", E::POSITION_BITS);
-    Err(Error::setting(&["method"], reason))
+    let bits = E::POSITION_BITS;
+    Err(
+        crate::error::invalid!("the set holds at most 2^{bits} boards; " [method] " uniform needs no set"),
+    )
 }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::Recipe;
 use super::symmetry::Symmetry;
-use crate::error::Error;
+use crate::error::{Error, invalid};
 use crate::puzzle::rate::Difficulty;
 
 /// McGuire, Tugemann and Civario proved that no proper puzzle has fewer.
@@ -17,8 +17,6 @@ const MOST_CLUES: u8 = 80;
 
 /// Every climb to this was seen to end. Most to 160 did not.
 pub const MOST_HARDNESS: u32 = 120;
-
-const SETTINGS: &[&str] = &["clues", "difficulty", "symmetry"];
 
 impl Symmetry {
     fn fewest_clues(self) -> u8 {
@@ -51,18 +49,19 @@ impl Symmetry {
 impl Recipe {
     pub(super) fn check_hardness(&self) -> Result<(), Error> {
         let Some(hardness) = self.min_hardness else { return Ok(()) };
-        let reason = if !(1..=MOST_HARDNESS).contains(&hardness) {
-            &format!("min_hardness can be from 1 to {MOST_HARDNESS}")
+        Err(if !(1..=MOST_HARDNESS).contains(&hardness) {
+            invalid!("" [min_hardness] " can be from 1 to {MOST_HARDNESS}")
         } else if self.clues.is_some() {
-            "min_hardness gives minimal puzzles, so it does not go with clues"
+            invalid!("" [min_hardness] " gives minimal puzzles, so it does not go with " [clues] "")
         } else if self.symmetry != Symmetry::None {
-            "min_hardness moves single clues, so it needs symmetry none"
+            invalid!("" [min_hardness] " moves single clues, so it needs " [symmetry] " none")
         } else if self.difficulty.is_some_and(|level| level < Difficulty::Expert) {
-            "min_hardness gives expert puzzles, so it does not go with a lower difficulty"
+            invalid!(
+                "" [min_hardness] " gives expert puzzles, so it does not go with a lower " [difficulty] ""
+            )
         } else {
             return Ok(());
-        };
-        Err(Error::setting(&["min_hardness", "clues", "symmetry", "difficulty"], reason))
+        })
     }
 
     /// The numbers of clues to draw from, which are none for minimal puzzles.
@@ -73,21 +72,17 @@ impl Recipe {
             .difficulty
             .map_or(Some(symmetry.fewest_clues()..=MOST_CLUES), |level| symmetry.clues_at(level));
         let Some(possible) = possible else {
-            let reason = "at this difficulty and with this symmetry, only minimal puzzles are possible: leave out clues";
-            return Err(Error::setting(SETTINGS, reason));
+            return Err(invalid!(
+                "at this " [difficulty] " and with this " [symmetry]
+                ", only minimal puzzles are possible: leave out " [clues] ""
+            ));
         };
         let targets = Vec::from_iter(asked.clone().filter(|&clues| symmetry.allows(clues)));
         if possible.contains(asked.start()) && possible.contains(asked.end()) && !targets.is_empty()
         {
             return Ok(targets);
         }
-        let mut reason = String::from(match (symmetry, self.difficulty) {
-            (Symmetry::None, None) => "",
-            (Symmetry::None, Some(_)) => "at this difficulty, ",
-            (_, None) => "with this symmetry, ",
-            (_, Some(_)) => "at this difficulty and with this symmetry, ",
-        });
-        reason += &format!("clues can be from {} to {}", possible.start(), possible.end());
+        let mut reason = format!("can be from {} to {}", possible.start(), possible.end());
         if symmetry == Symmetry::Rotate90 {
             reason += ", in counts of 4k or 4k + 1";
         }
@@ -96,6 +91,13 @@ impl Recipe {
                 "; no puzzle with one solution and fewer than {FEWEST_CLUES} clues exists"
             );
         }
-        Err(Error::setting(SETTINGS, reason))
+        Err(match (symmetry, self.difficulty) {
+            (Symmetry::None, None) => invalid!("" [clues] " {reason}"),
+            (Symmetry::None, Some(_)) => invalid!("at this " [difficulty] ", " [clues] " {reason}"),
+            (_, None) => invalid!("with this " [symmetry] ", " [clues] " {reason}"),
+            (_, Some(_)) => {
+                invalid!("at this " [difficulty] " and with this " [symmetry] ", " [clues] " {reason}")
+            }
+        })
     }
 }

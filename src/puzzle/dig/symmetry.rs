@@ -37,6 +37,14 @@ pub enum Symmetry {
     Flip,
 }
 
+crate::spelling::spell!(Symmetry {
+    None = "none" => "No pattern",
+    Rotate180 = "rotate180" => "The same after a half turn",
+    Rotate90 = "rotate90" => "The same after a quarter turn",
+    Mirror = "mirror" => "The same left to right",
+    Flip = "flip" => "The same top to bottom",
+});
+
 impl Symmetry {
     fn image(self, cell: usize) -> usize {
         let (row, column) = (cell / 9, cell % 9);

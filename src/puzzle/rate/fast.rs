@@ -6,6 +6,7 @@
 //! [`patterns`]: super::patterns
 
 use super::Rating;
+use super::ladder::{FULL_HOUSE, NAKED_SINGLE, Rung, SINGLE_IN_BOX, SINGLE_IN_LINE};
 use super::patterns::Stuck;
 use crate::puzzle::Puzzle;
 use crate::puzzle::candidates::{Candidates, SETTLED};
@@ -17,26 +18,6 @@ const FIRST_BOX: CellSet = HOUSES[18];
 /// The top row of each band, and the top-left cell of each box.
 const BAND_TOPS: CellSet = TOP_ROW | TOP_ROW << 27 | TOP_ROW << 54;
 const BOX_CORNERS: CellSet = BAND_TOPS / 0b111;
-
-type Pattern = fn(&Stuck, &mut Marks);
-
-/// The rules beyond hidden singles, below and above the naked single.
-const DIRECT: [(u8, Pattern); 2] =
-    [(17, Stuck::direct_pointing), (20, Stuck::direct_hidden_set::<2>)];
-const NAKED_SINGLE: u8 = 23;
-const HIGHER: [(u8, Pattern); 11] = [
-    (25, Stuck::direct_hidden_set::<3>),
-    (26, Stuck::pointing),
-    (28, Stuck::claiming),
-    (30, Stuck::naked_set::<2>),
-    (32, Stuck::fish::<2>),
-    (34, Stuck::hidden_set::<2>),
-    (36, Stuck::naked_set::<3>),
-    (38, Stuck::fish::<3>),
-    (40, Stuck::hidden_set::<3>),
-    (42, Stuck::wing::<2>),
-    (44, Stuck::wing::<3>),
-];
 
 /// The pencil marks: the empty cells, and those of them where each digit may stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,37 +61,39 @@ impl Marks {
 
     /// Applies a rule, and gives its step. Those up to the step `reached` may come in any order.
     fn advance(&mut self, reached: u8, highest: u8) -> Option<u8> {
-        if reached <= 10 && self.fill(alone_in_boxes(self.empty) | alone_in_lines(self.empty)) {
-            return Some(10);
+        if reached <= FULL_HOUSE
+            && self.fill(alone_in_boxes(self.empty) | alone_in_lines(self.empty))
+        {
+            return Some(FULL_HOUSE);
         }
-        if reached < 15 && self.hidden_singles(alone_in_boxes) {
-            return Some(12);
+        if reached < SINGLE_IN_LINE && self.hidden_singles(alone_in_boxes) {
+            return Some(SINGLE_IN_BOX);
         }
         // A line's last cell need not be a hidden single in its box.
-        if reached == 12 && self.fill(alone_in_lines(self.empty)) {
-            return Some(10);
+        if reached == SINGLE_IN_BOX && self.fill(alone_in_lines(self.empty)) {
+            return Some(FULL_HOUSE);
         }
-        if highest < 15 {
+        if highest < SINGLE_IN_LINE {
             return None;
         }
         let has_naked_singles = reached >= NAKED_SINGLE && self.fill(cells_in_just(1, self.places));
         if self.hidden_singles(|places| alone_in_boxes(places) | alone_in_lines(places))
             || has_naked_singles
         {
-            return Some(15);
+            return Some(SINGLE_IN_LINE);
         }
         let stuck = Stuck::at(*self);
-        let first_to_apply = |marks: &mut Self, rules: &[(u8, Pattern)]| {
-            let mut rules = rules.iter().take_while(|(step, _)| *step <= highest);
-            let applies = |(_, pattern): &&(u8, Pattern)| {
-                pattern(&stuck, marks);
+        let first_to_apply = |marks: &mut Self, rungs: &[Rung<Self>]| {
+            let mut rungs = rungs.iter().take_while(|rung| rung.tenths <= highest);
+            let applies = |rung: &&Rung<Self>| {
+                (rung.find)(&stuck, marks);
                 *marks != stuck.marks
             };
-            rules.find(applies).map(|&(step, _)| step)
+            rungs.find(applies).map(|rung| rung.tenths)
         };
-        first_to_apply(self, &DIRECT)
+        first_to_apply(self, &Rung::BELOW_NAKED_SINGLE)
             .or_else(|| self.fill(cells_in_just(1, self.places)).then_some(NAKED_SINGLE))
-            .or_else(|| first_to_apply(self, &HIGHER))
+            .or_else(|| first_to_apply(self, &Rung::ABOVE_NAKED_SINGLE))
     }
 
     /// Applies singles of every kind until there is none.
@@ -124,8 +107,8 @@ impl Marks {
     /// Says whether any applied. The direct rules add nothing to singles and the others.
     pub(super) fn apply_a_pattern(&mut self) -> bool {
         let stuck = Stuck::at(*self);
-        HIGHER[1..].iter().any(|(_, pattern)| {
-            pattern(&stuck, self);
+        Rung::ABOVE_NAKED_SINGLE[1..].iter().any(|rung| {
+            (rung.find)(&stuck, self);
             *self != stuck.marks
         })
     }

@@ -24,6 +24,7 @@
 
 pub(super) mod fast;
 pub(crate) mod hardness;
+pub(crate) mod ladder;
 mod locked;
 pub(super) mod patterns;
 #[cfg(test)]
@@ -35,7 +36,7 @@ mod tests;
 use std::fmt;
 
 use super::Puzzle;
-use crate::board::grid::Grid;
+use crate::spelling::spell;
 
 /// How hard a puzzle is, from 0.0 for a board with no blanks to 4.5, which means "4.5 or more".
 ///
@@ -58,41 +59,24 @@ pub enum Difficulty {
     Expert,
 }
 
-/// Which measures of a puzzle are wanted. Each costs time.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Meter {
-    pub(crate) rating: bool,
-    pub(crate) hardness: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Measures {
-    pub(crate) rating: Option<Rating>,
-    pub(crate) hardness: Option<u32>,
-}
-
-impl Meter {
-    /// `solution` must be the puzzle's only one.
-    #[inline]
-    pub(crate) fn measure(self, puzzle: &Puzzle, solution: &Grid) -> Measures {
-        let rating = self.rating.then(|| rate(puzzle));
-        let is_solved = rating.is_some_and(|rating| rating < Rating::HIGHEST);
-        let hardness =
-            self.hardness.then(|| if is_solved { 0 } else { hardness::of(puzzle, solution) });
-        Measures { rating, hardness }
-    }
-}
+spell!(Difficulty {
+    Easy = "easy" => "Rated up to 1.2",
+    Medium = "medium" => "Rated 1.5 to 2.3",
+    Hard = "hard" => "Rated 2.5 to 4.4",
+    Expert = "expert" => "Rated 4.5 or more",
+});
 
 impl Rating {
     pub(crate) const NO_BLANKS: Self = Self(0);
-    const HIGHEST: Self = Self(45);
+    /// That of a puzzle which the ladder's rules do not solve.
+    pub(crate) const HIGHEST: Self = Self(45);
 
     pub(super) fn from_tenths(tenths: u8) -> Self {
         Self(tenths)
     }
 
     /// The rating times ten: 26 for 2.6.
-    pub fn tenths(self) -> u8 {
+    pub const fn tenths(self) -> u8 {
         self.0
     }
 

@@ -36,9 +36,21 @@ pub(in crate::puzzle) trait Moves {
 
     /// Not all of those candidates need be there, or any.
     fn remove(&mut self, digits: Digits, cells: CellSet, witness: Witness);
+
+    /// Takes the moves of these two rules, which are found all at once and so come with no witness.
+    fn pointing(stuck: &Stuck, moves: &mut Self);
+    fn claiming(stuck: &Stuck, moves: &mut Self);
 }
 
 impl Moves for Marks {
+    fn pointing(stuck: &Stuck, marks: &mut Self) {
+        stuck.pointing(marks);
+    }
+
+    fn claiming(stuck: &Stuck, marks: &mut Self) {
+        stuck.claiming(marks);
+    }
+
     #[inline(always)]
     fn place(&mut self, cell: CellSet, digit: usize, _: Witness) {
         Self::place(self, cell, digit);

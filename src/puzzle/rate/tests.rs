@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::board::grid::Grid;
 use crate::platform::simd::runnable_levels;
 use crate::puzzle::dig::{Digger, Recipe};
 use crate::testing::TestRng;

@@ -6,9 +6,10 @@
 use std::collections::BTreeSet;
 
 use super::{Action, Candidate, Step, Technique};
+use crate::board::grid::Grid;
 use crate::error::Unit;
+use crate::puzzle::Puzzle;
 use crate::puzzle::rate::plain;
-use crate::{Grid, Puzzle};
 
 type Set = BTreeSet<usize>;
 

@@ -4,31 +4,12 @@ use super::{Action, Candidate, Step, Technique, contradiction};
 use crate::board::digits::{Digits, members};
 use crate::board::grid::Grid;
 use crate::puzzle::cell_set::{CellSet, HOUSES, cells_in, houses_of};
+use crate::puzzle::rate::Rating;
 use crate::puzzle::rate::fast::{Marks, alone_in_boxes, alone_in_lines, cells_in_just};
+use crate::puzzle::rate::ladder::{FULL_HOUSE, NAKED_SINGLE, Rung, SINGLE_IN_BOX, SINGLE_IN_LINE};
 use crate::puzzle::rate::patterns::{Moves, Stuck, Witness};
 
-const BEYOND_THE_RULES: u8 = 45;
-
-type Rule = (Technique, u8, fn(&Stuck, &mut First));
-
-const BELOW_NAKED_SINGLE: [Rule; 2] = [
-    (Technique::DirectPointing, 17, Stuck::direct_pointing),
-    (Technique::DirectHiddenPair, 20, Stuck::direct_hidden_set::<2>),
-];
-
-const ABOVE_NAKED_SINGLE: [Rule; 11] = [
-    (Technique::DirectHiddenTriple, 25, Stuck::direct_hidden_set::<3>),
-    (Technique::Pointing, 26, |stuck, first| locked(stuck, first, Stuck::pointing, true)),
-    (Technique::Claiming, 28, |stuck, first| locked(stuck, first, Stuck::claiming, false)),
-    (Technique::NakedPair, 30, Stuck::naked_set::<2>),
-    (Technique::XWing, 32, Stuck::fish::<2>),
-    (Technique::HiddenPair, 34, Stuck::hidden_set::<2>),
-    (Technique::NakedTriple, 36, Stuck::naked_set::<3>),
-    (Technique::Swordfish, 38, Stuck::fish::<3>),
-    (Technique::HiddenTriple, 40, Stuck::hidden_set::<3>),
-    (Technique::XyWing, 42, Stuck::wing::<2>),
-    (Technique::XyzWing, 44, Stuck::wing::<3>),
-];
+const BEYOND_THE_RULES: u8 = Rating::HIGHEST.tenths();
 
 /// Keeps the first of the moves that it is offered, in the order of the tie-break.
 struct First {
@@ -56,15 +37,20 @@ pub(super) fn single(marks: &Marks, solution: &Grid) -> Option<Step> {
             .filter(|&&places| places != 0)
             .fold(0, |cells, &places| cells | alone(places))
     };
-    step(Technique::FullHouse, 10, alone_in_boxes(marks.empty) | alone_in_lines(marks.empty), 0..3)
-        .or_else(|| step(Technique::HiddenSingle, 12, hidden(alone_in_boxes), 2..3))
-        .or_else(|| step(Technique::HiddenSingle, 15, hidden(alone_in_lines), 0..2))
+    step(
+        Technique::FullHouse,
+        FULL_HOUSE,
+        alone_in_boxes(marks.empty) | alone_in_lines(marks.empty),
+        0..3,
+    )
+    .or_else(|| step(Technique::HiddenSingle, SINGLE_IN_BOX, hidden(alone_in_boxes), 2..3))
+    .or_else(|| step(Technique::HiddenSingle, SINGLE_IN_LINE, hidden(alone_in_lines), 0..2))
 }
 
 #[inline(never)]
 pub(super) fn beyond_hidden_singles(marks: &Marks, solution: &Grid) -> Step {
     let stuck = Stuck::at(*marks);
-    let pattern = |&(technique, tenths, find): &Rule| {
+    let pattern = |&Rung { technique, tenths, find }: &Rung<First>| {
         let mut first = First { marks: *marks, best: None };
         find(&stuck, &mut first);
         let (because, action, house) = first.best?;
@@ -86,9 +72,9 @@ pub(super) fn beyond_hidden_singles(marks: &Marks, solution: &Grid) -> Step {
         let cell = cells_in(marks.empty).min_by_key(digits).expect("the board has a blank");
         place(Technique::Guess, BEYOND_THE_RULES, cell)
     };
-    (BELOW_NAKED_SINGLE.iter().find_map(pattern))
-        .or_else(|| naked_single().map(|cell| place(Technique::NakedSingle, 23, cell)))
-        .or_else(|| ABOVE_NAKED_SINGLE.iter().find_map(pattern))
+    (Rung::BELOW_NAKED_SINGLE.iter().find_map(pattern))
+        .or_else(|| naked_single().map(|cell| place(Technique::NakedSingle, NAKED_SINGLE, cell)))
+        .or_else(|| Rung::ABOVE_NAKED_SINGLE.iter().find_map(pattern))
         .or_else(refutation)
         .unwrap_or_else(guess)
 }
@@ -140,6 +126,14 @@ impl First {
 }
 
 impl Moves for First {
+    fn pointing(stuck: &Stuck, first: &mut Self) {
+        locked(stuck, first, Stuck::pointing, true);
+    }
+
+    fn claiming(stuck: &Stuck, first: &mut Self) {
+        locked(stuck, first, Stuck::claiming, false);
+    }
+
     fn place(&mut self, cell: CellSet, digit: usize, witness: Witness) {
         self.offer(Action::Place(Candidate::new(cell.trailing_zeros() as usize, digit)), witness);
     }

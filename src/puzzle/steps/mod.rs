@@ -27,6 +27,7 @@ use self::contradiction::DeadEnd;
 use super::Puzzle;
 use super::rate::Rating;
 use super::rate::fast::Marks;
+pub use super::rate::ladder::Technique;
 use crate::board::grid::Grid;
 use crate::error::Unit;
 
@@ -39,48 +40,6 @@ pub struct Candidate {
     pub column: u8,
     /// The digit.
     pub digit: u8,
-}
-
-/// The kind of reasoning in a [`Step`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Technique {
-    /// The last empty cell of a row, column or box.
-    FullHouse,
-    /// A digit's only place in a row, column or box.
-    HiddenSingle,
-    /// A cell's only digit.
-    NakedSingle,
-    /// Pointing that leaves a digit one place in another box.
-    DirectPointing,
-    /// A hidden pair that leaves another digit one place in its house.
-    DirectHiddenPair,
-    /// The same for a hidden triple.
-    DirectHiddenTriple,
-    /// A digit's places in a box lie on one line, so the rest of that line cannot have it.
-    Pointing,
-    /// A digit's places on a line lie in one box, so the rest of that box cannot have it.
-    Claiming,
-    /// Two cells of a house have just two digits between them.
-    NakedPair,
-    /// A digit's places in two rows lie in two columns, or the other way round.
-    XWing,
-    /// Two digits have just two places in a house between them.
-    HiddenPair,
-    /// Three cells of a house have just three digits between them.
-    NakedTriple,
-    /// An X-wing with three rows and three columns.
-    Swordfish,
-    /// Three digits have just three places in a house between them.
-    HiddenTriple,
-    /// A cell with x and y sees one with x and z, and one with y and z. One of those two is z.
-    XyWing,
-    /// The same, but the first cell may be z too.
-    XyzWing,
-    /// A candidate leads by singles to a dead end.
-    Contradiction,
-    /// Nothing above applies, so the solution's digit is taken on trust.
-    Guess,
 }
 
 /// What a [`Step`] does.

@@ -2,8 +2,10 @@ use std::collections::HashSet;
 
 use super::checker::Board;
 use super::*;
+use crate::generate::generator::Generator;
+use crate::generate::puzzles::PuzzleGenerator;
+use crate::puzzle::rate::Difficulty;
 use crate::spelling::Spelled;
-use crate::{Difficulty, Generator, PuzzleGenerator};
 
 /// Arto Inkala's puzzle of 2012, which is too hard for chains of singles.
 const NEEDS_A_GUESS: &str =

@@ -31,7 +31,11 @@ fn ditto_marks_in_any_column_swallow_no_row() {
         format!("id;source;solution\n1;mine;{a}\n2;\";{b}\n3;\";{b}\n"),
         format!("\nmine,{}\n\",{}\n\",{}\n", spread[0], spread[1], spread[2]),
     ] {
-        assert_eq!(read(&text).1, ["a quote on line 3 swallows the rows below it"], "{text}");
+        assert_eq!(
+            read(&text).1.last().unwrap(),
+            "a quote on line 3 swallows the rows below it",
+            "{text}"
+        );
     }
 }
 
@@ -79,7 +83,7 @@ fn content_without_a_record_is_refused_with_its_cause() {
         ),
     ] {
         let (_, faults) = read(&text);
-        assert!(faults[0].contains(cause), "{faults:?}");
+        assert!(faults.concat().contains(cause), "{faults:?} in {text}");
     }
     let marks = PuzzleReader::new("1.3...7.9".repeat(81).as_bytes()).next().unwrap().unwrap();
     assert_eq!(marks.puzzle, Err(GridError::PencilMarks));

@@ -309,9 +309,7 @@ fn boards_beside_named_ones_are_counted_as_extras_in_either_order() {
         };
         let report = verify(format!("[{},{}]", record(a), record(b)));
         assert!(report.is_ok() && (report.boards, report.extras) == (2, 6), "{report:?}");
-        assert!(
-            ["progress", "steps.0"].contains(&&*report.inputs[0].first_extra.clone().unwrap().0)
-        );
+        assert!(["progress", "steps.0"].contains(&&*report.inputs[0].extra_fields[0].0));
     }
 }
 

@@ -16,12 +16,14 @@ use self::machine::Machine;
 use self::results::{Measured, Results};
 use self::times::Times;
 use self::workload::Workload;
-use crate::cli::choice::Choice;
-use crate::cli::digest::Hasher;
-use crate::cli::options::{Digging, Search};
-use crate::cli::output::{Durability, Target};
-use crate::cli::progress::Bar;
-use crate::cli::{Failure, numbers, print, print_json, say};
+use crate::cli::args::choice::Choice;
+use crate::cli::args::numbers;
+use crate::cli::args::options::{Digging, Search};
+use crate::cli::messages::failure::Failure;
+use crate::cli::messages::progress::Bar;
+use crate::cli::messages::{print, print_json, say};
+use crate::cli::output::digest::Hasher;
+use crate::cli::output::file::{Durability, Target};
 
 /// The size of each plain write.
 const FLOOR_CHUNK: usize = 1 << 20;

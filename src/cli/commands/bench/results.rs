@@ -8,7 +8,7 @@ use sudoku_mill::PuzzleFormat;
 use super::Args;
 use super::machine::Machine;
 use super::times::Times;
-use crate::cli::numbers::{counted, rough, spelled_span};
+use crate::cli::args::numbers::{counted, rough, spelled_span};
 
 /// The length of the fastest row's bar.
 const BAR_WIDTH: f64 = 7.0;

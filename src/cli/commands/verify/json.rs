@@ -4,7 +4,8 @@ use serde::Serialize;
 use sudoku_mill::{Fault, Location, Report, Stats};
 
 use super::Args;
-use crate::cli::findings;
+use super::delivery::Mismatch;
+use crate::cli::messages::findings;
 
 #[derive(Serialize)]
 pub struct Verdict<'a> {
@@ -31,6 +32,8 @@ struct Score {
     solved: u64,
     blanks: u64,
     blanks_right: u64,
+    answers_in_prose: u64,
+    unanswered: u64,
 }
 
 #[derive(Serialize)]
@@ -64,9 +67,15 @@ struct Bias {
 }
 
 impl<'a> Verdict<'a> {
-    pub fn new(args: &Args, report: &'a Report, ok: bool) -> Self {
+    pub fn new(args: &Args, report: &'a Report, mismatches: &'a [Mismatch], ok: bool) -> Self {
         let Report { boards, invalid, duplicates, unreadable, ignored, extras, .. } = *report;
-        let Report { solved, blanks, blanks_right, .. } = *report;
+        let Report { solved, blanks, blanks_right, answers_in_prose, unanswered, .. } = *report;
+        let of_delivery = mismatches.iter().map(|Mismatch { kind, file, message }| FaultEntry {
+            at: Some(Spot { file, line: None, index: None }),
+            first: None,
+            kind,
+            message: message.clone(),
+        });
         Self {
             ok,
             boards,
@@ -77,9 +86,15 @@ impl<'a> Verdict<'a> {
             extras,
             distinct: args.distinct.unwrap_or_default().to_string(),
             expected_boards: args.count,
-            faults: report.faults.iter().map(FaultEntry::new).collect(),
+            faults: report.faults.iter().map(FaultEntry::new).chain(of_delivery).collect(),
             bias: args.stats.then(|| Bias::new(report.stats)),
-            score: (report.answers > 0).then_some(Score { solved, blanks, blanks_right }),
+            score: report.has_score().then_some(Score {
+                solved,
+                blanks,
+                blanks_right,
+                answers_in_prose,
+                unanswered,
+            }),
             leaks: (!args.against.is_empty()).then_some(report.leaks),
         }
     }
@@ -96,6 +111,7 @@ impl<'a> FaultEntry<'a> {
             Fault::Unreadable { name, .. } => ("unreadable", whole(name), None),
             Fault::Empty { name, .. } => ("empty", whole(name), None),
             Fault::Unmatched { solutions, .. } => ("unmatched", whole(&solutions.name), None),
+            Fault::OtherId { solution: (at, _), .. } => ("unmatched", Some(Spot::new(at)), None),
             _ => ("invalid", fault.location().map(Spot::new), None),
         };
         Self { at, first, kind, message: findings::message(fault) }

@@ -1,18 +1,23 @@
 //! The `verify` command.
 
+mod delivery;
 mod help;
 mod json;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sudoku_mill::{Distinct, Report, Source, Stats, Verifier};
+use sudoku_mill::{Distinct, Fault, Report, Source, Stats, Verifier};
 
-use crate::cli::choice::Choice;
-use crate::cli::inputs::{self, Inputs};
-use crate::cli::numbers::{self, counted};
-use crate::cli::options::{Reading, Running, headings};
-use crate::cli::{Failure, findings, print, print_json, say};
+use self::delivery::Mismatch;
+use crate::cli::args::choice::Choice;
+use crate::cli::args::numbers;
+use crate::cli::args::numbers::counted;
+use crate::cli::args::options::{Reading, Running, headings};
+use crate::cli::inputs;
+use crate::cli::inputs::Inputs;
+use crate::cli::messages::failure::Failure;
+use crate::cli::messages::{findings, print, print_json, say};
 
 #[derive(clap::Args)]
 #[command(before_long_help = help::EXAMPLES, after_long_help = help::NOTES)]
@@ -39,6 +44,13 @@ pub struct Args {
     /// It may be given several times. These files are streamed, and may have repeats of their own.
     #[arg(long, value_name = "FILE", conflicts_with = "solutions", help_heading = headings::CHECKS)]
     against: Vec<PathBuf>,
+    /// The files must be just those that this manifest lists
+    ///
+    /// It may be given several times. Each file or part that the manifests list must be among the
+    /// files, by its SHA-256 and its count, and each file must be listed. They may have been moved,
+    /// renamed or unpacked.
+    #[arg(long, value_name = "PATH", conflicts_with = "solutions", help_heading = headings::CHECKS)]
+    manifest: Vec<PathBuf>,
     /// Also check that there are this many records
     ///
     /// A file with no records is a fault, unless this is 0.
@@ -71,11 +83,12 @@ pub struct Args {
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        let report = self.check()?;
+        let (report, mismatches) = self.check()?;
         let wrong_count = self.count.filter(|&expected| expected != report.boards);
-        let is_ok = report.is_ok() && wrong_count.is_none();
+        let is_ok = report.is_ok() && wrong_count.is_none() && mismatches.is_empty();
 
         findings::show_faults(&report.faults, report.invalid + report.duplicates + report.leaks);
+        mismatches.iter().for_each(|mismatch| say(&mismatch.message));
         if let Some(expected) = wrong_count {
             say(format_args!(
                 "expected {}, found {}",
@@ -92,13 +105,16 @@ impl Args {
             say(self.summary_line(&report, is_ok, started.elapsed().as_secs_f64()) + &ignored);
             score_line(&report).into_iter().for_each(say);
         }
+        if let Some(reason) = self.why_no_score(&report) {
+            say(format_args!("There is no score, as {reason}."));
+        }
         if report.unchecked_puzzles > report.boards / 2 {
             say(
                 "  tip: this looks like a file of puzzles; to check them as puzzles, add --puzzles",
             );
         }
         let printed = match (self.json, self.stats, &report.stats) {
-            (true, ..) => print_json(json::Verdict::new(self, &report, is_ok)),
+            (true, ..) => print_json(json::Verdict::new(self, &report, &mismatches, is_ok)),
             (_, true, Some(stats)) => print(stats_table(stats)),
             (_, true, None) => print("There are no valid boards to measure."),
             _ => Ok(()),
@@ -127,11 +143,30 @@ impl Args {
         }
     }
 
-    fn check(&self) -> Result<Report, Failure> {
-        let files = self.checked_files()?;
-        let all = Vec::from_iter(files.iter().chain(&self.solutions).chain(&self.against).cloned());
-        let mut inputs = Inputs::new(&all, &self.reading)?;
-        inputs.start(self.running.quiet, false);
+    /// If answers were named, and have no score.
+    fn why_no_score(&self, report: &Report) -> Option<&'static str> {
+        let is_named = self.solutions.is_some() || self.reading.solution_column.is_some();
+        let is_unmatched =
+            |fault: &Fault| matches!(fault, Fault::Unmatched { .. } | Fault::OtherId { .. });
+        if !is_named || report.has_score() || report.unreadable > 0 {
+            None
+        } else if report.faults.iter().any(is_unmatched) {
+            Some("the answers do not line up with the puzzles")
+        } else {
+            Some("there is no puzzle to score the answers by")
+        }
+    }
+
+    fn check(&self) -> Result<(Report, Vec<Mismatch>), Failure> {
+        let has_manifests = !self.manifest.is_empty();
+        // With --solutions each of the two is one input, even if it is a folder.
+        let files = match self.solutions {
+            Some(_) => self.checked_files()?,
+            None => inputs::with_parts(&self.checked_files()?, has_manifests),
+        };
+        let others = self.solutions.iter().cloned().chain(inputs::with_parts(&self.against, false));
+        let mut inputs = Inputs::new(files.iter().cloned().chain(others).collect(), &self.reading)?;
+        inputs.start(self.running.quiet, has_manifests);
         let verifier = self.distinct.into_iter().fold(Verifier::new(), Verifier::distinct);
         let verifier = verifier
             .puzzles(self.puzzles)
@@ -140,11 +175,11 @@ impl Args {
             .stats(self.stats)
             .force(self.force)
             .threads(self.running.threads);
-        let report = if let Some(solutions) = &self.solutions {
+        let report = if self.solutions.is_some() {
             let Reading { puzzle_column, solution_column } = self.reading.clone();
             verifier.verify_with_solutions(
-                inputs.open(&files[0], &Reading { puzzle_column, solution_column: None }),
-                inputs.open(solutions, &Reading { puzzle_column: None, solution_column }),
+                inputs.open(0, &Reading { puzzle_column, solution_column: None }),
+                inputs.open(1, &Reading { puzzle_column: None, solution_column }),
             )
         } else {
             let mark = |(index, (name, source)): (usize, (String, std::io::Result<_>))| {
@@ -156,10 +191,13 @@ impl Args {
             say(format_args!("tip: {tip}"));
         }
         let advice = "finding repeats takes up to 100 bytes a board: check fewer boards at a time";
-        report.map_err(|cause| {
+        let mut report = report.map_err(|cause| {
             let failure = Failure::running(cause, advice);
             if self.force { failure } else { failure.forcible() }
-        })
+        })?;
+        let digests = inputs.digests().into_iter().take(files.len()).collect();
+        let mismatches = delivery::check(&self.manifest, digests, &mut report);
+        Ok((report, mismatches))
     }
 
     fn noun(&self, report: &Report) -> &'static str {
@@ -176,7 +214,8 @@ impl Args {
             format!(", {}", counted(report.leaks, "leak"))
         };
         if is_ok {
-            return format!("{checked}: all valid and distinct{sense}{leaks}");
+            return format!("{checked}: all valid and distinct{sense}{leaks}")
+                + if self.manifest.is_empty() { "" } else { ", and as listed" };
         }
         let (invalid, repeats) = (report.invalid, counted(report.duplicates, "repeat"));
         let mut line = format!("{checked}: FAILED, {invalid} invalid, {repeats}{sense}{leaks}");
@@ -187,13 +226,13 @@ impl Args {
     }
 }
 
-/// How good the answers are, unless all are right.
+/// How good the answers are, unless all are plain boards and right.
 fn score_line(report: &Report) -> Option<String> {
     let Report { answers, solved, blanks, blanks_right, .. } = *report;
     // Rounded down, so that one wrong answer never shows as 100%.
     let percent =
         |part: u64, whole: u64| (1000 * part).checked_div(whole).unwrap_or(0) as f64 / 10.0;
-    (solved < answers).then(|| {
+    (report.has_score() && (solved < answers || report.answers_in_prose > 0)).then(|| {
         format!(
             "Solved {solved} of {} ({:.1}%), and filled {blanks_right} of {} rightly ({:.1}%)",
             counted(answers, "puzzle"),

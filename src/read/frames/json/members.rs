@@ -1,0 +1,94 @@
+//! Finds where values of JSON start and end. All that touches the parser is here.
+
+use std::borrow::Cow;
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType::*};
+
+use crate::error::GridError;
+
+/// A member of a list or a map, as the text spells it. In a list its key is empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Member<'a> {
+    pub(super) key: &'a str,
+    pub(crate) value: &'a str,
+}
+
+/// Why a text does not start with a value.
+#[derive(PartialEq, Eq)]
+pub(super) enum Flaw {
+    CutOff,
+    TooDeep,
+    InvalidAt(usize),
+}
+
+impl<'a> Member<'a> {
+    pub(crate) fn name(self) -> Cow<'a, str> {
+        unquoted(self.key)
+    }
+}
+
+/// Python writes NaN.
+fn parser(text: &[u8]) -> Jiter<'_> {
+    Jiter::new(text).with_allow_inf_nan()
+}
+
+fn flaw(error: JiterError) -> Flaw {
+    match error.error_type {
+        JiterErrorType::JsonError(EofWhileParsingList | EofWhileParsingObject) => Flaw::CutOff,
+        JiterErrorType::JsonError(EofWhileParsingString | EofWhileParsingValue) => Flaw::CutOff,
+        JiterErrorType::JsonError(RecursionLimitExceeded) => Flaw::TooDeep,
+        _ => Flaw::InvalidAt(error.index),
+    }
+}
+
+/// The length of the value that a text starts with.
+pub(super) fn value_length(text: &[u8]) -> Result<usize, Flaw> {
+    let mut parser = parser(text);
+    parser.next_skip().map(|()| parser.current_index()).map_err(flaw)
+}
+
+/// Gives each member of a list or a map to `take`, as far as the text is valid. Other values have none.
+pub(crate) fn each_member<'a>(
+    text: &'a str,
+    mut take: impl FnMut(Member<'a>),
+) -> Result<(), GridError> {
+    let (mut parser, mut end) = (parser(text.as_bytes()), 0);
+    let mut walk = || {
+        let mut goes_on = match text.bytes().next() {
+            Some(b'{') => parser.next_object_bytes()?.is_some(),
+            Some(b'[') => parser.next_array()?.is_some(),
+            _ => parser.next_skip().map(|()| false)?,
+        };
+        while goes_on {
+            let (kind, start) = (parser.peek()?, parser.current_index());
+            parser.known_skip(kind)?;
+            let key = text[end..start].trim_matches(|symbol| symbol != '"');
+            end = parser.current_index();
+            take(Member { key, value: &text[start..end] });
+            goes_on = match key {
+                "" => parser.array_step()?.is_some(),
+                _ => parser.next_key_bytes()?.is_some(),
+            };
+        }
+        parser.finish()
+    };
+    walk().map_err(|error| {
+        if flaw(error) == Flaw::CutOff { GridError::Unfinished } else { GridError::Malformed }
+    })
+}
+
+/// The same, for text that is not long.
+pub(super) fn members(text: &str) -> Vec<Member<'_>> {
+    let mut members = Vec::new();
+    let _ = each_member(text, |member| members.push(member));
+    members
+}
+
+/// The text of a string, or else the value as it is spelled.
+pub(super) fn unquoted(value: &str) -> Cow<'_, str> {
+    match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => text.into(),
+        Some(text) => parser(value.as_bytes()).next_str().unwrap_or(text).to_owned().into(),
+        None => value.into(),
+    }
+}
