@@ -1,12 +1,14 @@
 //! Puzzles: solving them, digging them out of grids, and rating them. No threads and no files.
 //!
 //! [`solve`] and [`dig`] both keep one [`search`] in work, which has a puzzle in every vector lane.
-//! [`rate`] solves as a person would, [`steps`] explains how, and [`copies`] disguises a puzzle.
+//! [`rate`] solves as a person would, and [`full`] goes on where that stops.
+//! [`steps`] explains how, and [`copies`] disguises a puzzle.
 
 mod candidates;
 mod cell_set;
 pub(crate) mod copies;
 pub(crate) mod dig;
+pub(crate) mod full;
 pub(crate) mod rate;
 mod search;
 pub(crate) mod solve;
@@ -133,6 +135,23 @@ impl Puzzle {
         (self.count_solutions(2) == 1).then(|| rate::rate(self))
     }
 
+    /// Sudoku Explainer 1.2.1's rating of its [canonical](Puzzle::canonical) form, up to 11.9, unless it
+    /// has no solution or several. Below 4.5 it is its [`Puzzle::rating`].
+    ///
+    /// Most puzzles take well under a millisecond, and the hardest known take seconds.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, PuzzleGenerator};
+    ///
+    /// let puzzle = PuzzleGenerator::new(Generator::new(42)).min_hardness(80).puzzles()?[0].puzzle;
+    /// assert_eq!(puzzle.rating(), Some("4.5".parse()?));
+    /// assert!(puzzle.full_rating() > Some("8.0".parse()?));
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    pub fn full_rating(&self) -> Option<Rating> {
+        self.only_solution().map(|solution| full::of(self, &solution, rate::rate(self)))
+    }
+
     /// How far it is beyond the rules of the [`Rating`], unless it has no solution or several.
     ///
     /// It is 0 for a puzzle rated below 4.5. For any other it counts the wrong candidates that are
@@ -170,7 +189,7 @@ impl Puzzle {
 
     /// `solution` must be its only one.
     pub(crate) fn canonical_with(&self, solution: &Grid) -> Self {
-        Self(solution.smallest_image(&self.0))
+        Self(solution.smallest_images(&self.0).0)
     }
 
     fn only_solution(&self) -> Option<Grid> {

@@ -152,6 +152,14 @@ columns! {
         needs: [Steps],
         value: |row| Value::Json(&row.facts.details.as_ref()?.steps),
     }
+    /// Its [`Puzzle::full_rating`](crate::Puzzle::full_rating), if it has exactly one solution.
+    FullRating {
+        name: "full_rating",
+        help: "Sudoku Explainer 1.2.1's rating of its canonical form, up to 11.9",
+        type: Decimal,
+        needs: [Rating, FullRating],
+        value: |row| Value::Decimal(row.facts.measures.full_rating?.tenths()),
+    }
     /// For a [`Solver`](crate::Solver): whether the record's answer is a solved grid that keeps the clues.
     Correct {
         name: "correct",

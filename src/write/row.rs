@@ -5,7 +5,7 @@ use std::io::Write;
 use super::formats::LineEnd;
 use super::steps_json;
 use crate::board::grid::Grid;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, full};
 use crate::puzzle::rate::{self, Rating, hardness};
 use crate::puzzle::steps::{Action, Steps};
 
@@ -13,6 +13,7 @@ use crate::puzzle::steps::{Action, Steps};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Measure {
     Rating,
+    FullRating,
     Hardness,
     Canonical,
     Order,
@@ -54,6 +55,7 @@ pub(crate) struct Facts {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Measures {
     pub(crate) rating: Option<Rating>,
+    pub(crate) full_rating: Option<Rating>,
     pub(crate) hardness: Option<u32>,
 }
 
@@ -93,7 +95,8 @@ impl Meter {
         let rating = self.wants(Measure::Rating).then(|| rate::rate(puzzle));
         let is_solved = rating.is_some_and(|rating| rating < Rating::HIGHEST);
         let hardness = || if is_solved { 0 } else { hardness::of(puzzle, solution) };
-        Measures { rating, hardness: self.wants(Measure::Hardness).then(hardness) }
+        let full_rating = rating.filter(|_| self.wants(Measure::FullRating)).map(|rating| full::of(puzzle, solution, rating));
+        Measures { rating, full_rating, hardness: self.wants(Measure::Hardness).then(hardness) }
     }
 
     /// Adds the other facts to measures that are known.
@@ -147,7 +150,7 @@ impl Meter {
 
 impl Facts {
     pub(crate) const NONE: &Self =
-        &Self { measures: Measures { rating: None, hardness: None }, details: None };
+        &Self { measures: Measures { rating: None, full_rating: None, hardness: None }, details: None };
 }
 
 impl<'a> Row<'a> {

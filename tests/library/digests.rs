@@ -102,10 +102,14 @@ fn steps_and_canonical_forms_never_change_at_any_thread_count() {
 
 #[test]
 fn the_parts_of_a_split_never_change() {
-    let split: Split = "train=80,valid=10,test=10".parse().unwrap();
     let grids = Generator::new(19).count(200_000).grids().unwrap();
-    let parts = Vec::from_iter(grids.iter().map(|grid| split.part_of(grid) as u8));
-    assert_eq!(digest(&parts), "d45c8b21923ef2bc");
+    for (split, golden) in [
+        ("train=80,valid=10,test=10", "b037bbc14fe740c1"),
+        ("old-train=80,old-valid=10,old-test=10", "d45c8b21923ef2bc"),
+    ] {
+        let split: Split = split.parse().unwrap();
+        assert_eq!(digest(&Vec::from_iter(grids.iter().map(|grid| split.part_of(grid) as u8))), golden);
+    }
 }
 
 #[test]

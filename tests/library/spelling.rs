@@ -28,6 +28,6 @@ fn every_option_has_the_name_of_its_flag_and_comes_back_from_it() {
     assert_names::<Difficulty>("easy, medium, hard, expert");
     assert_names::<Column>(
         "id, puzzle, solution, clues, solution_count, rating, difficulty, hardness, source, \
-         canonical, order, steps, correct, blanks_right",
+         canonical, order, steps, full_rating, correct, blanks_right",
     );
 }

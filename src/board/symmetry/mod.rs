@@ -44,8 +44,8 @@ impl Grid {
     }
 
     /// The smallest image of some of its cells, with 0 for the others, under the moves that take it to
-    /// its minlex form. There are several such moves only if it has automorphisms.
-    pub(crate) fn smallest_image(&self, clues: &Cells) -> Cells {
+    /// its minlex form, and that form. There are several such moves only if it has automorphisms.
+    pub(crate) fn smallest_images(&self, clues: &Cells) -> (Cells, Self) {
         let mut best = ([u8::MAX; 81], [u8::MAX; 81]);
         self.each_promising_move(|cells, Move { is_transposed, rows, columns }| {
             if cells <= best.0 {
@@ -59,7 +59,7 @@ impl Grid {
                 best = best.min((cells, image));
             }
         });
-        best.1
+        (best.1, Self::from_solved(best.0))
     }
 
     /// Visits each move that gives the smallest top band, with the grid that it gives.

@@ -41,10 +41,7 @@ pub(super) fn rate(puzzle: &Puzzle, highest: Rating) -> Rating {
 /// Whether all the rules together leave the puzzle unsolved.
 pub(super) fn is_expert(puzzle: &Puzzle) -> bool {
     let mut marks = Marks::of(puzzle);
-    marks.apply_singles();
-    while marks.empty != 0 && marks.apply_a_pattern() {
-        marks.apply_singles();
-    }
+    marks.apply_all_rules();
     marks.empty != 0
 }
 
@@ -94,6 +91,14 @@ impl Marks {
         first_to_apply(self, &Rung::BELOW_NAKED_SINGLE)
             .or_else(|| self.fill(cells_in_just(1, self.places)).then_some(NAKED_SINGLE))
             .or_else(|| first_to_apply(self, &Rung::ABOVE_NAKED_SINGLE))
+    }
+
+    /// Applies the rules up to 4.4 until none applies.
+    pub(in crate::puzzle) fn apply_all_rules(&mut self) {
+        self.apply_singles();
+        while self.empty != 0 && self.apply_a_pattern() {
+            self.apply_singles();
+        }
     }
 
     /// Applies singles of every kind until there is none.

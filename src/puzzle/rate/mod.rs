@@ -36,9 +36,11 @@ mod tests;
 use std::fmt;
 
 use super::Puzzle;
+use crate::error::{Error, invalid};
 use crate::spelling::spell;
 
-/// How hard a puzzle is, from 0.0 for a board with no blanks to 4.5, which means "4.5 or more".
+/// How hard a puzzle is, from 0.0 for a board with no blanks. [`Puzzle::rating`] stops at 4.5, which
+/// there means "4.5 or more", and [`Puzzle::full_rating`] goes on to 11.9.
 ///
 /// It is the step, on Sudoku Explainer's scale, of the hardest technique that the puzzle needs. As
 /// text it has one decimal.
@@ -71,7 +73,7 @@ impl Rating {
     /// That of a puzzle which the ladder's rules do not solve.
     pub(crate) const HIGHEST: Self = Self(45);
 
-    pub(super) fn from_tenths(tenths: u8) -> Self {
+    pub(crate) const fn from_tenths(tenths: u8) -> Self {
         Self(tenths)
     }
 
@@ -101,6 +103,18 @@ impl Difficulty {
 impl From<Rating> for f64 {
     fn from(rating: Rating) -> Self {
         Self::from(rating.0) / 10.0
+    }
+}
+
+impl std::str::FromStr for Rating {
+    type Err = Error;
+
+    /// Reads a number with at most one decimal, such as `7.2` or `9`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (whole, decimal) = text.split_once('.').unwrap_or((text, "0"));
+        let is_plain = !whole.is_empty() && decimal.len() == 1 && !whole.starts_with('+');
+        let tenths = format!("{whole}{decimal}").parse().ok().filter(|_| is_plain);
+        tenths.map(Self).ok_or_else(|| invalid!("{text:?} is not a rating with one decimal, such as 7.2"))
     }
 }
 

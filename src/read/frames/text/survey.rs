@@ -3,6 +3,8 @@
 //! Each separator is tried, and the one that finds a whole board in most rows wins. Above the first
 //! row with cells stand titles, perhaps a header, and perhaps records that have lost their boards.
 
+use std::collections::BTreeSet;
+
 use super::rows::RowKind;
 use super::table::Table;
 use super::{quotes, table};
@@ -176,12 +178,15 @@ fn find_header<'a>(above: &'a [Row], bare: &Table, records: &[Fields]) -> Option
     whole.clone().rfind(names_a_role).or(whole.rfind(is_as_wide))
 }
 
-/// Whether a wide row is mostly numbers that do not count up, as the numbers of columns would.
+/// Whether a wide row is values and no names: it has just a few different ones, or is mostly numbers that
+/// do not count up, as the numbers of columns would.
 fn are_values(fields: &Fields) -> bool {
     let numbers =
         Vec::from_iter((0..fields.len()).flat_map(|column| fields.get(column).parse::<f64>()));
     let rises = numbers.windows(2).filter(|two| two[0] < two[1]).count();
-    numbers.len() >= tokens::HALF_A_BOARD && 5 * rises < 4 * numbers.len()
+    let filled = (0..fields.len()).map(|column| fields.get(column)).filter(|field| !field.is_empty());
+    let has_few = filled.clone().count() >= 81 && BTreeSet::from_iter(filled).len() <= 12;
+    has_few || numbers.len() >= tokens::HALF_A_BOARD && 5 * rises < 4 * numbers.len()
 }
 
 /// Whether a row is the start of a board that was cut off, perhaps with another file's header glued on.
