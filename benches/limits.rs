@@ -1,8 +1,9 @@
 //! Measures how many attempts a puzzle takes, on the grids that are likeliest to be the worst. The
-//! bounds on `--clues`, `--difficulty` and `--min-hardness` rest on this.
+//! bounds on `--clues`, `--difficulty`, `--rating` and `--min-hardness` rest on this.
 //!
 //! Usage: `cargo bench --bench limits [-- GRIDS [SYMMETRY:LEVEL:CLUES...]]`, as in `rotate90:hard:36`.
-//! A level may be `any`, and clues `minimal`. A mix may also be a climb, as `climb:100` is.
+//! A level may be `any`, and clues `minimal`. A mix may also be a climb, as `climb:100` is, or a
+//! full rating, as `rating:mirror:8.5:30` is.
 //! Without mixes it measures both ends of every bound, and some climbs.
 
 use sudoku_mill::{Difficulty, Generator, Grid, PuzzleGenerator, Symmetry, internals};
@@ -54,11 +55,22 @@ fn main() -> Result<(), sudoku_mill::Error> {
             let name = name.to_lowercase();
             if if asked.is_empty() { ends.contains(&clues) } else { asked.contains(&name) } {
                 let attempts = |grids: &[Grid]| {
-                    internals::attempts(grids, clues, symmetry, level, MOST_ATTEMPTS)
+                    internals::attempts(grids, clues, symmetry, level, None, MOST_ATTEMPTS)
                 };
                 report(&name, attempts, &usual, &extreme);
             }
         }
+    }
+    for name in asked.iter().filter(|name| name.starts_with("rating:")) {
+        let [_, symmetry, rating, clues] = Vec::from_iter(name.split(':'))[..] else {
+            panic!("{name} is not rating:SYMMETRY:RATING:CLUES")
+        };
+        let (symmetry, rating, clues) =
+            (symmetry.parse()?, Some(rating.parse()?), clues.parse().ok());
+        let attempts = |grids: &[Grid]| {
+            internals::attempts(grids, clues, symmetry, None, rating, 10 * MOST_ATTEMPTS)
+        };
+        report(name, attempts, &usual, &extreme);
     }
     Ok(())
 }

@@ -14,8 +14,9 @@ Shards with no header, joined in order, equal the single run.
 Options:
   --format F, --crlf, --first-digit D    as for sudoku-mill, but json is for the manifests
   --puzzles          make puzzles from those boards; it takes --format, --clues, --symmetry,
-                     --difficulty, --min-hardness, --columns, --blank and --no-header as
-                     sudoku-mill puzzles does
+--difficulty, --rating, --min-hardness, --columns, --blank and --no-header
+                     as sudoku-mill puzzles does
+  --split PART       make one part, such as train or test, which then has N boards
   -j, --threads T    workers for each shard (default 1, as parallel runs a job on each core)
 
 Everything after -- goes to parallel, such as --jobs 4 or --sshlogin host1,host2. Each host needs
@@ -51,7 +52,7 @@ while (($#)); do
         --shards) shards=$2 ;;
         --shard-size) size=$2 ;;
         --format) format=$2 ;;
-        --first-digit | --clues | --symmetry | --difficulty | --min-hardness | --columns | --blank)
+--first-digit | --split | --clues | --symmetry | --difficulty | --rating | --min-hardness | --columns | --blank)
             extras+=("$1" "$2") ;;
         -j | --threads) threads=$2 ;;
         *) fail 2 "unknown option $1; try --help" ;;
@@ -93,7 +94,11 @@ positive() {
 }
 
 empty_run=$(describe)
-[[ $(field min_hardness <<<"$empty_run") == null ]] || chosen+=(min_hardness)
+# Older folders have none of these among their settings.
+rare=(min_hardness rating split)
+for key in "${rare[@]}"; do
+    [[ $(field "$key" <<<"$empty_run") == null ]] || chosen+=("$key")
+done
 count=$(positive --count "$count")
 # Shard n starts at board n * size + min(n, larger): the first few may have one board more.
 if [[ -n $size ]]; then
@@ -113,7 +118,7 @@ case $format in
 esac
 
 settings="count=$count shards=$shards size=$size $(fields "${chosen[@]}" <<<"$empty_run")"
-recipe=(command method distinct min_hardness "${chosen[@]}")
+recipe=(command method distinct "${rare[@]}" "${chosen[@]}")
 wanted=$(fields "${recipe[@]}" <<<"$empty_run")
 mkdir -p -- "$dir"
 dir=$(CDPATH='' cd -- "$dir" && pwd)

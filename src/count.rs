@@ -55,6 +55,14 @@ fn is_grouped(text: &str) -> bool {
     }
 }
 
+/// A range as people type it: `25-30`, or `25` if that is all.
+pub fn spelled_span<T: std::fmt::Display + PartialEq>(
+    span: &std::ops::RangeInclusive<T>,
+) -> String {
+    let (first, last) = (span.start(), span.end());
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::{MAX_BOARDS, parse_count as count};

@@ -1,11 +1,12 @@
 //! What this crate's own tool and benchmarks need beyond the interface. No release promises it.
 
-pub use crate::count::{SUFFIXES, parse_count};
+pub use crate::count::{SUFFIXES, parse_count, spelled_span};
 pub use crate::error::Bytes;
 use crate::generate::backtrack::Backtracker;
 use crate::generate::maker::BoardMaker;
 use crate::generate::uniform::Uniform;
 use crate::parallel::dedup::{ByShard, FirstSeen, Size};
+pub use crate::platform::files::length_on_disk;
 pub use crate::platform::memory::note_one_arena;
 pub use crate::puzzle::dig::limits::MOST_HARDNESS;
 use crate::puzzle::dig::{Digger, Recipe};
@@ -75,19 +76,18 @@ pub fn encode(format: Format, grids: &[Grid], bytes: &mut Vec<u8>) {
     (boards.fill)(crate::platform::simd::best_level(), grids, LineEnd::Lf, bytes);
 }
 
-/// How many attempts each grid takes to give its puzzle, up to `most`, with no limit on the clues.
+/// How many attempts each grid takes to give its puzzle, up to `most`, however rare that is.
 pub fn attempts(
     grids: &[Grid],
     clues: Option<u8>,
     symmetry: Symmetry,
     difficulty: Option<Difficulty>,
+    rating: Option<Rating>,
     most: u32,
 ) -> Vec<u32> {
-    let mut digger = Digger::unchecked(
-        0,
-        &Recipe { clues: None, symmetry, difficulty, min_hardness: None },
-        clues.into_iter().collect(),
-    );
+    let rating = rating.map(|rating| rating..=rating);
+    let recipe = Recipe { symmetry, difficulty, rating, ..Recipe::default() };
+    let mut digger = Digger::unchecked(0, &recipe, clues.into_iter().collect());
     digger.most_attempts = most;
     digger.dig(grids).iter().map(|dug| dug.attempts).collect()
 }

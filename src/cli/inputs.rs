@@ -170,9 +170,8 @@ impl Drop for Tracked<'_> {
     }
 }
 
-/// On Windows a pipe or a console has no metadata.
 fn is_file(file: &File) -> bool {
-    file.metadata().is_ok_and(|file| file.is_file())
+    internals::length_on_disk(file).is_some()
 }
 
 fn name(path: &Path) -> String {
@@ -186,14 +185,16 @@ pub fn has_piped_stdin() -> bool {
         use std::os::unix::fs::FileTypeExt;
         stdin.is_file() || stdin.file_type().is_fifo() || stdin.file_type().is_socket()
     });
-    #[cfg(not(unix))]
-    return !io::stdin().is_terminal();
+    #[cfg(windows)]
+    return stdin_handle().is_ok_and(|stdin| {
+        winapi_util::file::typ(&stdin).is_ok_and(|kind| kind.is_disk() || kind.is_pipe())
+    });
 }
 
 fn stdin_handle() -> io::Result<File> {
     #[cfg(unix)]
     return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().map(File::from);
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     return std::os::windows::io::AsHandle::as_handle(&io::stdin())
         .try_clone_to_owned()
         .map(File::from);

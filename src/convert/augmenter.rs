@@ -16,7 +16,7 @@ use crate::write::encoder::Encoder;
 use crate::write::formats::{PuzzleFormat, Rows};
 use crate::write::layout::{PuzzleLayout, Subject};
 use crate::write::output::Output;
-use crate::write::row::{Measures, Row};
+use crate::write::row::Row;
 
 /// Writes seeded copies of the puzzles in any file that a [`Solver`](crate::Solver) reads.
 ///
@@ -163,22 +163,17 @@ impl Task for Copying {
         (flaw, flaw.is_none())
     }
 
-    /// No symmetry changes the measures, so they hold for every copy unless clues are added.
-    fn prepare(&self, record: &SolvedRecord) -> Measures {
-        match (record.proper(), self.most_clues) {
-            (Ok((puzzle, solution)), None) => self.encoder.meter.measure(puzzle, solution),
-            _ => Measures::default(),
-        }
-    }
-
     fn encode(&self, item: &Item, copies: Range<u64>, rows: &mut Rows) -> Result<(), Error> {
         let (Ok(original), meter) = (item.record.proper(), &self.encoder.meter) else {
             return Ok(());
         };
         let mut id = item.rows_before + copies.start;
         self.copier.copy(original, item.place, copies, |puzzle, solution| {
-            let measures =
-                self.most_clues.map_or(item.prepared, |_| meter.measure(puzzle, solution));
+            // No symmetry changes the measures, so they hold for every copy unless clues are added.
+            let measures = match self.most_clues {
+                None => *item.measures.get_or_init(|| meter.measure(original.0, original.1)),
+                Some(_) => meter.measure(puzzle, solution),
+            };
             let facts = meter.with_details(measures, puzzle, solution);
             let row =
                 Row { original: Some(item.place), ..Row::solved(id, puzzle, solution, &facts) };

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use super::report::SolveReport;
 use super::solved::{Solved, SolvedRecord};
@@ -13,7 +14,8 @@ use crate::board::grid::Grid;
 use crate::board::split::{Part, Split};
 use crate::error::{Error, GridError, invalid};
 use crate::fault::Fault;
-use crate::parallel::pipeline::{self, BATCHES_PER_WORKER, Pace, Pipeline};
+use crate::parallel::pipeline::{self, Pace, Pipeline};
+use crate::parallel::stride::Stride;
 use crate::platform::memory;
 use crate::puzzle::solve::Pick;
 use crate::read::{Chunk, Inputs, Remarks, Storage, Summaries};
@@ -21,7 +23,7 @@ use crate::write::columns::Column;
 use crate::write::encoder::Encoder;
 use crate::write::formats::Rows;
 use crate::write::output::{Output, Progress};
-use crate::write::row::Measures;
+use crate::write::row::{Measure, Measures};
 use crate::write::sink::{Contents, Sinks};
 
 /// Groups start small, so that a short file uses every core, and grow so that lanes seldom idle.
@@ -55,11 +57,6 @@ pub(super) trait Task: Sync {
         Storage::default()
     }
 
-    /// What is worked out once for a record, however many rows it gives.
-    fn prepare(&self, _: &SolvedRecord) -> Measures {
-        Measures::default()
-    }
-
     /// Adds those of a record's rows that have these numbers.
     fn encode(&self, item: &Item, numbers: Range<u64>, rows: &mut Rows) -> Result<(), Error>;
 }
@@ -67,7 +64,8 @@ pub(super) trait Task: Sync {
 /// A record that gives rows.
 pub(super) struct Item<'a> {
     pub(super) record: SolvedRecord<'a>,
-    pub(super) prepared: Measures,
+    /// A place for what is worked out once for a record, however many rows it gives.
+    pub(super) measures: &'a OnceLock<Measures>,
     /// Its chunk, and its index in that.
     pub(super) chunk: &'a Chunk,
     pub(super) index: usize,
@@ -101,12 +99,11 @@ struct Outcome {
 }
 
 /// Where a record's rows go, and what they all share.
-#[derive(Clone, Copy)]
 struct Placement {
     /// How many records of the group give rows before it.
     earlier: u32,
     part: Part,
-    prepared: Measures,
+    measures: OnceLock<Measures>,
 }
 
 /// All that the writer needs of a group.
@@ -155,7 +152,15 @@ impl<T: Task> Job<T> {
         mut inputs: Inputs,
         output: Output,
     ) -> Result<SolveReport, Error> {
-        let batches = self.workers * BATCHES_PER_WORKER;
+        // One full rating can take seconds.
+        let stride = self.task.encoder().meter.wants(Measure::FullRating).then(Stride::new);
+        let pace = match (&stride, inputs.never_waits()) {
+            (Some(_), _) => Pace::Uneven,
+            (None, true) => Pace::Quick,
+            // Whoever writes to a pipe may be waiting for the results, so none is held back.
+            (None, false) => Pace::Slow,
+        };
+        let batches = pace.batches(self.workers);
         let most_rows = (MOST_IN_FLIGHT / batches).clamp(SMALLEST_GROUP, LARGEST_BATCH);
         memory::ensure_for_run(
             (batches * most_rows * ROW_BYTES) as u64,
@@ -173,8 +178,6 @@ impl<T: Task> Job<T> {
         let contents = Contents { format, envelope, count: None, row_length: None, kept };
         let mut sinks = Sinks::open(output, &contents, self.workers)?;
 
-        // Whoever writes to a pipe may be waiting for the results, so then none is held back.
-        let pace = if inputs.never_waits() { Pace::Quick } else { Pace::Slow };
         let mut last = Portion::default();
         let claim = |batch: &mut Batch| {
             if self.ends_its_group(&last) {
@@ -184,7 +187,10 @@ impl<T: Task> Job<T> {
                 };
                 last = self.before_group(chunk, &last);
             }
-            self.advance(&mut last, most_rows.min(encoder.most_rows()) as u64);
+            let timely = stride
+                .as_ref()
+                .map_or(u64::MAX, |records| records.get().saturating_mul(self.rows_each));
+            self.advance(&mut last, timely.min(most_rows.min(encoder.most_rows()) as u64));
             batch.portion = last.clone();
             true
         };
@@ -203,12 +209,13 @@ impl<T: Task> Job<T> {
             }
             batch.refusal.take().map_or(Ok(()), Err)
         };
-        Pipeline::new(self.workers)?.run(
-            pace,
-            claim,
-            |batch, ()| self.work(batch, split.as_ref()),
-            write,
-        )?;
+        let work = |batch: &mut Batch, _: &mut ()| {
+            let (start, records) = (Instant::now(), batch.portion.records.len() as u64);
+            self.work(batch, split.as_ref())?;
+            stride.iter().for_each(|stride| stride.note(records, start.elapsed()));
+            Ok(())
+        };
+        Pipeline::new(self.workers)?.run(pace, claim, work, write)?;
         sinks.finish(&report.parts)?;
         (report.ignored, report.first_ignored) = summaries.ignored();
         Ok(SolveReport {
@@ -274,13 +281,14 @@ impl<T: Task> Job<T> {
         parts.iter_mut().for_each(Rows::clear);
         let group_rows_before = group.rows_before[0].get().copied().unwrap_or(0);
         for index in portion.records.clone() {
-            let Some(&Some(Placement { earlier, part, prepared })) = outcome.placements.get(index)
+            let Some(&Some(Placement { earlier, part, ref measures })) =
+                outcome.placements.get(index)
             else {
                 continue;
             };
             let (record, place) = (outcome.solved.get(index), group.first + index as u64);
             let rows_before = group_rows_before + u64::from(earlier) * self.rows_each;
-            let item = Item { record, prepared, chunk, index, place, rows_before };
+            let item = Item { record, measures, chunk, index, place, rows_before };
             self.task
                 .encode(&item, portion.rows.clone(), &mut parts[usize::from(part)])
                 .map_err(in_input)?;
@@ -328,8 +336,7 @@ impl<T: Task> Job<T> {
                     error,
                 });
             }
-            let place =
-                || Placement { earlier: giving, part, prepared: self.task.prepare(&record) };
+            let place = || Placement { earlier: giving, part, measures: OnceLock::new() };
             placements.push(gives_rows.then(place));
             giving += u32::from(gives_rows);
             let rows = &mut report.parts[usize::from(part)];

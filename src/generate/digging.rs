@@ -75,6 +75,7 @@ impl Stage for Digging {
         let per_batch = per_batch * self.diggers.len().min(4) as u64;
         match attempts.checked_div(boards) {
             Some(each) => (per_batch / each.max(1)).clamp(1, most_boards.min(4 * boards)),
+            None if self.diggers[0].may_be_slow() => 1,
             None => FIRST_BATCH,
         }
     }

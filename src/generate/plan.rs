@@ -184,7 +184,9 @@ impl Plan {
             // Slow batches shrink toward the end, so that the workers finish together.
             let batch_boards = |left: u64| match pace {
                 Pace::Quick => BATCH_BOARDS,
-                Pace::Slow => stage.batch_boards().min(left.div_ceil(2 * self.workers() as u64)),
+                Pace::Slow | Pace::Uneven => {
+                    stage.batch_boards().min(left.div_ceil(2 * self.workers() as u64))
+                }
             };
             let end = next_candidate.saturating_add(round);
             let claim = |batch: &mut Batch<S::Product>| {

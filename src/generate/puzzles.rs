@@ -13,7 +13,7 @@ use crate::parallel::stream::Stream;
 use crate::puzzle::Puzzle;
 use crate::puzzle::dig::symmetry::Symmetry;
 use crate::puzzle::dig::{Digger, Recipe};
-use crate::puzzle::rate::Difficulty;
+use crate::puzzle::rate::{Difficulty, Rating};
 use crate::read::Storage;
 use crate::write::encoder::Encoder;
 use crate::write::formats::{PuzzleFormat, Rows};
@@ -97,6 +97,24 @@ impl PuzzleGenerator {
     /// level alone gives it. A level named twice gets two shares. A dropped repeat may skip a turn.
     pub fn difficulties(self, levels: impl IntoIterator<Item = Difficulty>) -> Self {
         Self { levels: levels.into_iter().collect(), ..self }
+    }
+
+    /// Each board gives its first puzzle whose [`Puzzle::full_rating`] is in this range.
+    ///
+    /// The range must have a rating of 9.0 or less that the clues and the symmetry can reach. If it has
+    /// none, [`PuzzleGenerator::check`] names the nearest that works. It does not go with a difficulty or
+    /// a hardness.
+    ///
+    /// ```
+    /// use sudoku_mill::{Generator, PuzzleGenerator, Rating};
+    ///
+    /// let x_wing: Rating = "3.2".parse()?;
+    /// let dug = PuzzleGenerator::new(Generator::new(42)).rating(x_wing..=x_wing).puzzles()?[0];
+    /// assert_eq!(dug.puzzle.full_rating(), Some(x_wing));
+    /// # Ok::<(), sudoku_mill::Error>(())
+    /// ```
+    pub fn rating(self, rating: impl Into<Option<RangeInclusive<Rating>>>) -> Self {
+        Self { recipe: Recipe { rating: rating.into(), ..self.recipe }, ..self }
     }
 
     /// Each board gives a minimal puzzle with at least this [`Puzzle::hardness`], from 1 to 120. It is

@@ -4,3 +4,4 @@ pub(crate) mod dedup;
 pub(crate) mod pipeline;
 pub(crate) mod queue;
 pub(crate) mod stream;
+pub(crate) mod stride;

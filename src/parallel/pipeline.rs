@@ -55,6 +55,16 @@ pub(crate) enum Pace {
     Quick,
     /// The consumer gets each batch as soon as it can.
     Slow,
+    /// The same, but one may take a thousand times as long as the next. So there are many more batches, to
+    /// keep the other workers busy meanwhile.
+    Uneven,
+}
+
+impl Pace {
+    /// How many batches there are.
+    pub(crate) fn batches(self, workers: usize) -> usize {
+        (workers * BATCHES_PER_WORKER).max(if self == Self::Uneven { 256 } else { 0 })
+    }
 }
 
 pub(crate) struct Pipeline {
@@ -129,8 +139,7 @@ struct State<Batch> {
 
 impl<Batch: Default> Exchange<Batch> {
     fn new(workers: usize, pace: Pace) -> Self {
-        let spare =
-            std::iter::repeat_with(Batch::default).take(workers * BATCHES_PER_WORKER).collect();
+        let spare = std::iter::repeat_with(Batch::default).take(pace.batches(workers)).collect();
         let state = State { spare, finished: BTreeMap::new(), workers, is_stopped: false };
         Self {
             state: Mutex::new(state),
@@ -154,7 +163,7 @@ impl<Batch: Default> Exchange<Batch> {
     fn finish(&self, number: u64, result: Result<Batch, Error>) {
         let mut state = self.lock();
         state.finished.insert(number, result);
-        if self.pace == Pace::Slow || state.spare.len() <= state.workers {
+        if self.pace != Pace::Quick || state.spare.len() <= state.workers {
             drop(state);
             self.wake_consumer.notify_one();
             // If it must share this core, now is the time: this worker holds no job and no lock

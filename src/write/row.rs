@@ -5,9 +5,9 @@ use std::io::Write;
 use super::formats::LineEnd;
 use super::steps_json;
 use crate::board::grid::Grid;
-use crate::puzzle::{Puzzle, full};
 use crate::puzzle::rate::{self, Rating, hardness};
 use crate::puzzle::steps::{Action, Steps};
+use crate::puzzle::{Puzzle, full};
 
 /// Something that a column needs, and that not every run has or wants to pay for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +95,9 @@ impl Meter {
         let rating = self.wants(Measure::Rating).then(|| rate::rate(puzzle));
         let is_solved = rating.is_some_and(|rating| rating < Rating::HIGHEST);
         let hardness = || if is_solved { 0 } else { hardness::of(puzzle, solution) };
-        let full_rating = rating.filter(|_| self.wants(Measure::FullRating)).map(|rating| full::of(puzzle, solution, rating));
+        let full_rating = rating
+            .filter(|_| self.wants(Measure::FullRating))
+            .map(|rating| full::of(puzzle, solution, rating));
         Measures { rating, full_rating, hardness: self.wants(Measure::Hardness).then(hardness) }
     }
 
@@ -149,8 +151,10 @@ impl Meter {
 }
 
 impl Facts {
-    pub(crate) const NONE: &Self =
-        &Self { measures: Measures { rating: None, full_rating: None, hardness: None }, details: None };
+    pub(crate) const NONE: &Self = &Self {
+        measures: Measures { rating: None, full_rating: None, hardness: None },
+        details: None,
+    };
 }
 
 impl<'a> Row<'a> {

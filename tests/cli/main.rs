@@ -33,3 +33,5 @@ mod terminal;
 mod tips;
 mod usage;
 mod verify;
+#[cfg(windows)]
+mod windows;

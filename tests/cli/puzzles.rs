@@ -40,6 +40,7 @@ fn every_flag_reaches_the_generator_and_the_manifest() {
     for (args, generator) in [
         ("--clues 30-40 --symmetry mirror", base.clone().clues(30..=40).symmetry(Symmetry::Mirror)),
         ("--clues 28 --difficulty hard", base.clone().clues(28..=28).difficulty(Difficulty::Hard)),
+        ("--rating 4.2-7", base.clone().rating("4.2".parse().unwrap()..="7.0".parse().unwrap())),
         ("--min-hardness 50 --difficulty expert", base.clone().min_hardness(50)),
         (
             "--blank 0 --no-header",

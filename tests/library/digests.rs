@@ -86,6 +86,19 @@ fn hardness_and_hard_puzzles_never_change() {
 }
 
 #[test]
+#[ignore = "it is slow, and left to CI"]
+fn full_ratings_and_puzzles_dug_for_them_never_change() {
+    let rated = |count, first: &str, last: &str| {
+        puzzles(count).rating(first.parse().unwrap()..=last.parse().unwrap())
+    };
+    assert_digests([
+        (rated(100, "3.2", "3.2"), "0"),
+        (rated(50, "8.5", "11.9"), "0"),
+        (rated(100, "6.5", "7.0").clues(28..=32).symmetry(Symmetry::Rotate180), "0"),
+    ]);
+}
+
+#[test]
 fn steps_and_canonical_forms_never_change_at_any_thread_count() {
     for threads in [1, 3] {
         let columns = |count, columns: &[Column]| {
@@ -108,7 +121,10 @@ fn the_parts_of_a_split_never_change() {
         ("old-train=80,old-valid=10,old-test=10", "d45c8b21923ef2bc"),
     ] {
         let split: Split = split.parse().unwrap();
-        assert_eq!(digest(&Vec::from_iter(grids.iter().map(|grid| split.part_of(grid) as u8))), golden);
+        assert_eq!(
+            digest(&Vec::from_iter(grids.iter().map(|grid| split.part_of(grid) as u8))),
+            golden
+        );
     }
 }
 

@@ -5,6 +5,7 @@ mod bias;
 mod callers_pool;
 mod copies;
 mod digests;
+mod full_ratings;
 mod puzzles;
 mod read;
 mod sequence;

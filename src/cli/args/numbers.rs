@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use sudoku_mill::internals::SUFFIXES;
-pub use sudoku_mill::internals::parse_count as count;
-use sudoku_mill::{Location, MAX_THREADS};
+pub use sudoku_mill::internals::{parse_count as count, spelled_span};
+use sudoku_mill::{Location, MAX_THREADS, Rating};
 
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -66,12 +66,15 @@ pub fn clues(text: &str) -> Result<RangeInclusive<u8>, String> {
     Ok(narrow(clues.start())..=narrow(clues.end()))
 }
 
-/// As its flag takes it.
-pub fn spelled_span(span: &RangeInclusive<u8>) -> String {
-    if span.start() == span.end() {
-        span.start().to_string()
-    } else {
-        format!("{}-{}", span.start(), span.end())
+/// A full rating, or a range. The library says which can be reached.
+pub fn ratings(text: &str) -> Result<RangeInclusive<Rating>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        (Ok(first), Ok(last)) => {
+            Err(format!("a range starts with its smaller end: {last}-{first}"))
+        }
+        _ => Err("expected a rating such as 3.2, or a range such as 8.5-11.9".into()),
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use sudoku_mill::internals::{self, Subject};
 use sudoku_mill::{
     Blank, Column, Difficulty, Distinct, Error, Generator, Method, PuzzleFormat, PuzzleGenerator,
-    PuzzleLayout, Split,
+    PuzzleLayout, Rating, Split,
 };
 
 use super::choice::Choice;
@@ -106,6 +106,10 @@ pub struct Digging {
     #[arg(long, value_name = "L", value_delimiter = ',', value_parser = Difficulty::parser())]
     #[arg(help_heading = headings::PUZZLES)]
     pub difficulty: Vec<Difficulty>,
+    /// A rating on Sudoku Explainer's scale, or A-B
+    #[arg(long, value_name = "R", value_parser = numbers::ratings, allow_hyphen_values = true)]
+    #[arg(long_help = RATINGS, help_heading = headings::PUZZLES)]
+    pub rating: Option<RangeInclusive<Rating>>,
     /// Climb to at least this hardness, from 1 to 120
     ///
     /// The puzzles are minimal and expert, with no symmetry. A board whose usual puzzle is hard enough
@@ -129,11 +133,33 @@ hard, expert  24-36  28-36      30-36
 
 As a last guard, 10,000,000 failed attempts on one board end the run.";
 
+const RATINGS: &str = "\
+A rating on Sudoku Explainer's scale, or A-B
+
+Each board gives its first puzzle whose full_rating is in the range. A puzzle's rating is that of the \
+hardest technique that it needs:
+
+1.0-1.5  hidden single         4.2, 4.4  XY-wing, XYZ-wing
+1.7-2.5  direct locked, sets   4.5-5.3   unique rectangle or loop
+2.3      naked single          5.0, 5.4  naked quad, hidden quad
+2.6      pointing              5.2       jellyfish
+2.8      claiming              5.6-6.2   bivalue universal grave
+3.0      naked pair            6.2, 7.5  aligned pair, triplet
+3.2      X-wing                from 6.5  chain or cycle
+3.4      hidden pair           from 7.5  Nishio
+3.6      naked triple          from 8.0  static branches
+3.8      swordfish             from 8.5  dynamic branches
+4.0      hidden triple         from 9.0  with nested techniques
+
+A range that starts above 9.0, or is too rare for the clues and the symmetry, is refused with the \
+nearest that works. With --clues, the fewest are those of the level easy.";
+
 impl Digging {
     pub fn generator(&self, boards: Generator) -> PuzzleGenerator {
         PuzzleGenerator::new(boards)
             .clues(self.clues.clone())
             .difficulties(self.difficulty.clone())
+            .rating(self.rating.clone())
             .min_hardness(self.min_hardness)
     }
 }

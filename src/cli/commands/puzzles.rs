@@ -103,6 +103,7 @@ impl Product for Puzzles<'_> {
         manifest.text("clues", digging.clues.as_ref().map(numbers::spelled_span));
         manifest.text("symmetry", Some(symmetry.unwrap_or_default()));
         manifest.list("difficulty", &digging.difficulty);
+        manifest.text("rating", digging.rating.as_ref().map(numbers::spelled_span));
         manifest.number("min_hardness", digging.min_hardness);
         details.describe(self.format, Subject::Dug, manifest);
     }

@@ -89,9 +89,32 @@ impl<T: std::os::fd::AsFd> Waitable for T {
     }
 }
 
-#[cfg(not(unix))]
-impl<T> Waitable for T {
-    fn wait(&self, _: bool, _: Option<Duration>) -> io::Result<bool> {
-        Err(ErrorKind::WouldBlock.into())
+/// No pipe is left non-blocking here, so this only has to wait for something to read.
+#[cfg(windows)]
+impl<T: std::os::windows::io::AsHandle> Waitable for T {
+    #[expect(unsafe_code, reason = "no crate in use looks into a pipe without reading it")]
+    fn wait(&self, is_writing: bool, longest: Option<Duration>) -> io::Result<bool> {
+        use std::os::windows::io::AsRawHandle;
+        use std::ptr::null_mut;
+
+        use windows_sys::Win32::System::Pipes::PeekNamedPipe;
+
+        let Some(longest) = longest.filter(|_| !is_writing) else {
+            return Err(ErrorKind::WouldBlock.into());
+        };
+        let (pipe, start, mut waiting) =
+            (self.as_handle().as_raw_handle(), std::time::Instant::now(), 0);
+        while start.elapsed() < longest {
+            // SAFETY: the handle is open, and the call writes only to `waiting`.
+            if unsafe { PeekNamedPipe(pipe, null_mut(), 0, null_mut(), &mut waiting, null_mut()) }
+                == 0
+            {
+                return Ok(io::Error::last_os_error().kind() == ErrorKind::BrokenPipe);
+            } else if waiting > 0 {
+                return Ok(true);
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Ok(false)
     }
 }

@@ -33,8 +33,8 @@ use self::symmetry::{Orbit, Symmetry};
 use super::Puzzle;
 use super::candidates::{Candidates, SETTLED};
 use super::cell_set::{ALL_CELLS, CellSet, cells_in};
-use super::rate::{self, Difficulty};
-use super::search;
+use super::rate::{self, Difficulty, Rating};
+use super::{full, search};
 use crate::board::grid::Grid;
 use crate::error::Error;
 use crate::platform::simd::best_level;
@@ -56,6 +56,8 @@ pub(crate) struct Recipe {
     pub(crate) clues: Option<RangeInclusive<u8>>,
     pub(crate) symmetry: Symmetry,
     pub(crate) difficulty: Option<Difficulty>,
+    /// On the full scale.
+    pub(crate) rating: Option<RangeInclusive<Rating>>,
     pub(crate) min_hardness: Option<u32>,
 }
 
@@ -64,6 +66,7 @@ pub(crate) struct Digger {
     orbits: Vec<Orbit>,
     targets: Vec<u8>,
     difficulty: Option<Difficulty>,
+    rating: Option<RangeInclusive<Rating>>,
     min_hardness: Option<u32>,
     /// On one grid. The digs of a climb count too.
     pub(crate) most_attempts: u32,
@@ -80,7 +83,9 @@ pub(crate) struct Dug {
 impl Digger {
     pub(crate) fn new(seed: u64, recipe: &Recipe) -> Result<Self, Error> {
         recipe.check_hardness()?;
-        Ok(Self::unchecked(seed, recipe, recipe.targets()?))
+        let targets = recipe.targets()?;
+        recipe.check_rating(&targets)?;
+        Ok(Self::unchecked(seed, recipe, targets))
     }
 
     /// For any targets, however hard they are to reach.
@@ -91,6 +96,7 @@ impl Digger {
             orbits,
             targets,
             difficulty,
+            rating: recipe.rating.clone(),
             min_hardness: recipe.min_hardness,
             most_attempts: if recipe.min_hardness.is_some() {
                 climb::MOST_DIGS
@@ -103,6 +109,11 @@ impl Digger {
 
     pub(crate) fn climbs(&self) -> bool {
         self.min_hardness.is_some()
+    }
+
+    /// Whether one grid may take a second or more.
+    pub(crate) fn may_be_slow(&self) -> bool {
+        self.rating.is_some()
     }
 
     pub(crate) fn dig(&self, grids: &[Grid]) -> Vec<Dug> {
@@ -179,6 +190,9 @@ impl Digger {
     }
 
     fn has_level(&self, grid: &Grid, clues: CellSet) -> bool {
+        if let Some(range) = &self.rating {
+            return full::is_within(range, &puzzle_of(grid, clues), grid);
+        }
         match self.difficulty {
             Some(Difficulty::Expert) if clues == ALL_CELLS => false,
             level => level.is_none_or(|level| rate::is_at(&puzzle_of(grid, clues), level)),

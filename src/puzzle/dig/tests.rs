@@ -41,7 +41,7 @@ fn the_lanes_dig_what_the_plain_twin_digs() {
         (Some(32..=80), Symmetry::Rotate90, None),
     ] {
         let digger =
-            Digger::new(rng.word(), &Recipe { clues, symmetry, difficulty, min_hardness: None })
+            Digger::new(rng.word(), &Recipe { clues, symmetry, difficulty, ..Recipe::default() })
                 .unwrap();
         let grids = Vec::from_iter((0..20).map(|_| rng.grid()));
         let expected = Vec::from_iter(grids.iter().map(|grid| dig_plainly(&digger, grid)));

@@ -16,23 +16,34 @@ pub(super) fn first(pencil: &Pencil) -> Option<Deduction> {
     let houses = houses_in_order(cells_in(roofs).next()?);
     let shared = Vec::from_iter(houses.into_iter().filter(|&house| HOUSES[house] & roofs == roofs));
 
-    let one_roof = || Deduction::new(56, pencil, (roofs.count_ones() == 1).then_some((ALL ^ extras, roofs)));
+    let one_roof =
+        || Deduction::new(56, pencil, (roofs.count_ones() == 1).then_some((ALL ^ extras, roofs)));
     let one_digit = || {
         let seeing_all = cells_in(roofs).fold(!0, |seen, cell| seen & PEERS[cell]);
         Deduction::new(57, pencil, (count(extras) == 1).then_some((extras, seeing_all)))
     };
     let two_roofs = || {
-        let common = cells_in(roofs).fold(ALL ^ extras, |digits, cell| digits & pencil.digits[cell]);
+        let common =
+            cells_in(roofs).fold(ALL ^ extras, |digits, cell| digits & pencil.digits[cell]);
         let applies = roofs.count_ones() == 2 && !shared.is_empty() && count(common) == 1;
         let removals = cells_in(roofs).map(|cell| (ALL ^ common ^ extras_of[cell], 1 << cell));
         Deduction::new(57, pencil, removals.filter(|_| applies))
     };
     let naked_set = |size: u32, house: usize| {
-        let (sets, roof_places, mut first) = (pencil.digits_in(house), places_of(house, roofs), None);
-        each_subset(&sets, with_two_or_more(&sets) & !roof_places, size - 1, 0, size, &mut |own, digits| {
-            let removal = (digits & extras == extras).then(|| (digits, set_at(house, ALL ^ own ^ roof_places)));
-            first = first.or_else(|| Deduction::new(56 + size as u8, pencil, removal));
-        });
+        let (sets, roof_places, mut first) =
+            (pencil.digits_in(house), places_of(house, roofs), None);
+        each_subset(
+            &sets,
+            with_two_or_more(&sets) & !roof_places,
+            size - 1,
+            0,
+            size,
+            &mut |own, digits| {
+                let removal = (digits & extras == extras)
+                    .then(|| (digits, set_at(house, ALL ^ own ^ roof_places)));
+                first = first.or_else(|| Deduction::new(56 + size as u8, pencil, removal));
+            },
+        );
         first
     };
     let several_digits = || {
@@ -47,7 +58,8 @@ fn find_extras(pencil: &Pencil) -> Option<(CellSet, [Digits; 81])> {
     // A house with a digit in three plain cells is no grave. That ends nearly every search at once.
     let (mut roofs, mut extras) = (0, [0; 81]);
     for (house, digits) in pencil.in_house.iter().enumerate() {
-        for (digit, &places) in digits.iter().enumerate().filter(|&(_, &places)| count(places) >= 3) {
+        for (digit, &places) in digits.iter().enumerate().filter(|&(_, &places)| count(places) >= 3)
+        {
             let mut large = cells_at(house, places).filter(|&cell| count(pencil.digits[cell]) >= 3);
             if let (only, None) = (large.next()?, large.next()) {
                 roofs |= 1 << only;
@@ -59,6 +71,12 @@ fn find_extras(pencil: &Pencil) -> Option<(CellSet, [Digits; 81])> {
         return None;
     }
     let mut grave = pencil.clone();
-    cells_in(roofs).for_each(|cell| members(extras[cell]).for_each(|digit| grave.remove(cell, digit)));
-    grave.in_house.as_flattened().iter().all(|&places| matches!(count(places), 0 | 2)).then_some((roofs, extras))
+    cells_in(roofs)
+        .for_each(|cell| members(extras[cell]).for_each(|digit| grave.remove(cell, digit)));
+    grave
+        .in_house
+        .as_flattened()
+        .iter()
+        .all(|&places| matches!(count(places), 0 | 2))
+        .then_some((roofs, extras))
 }

@@ -12,7 +12,7 @@
 //! The lowest rating wins, and then the lowest of these types.
 
 use super::Deduction;
-use super::pencil::{Pencil, cells_at, count, houses_in_order, places_of, set_at};
+use super::pencil::{Pencil, cells_at, count, has_two, houses_in_order, places_of, set_at};
 use super::sets::{Candidates, each_subset, with_two_or_more};
 use crate::board::digits::{ALL, Digits, members};
 use crate::puzzle::cell_set::{CellSet, HOUSES, PEERS, cells_in, houses_of};
@@ -43,17 +43,34 @@ struct Path {
 }
 
 pub(super) fn best(pencil: &Pencil) -> Option<Deduction> {
-    best_among(pencil, with_partners)
+    let [with_two, with_three] = [2, 3].map(|count| cells_in_just(count, pencil.places));
+    best_among(pencil, |cells| {
+        if has_two(cells & with_two) {
+            return with_partners(cells);
+        }
+        // A loop with one plain cell has three roofs or more, and so just one extra digit.
+        let extras = members(ALL ^ pencil.digits[(cells & with_two).trailing_zeros() as usize]);
+        let roofs = extras.map(|extra| cells & with_three & pencil.places[extra]);
+        let enough = roofs.filter(|&roofs| has_two(roofs & roofs.wrapping_sub(1)));
+        enough.fold(0, |all, roofs| all | with_partners(roofs | cells & with_two))
+    })
 }
 
-/// `narrow` may leave out cells that can be on no loop.
-pub(super) fn best_among(pencil: &Pencil, narrow: impl Fn(CellSet) -> CellSet) -> Option<Deduction> {
+/// Of the cells that have some two digits, `narrow` may leave out those that can be on no loop.
+pub(super) fn best_among(
+    pencil: &Pencil,
+    narrow: impl Fn(CellSet) -> CellSet,
+) -> Option<Deduction> {
     let mut best = None;
     for start in cells_in(cells_in_just(2, pencil.places)) {
         let pair = pencil.digits[start];
         let allowed = narrow(members(pair).fold(!0, |cells, digit| cells & pencil.places[digit]));
         if allowed >> start & 1 == 1 {
-            Walk { pencil, pair, start, allowed, best: &mut best }.enter(start, None, Path::default());
+            Walk { pencil, pair, start, allowed, best: &mut best }.enter(
+                start,
+                None,
+                Path::default(),
+            );
         }
     }
     best.map(|(step, _)| step)
@@ -77,15 +94,19 @@ impl Walk<'_> {
         path.length += 1;
         path.cells |= 1 << cell;
         path.roofs |= CellSet::from(self.pencil.digits[cell] != self.pair) << cell;
-        for (kind, house) in houses_in_order(cell).into_iter().enumerate().filter(|&(kind, _)| Some(kind) != came_by) {
-            let both = members(self.pair).fold(ALL, |places, digit| places & self.pencil.in_house[house][digit]);
+        for (kind, house) in
+            houses_in_order(cell).into_iter().enumerate().filter(|&(kind, _)| Some(kind) != came_by)
+        {
+            let both = members(self.pair)
+                .fold(ALL, |places, digit| places & self.pencil.in_house[house][digit]);
             for next in cells_at(house, both) {
                 if next == self.start && path.length >= 4 && path.houses[0] == path.houses[1] {
                     self.offer_loop(&path);
                 } else if path.cells >> next & 1 == 0 {
                     let extras = self.pencil.digits[next] & !self.pair;
                     path.extras_seen |= extras;
-                    let has_room = extras == 0 || count(path.extras_seen) == 1 || path.roofs.count_ones() < 2;
+                    let has_room =
+                        extras == 0 || count(path.extras_seen) == 1 || !has_two(path.roofs);
                     if has_room && self.allowed >> next & 1 == 1 {
                         self.enter(next, Some(kind), path);
                     }
@@ -95,7 +116,9 @@ impl Walk<'_> {
     }
 
     fn offer(&mut self, tenths: u32, kind: u8, removal: Candidates) {
-        let is_better = self.best.is_none_or(|(best, best_kind)| (tenths as u8, kind) < (best.tenths, best_kind));
+        let is_better = self
+            .best
+            .is_none_or(|(best, best_kind)| (tenths as u8, kind) < (best.tenths, best_kind));
         if is_better && let Some(step) = Deduction::new(tenths as u8, self.pencil, [removal]) {
             *self.best = Some((step, kind));
         }
@@ -103,11 +126,16 @@ impl Walk<'_> {
 
     fn offer_loop(&mut self, &Path { roofs, length, .. }: &Path) {
         let base = if length <= 8 { 43 + length as u32 / 2 } else { 50 };
-        let extras = cells_in(roofs).fold(0, |digits, cell| digits | self.pencil.digits[cell]) & !self.pair;
+        let extras =
+            cells_in(roofs).fold(0, |digits, cell| digits | self.pencil.digits[cell]) & !self.pair;
         if roofs.count_ones() == 1 {
             return self.offer(base, 1, (self.pair, roofs));
         } else if count(extras) == 1 {
-            self.offer(base, 2, (extras, cells_in(roofs).fold(!0, |seen, cell| seen & PEERS[cell])));
+            self.offer(
+                base,
+                2,
+                (extras, cells_in(roofs).fold(!0, |seen, cell| seen & PEERS[cell])),
+            );
         }
         if roofs.count_ones() != 2 {
             return;
@@ -133,17 +161,34 @@ impl Walk<'_> {
             let others = with_two_or_more(&sets) & !roof_places;
             each_subset(&sets, others, size - 1, common, size, &mut |own, digits| {
                 if digits & extras == extras {
-                    self.offer(base + size - 1, 3, (digits, set_at(house, ALL ^ own ^ roof_places)));
+                    self.offer(
+                        base + size - 1,
+                        3,
+                        (digits, set_at(house, ALL ^ own ^ roof_places)),
+                    );
                 }
             });
         }
         if pencil.empty_in(house) > 2 * size {
             let sets = &pencil.in_house[house];
-            let open = (0..9).filter(|&digit| sets[digit] != 0).fold(0, |digits, digit| digits | 1 << digit);
+            let open = (0..9)
+                .filter(|&digit| sets[digit] != 0)
+                .fold(0, |digits, digit| digits | 1 << digit);
             let of_pair = members(pair).fold(0, |places, digit| places | sets[digit]);
-            each_subset(sets, open & !pair & !extras, size - 2, of_pair, size + 1, &mut |digits, own| {
-                self.offer(base + size - 2, 3, (ALL ^ digits ^ pair, set_at(house, own ^ roof_places)));
-            });
+            each_subset(
+                sets,
+                open & !pair & !extras,
+                size - 2,
+                of_pair,
+                size + 1,
+                &mut |digits, own| {
+                    self.offer(
+                        base + size - 2,
+                        3,
+                        (ALL ^ digits ^ pair, set_at(house, own ^ roof_places)),
+                    );
+                },
+            );
         }
     }
 }

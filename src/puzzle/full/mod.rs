@@ -58,7 +58,11 @@ struct Deduction {
 
 impl Deduction {
     /// Removes those of these digits in these cells that are there. `None` if none is.
-    fn new(tenths: u8, pencil: &Pencil, removals: impl IntoIterator<Item = (Digits, CellSet)>) -> Option<Self> {
+    fn new(
+        tenths: u8,
+        pencil: &Pencil,
+        removals: impl IntoIterator<Item = (Digits, CellSet)>,
+    ) -> Option<Self> {
         let mut removed = [0; 9];
         for (digits, cells) in removals {
             members(digits).for_each(|digit| removed[digit] |= pencil.places[digit] & cells);
@@ -76,10 +80,17 @@ pub(crate) fn of(puzzle: &Puzzle, solution: &Grid, rating: Rating) -> Rating {
 }
 
 /// Whether the puzzle's full rating is in this range. It stops once the rating has passed the top.
-pub(crate) fn is_within(range: &std::ops::RangeInclusive<Rating>, puzzle: &Puzzle, solution: &Grid) -> bool {
+pub(crate) fn is_within(
+    range: &std::ops::RangeInclusive<Rating>,
+    puzzle: &Puzzle,
+    solution: &Grid,
+) -> bool {
     match rate::rate(puzzle) {
-        rating if rating < Rating::HIGHEST || *range.end() < Rating::HIGHEST => range.contains(&rating),
-        _ => up_to(range.end().tenths(), puzzle, solution).is_some_and(|rating| range.contains(&rating)),
+        rating if rating < Rating::HIGHEST || *range.end() < Rating::HIGHEST => {
+            range.contains(&rating)
+        }
+        _ => up_to(range.end().tenths(), puzzle, solution)
+            .is_some_and(|rating| range.contains(&rating)),
     }
 }
 
@@ -115,7 +126,7 @@ impl Rater {
         loops::best(pencil)
             .or_else(|| sets::first_of_four(pencil))
             .or_else(|| bug::first(pencil))
-            .or_else(|| aligned::first_pair(pencil, &self.solution))
+            .or_else(|| aligned::first_pair(pencil))
             .or_else(|| self.chains.best(pencil, &self.solution, self.highest))
     }
 }
@@ -132,7 +143,11 @@ impl Iterator for Rater {
             self.marks = Marks { places: [0; 9], empty: 0 };
             return Some(Deduction { tenths: UNSOLVED, removed: [0; 9] });
         };
-        self.marks.places.iter_mut().zip(step.removed).for_each(|(places, removed)| *places &= !removed);
+        self.marks
+            .places
+            .iter_mut()
+            .zip(step.removed)
+            .for_each(|(places, removed)| *places &= !removed);
         Some(step)
     }
 }

@@ -25,7 +25,8 @@ pub(super) struct Pencil {
 
 impl Pencil {
     pub(super) fn of(marks: &Marks) -> Self {
-        let mut pencil = Self { empty: marks.empty, places: [0; 9], digits: [0; 81], in_house: [[0; 9]; 27] };
+        let mut pencil =
+            Self { empty: marks.empty, places: [0; 9], digits: [0; 81], in_house: [[0; 9]; 27] };
         for (digit, &places) in marks.places.iter().enumerate() {
             cells_in(places).for_each(|cell| pencil.toggle_in_tables(cell, digit));
         }

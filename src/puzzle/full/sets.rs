@@ -24,7 +24,9 @@ pub(super) fn first_of_four(pencil: &Pencil) -> Option<Deduction> {
     let first = |tenths, patterns: Vec<Pattern>| {
         patterns.into_iter().find_map(|pattern| Deduction::new(tenths, pencil, [pattern.removes]))
     };
-    first(50, naked(pencil, 4)).or_else(|| first(52, fish(pencil, 4))).or_else(|| first(54, hidden(pencil, 4)))
+    first(50, naked(pencil, 4))
+        .or_else(|| first(52, fish(pencil, 4)))
+        .or_else(|| first(54, hidden(pencil, 4)))
 }
 
 fn houses() -> impl Iterator<Item = usize> {
@@ -56,7 +58,9 @@ pub(super) fn hidden(pencil: &Pencil, size: u32) -> Vec<Pattern> {
 }
 
 pub(super) fn fish(pencil: &Pencil, size: u32) -> Vec<Pattern> {
-    let lines = |first: usize, which: Places| members(which).fold(0, |cells, line| cells | HOUSES[first + line]);
+    let lines = |first: usize, which: Places| {
+        members(which).fold(0, |cells, line| cells | HOUSES[first + line])
+    };
     let mut found = Vec::new();
     for (base, cover) in [(COLUMNS, ROWS), (ROWS, COLUMNS)] {
         let start = found.len();
@@ -66,8 +70,15 @@ pub(super) fn fish(pencil: &Pencil, size: u32) -> Vec<Pattern> {
             // In fewer open lines, a fish of four is the other side of a smaller one.
             if size < 4 || count(open) >= 8 {
                 each_subset(&sets, open, size, 0, size, &mut |bases, covers| {
-                    let (own, crossed, digits) = (lines(base, bases), lines(cover, covers), 1 << digit);
-                    found.push((bases, Pattern { removes: (digits, crossed & !own), needs_gone: (digits, own & !crossed) }));
+                    let (own, crossed, digits) =
+                        (lines(base, bases), lines(cover, covers), 1 << digit);
+                    found.push((
+                        bases,
+                        Pattern {
+                            removes: (digits, crossed & !own),
+                            needs_gone: (digits, own & !crossed),
+                        },
+                    ));
                 });
             }
         }
@@ -84,10 +95,26 @@ pub(super) fn with_two_or_more(sets: &[u16; 9]) -> u16 {
 
 /// Visits each choice of so many of the `allowed` sets that have, with `start`, exactly `total` members
 /// between them. It gets the choice and those members, the smallest choice first.
-pub(super) fn each_subset(sets: &[u16; 9], allowed: u16, chosen: u32, start: u16, total: u32, visit: &mut dyn FnMut(u16, u16)) {
-    fn extend(sets: &[u16; 9], allowed: u16, missing: u32, [choice, union]: [u16; 2], total: u32, visit: &mut dyn FnMut(u16, u16)) {
+pub(super) fn each_subset(
+    sets: &[u16; 9],
+    allowed: u16,
+    chosen: u32,
+    start: u16,
+    total: u32,
+    visit: &mut dyn FnMut(u16, u16),
+) {
+    fn extend(
+        sets: &[u16; 9],
+        allowed: u16,
+        missing: u32,
+        [choice, union]: [u16; 2],
+        total: u32,
+        visit: &mut dyn FnMut(u16, u16),
+    ) {
         if missing == 0 {
-            return if count(union) == total { visit(choice, union) };
+            return if count(union) == total {
+                visit(choice, union)
+            };
         }
         let fits = |(index, set): (usize, &u16)| u16::from(count(union | set) <= total) << index;
         let allowed = allowed & sets.iter().enumerate().map(fits).sum::<u16>();

@@ -114,7 +114,9 @@ impl std::str::FromStr for Rating {
         let (whole, decimal) = text.split_once('.').unwrap_or((text, "0"));
         let is_plain = !whole.is_empty() && decimal.len() == 1 && !whole.starts_with('+');
         let tenths = format!("{whole}{decimal}").parse().ok().filter(|_| is_plain);
-        tenths.map(Self).ok_or_else(|| invalid!("{text:?} is not a rating with one decimal, such as 7.2"))
+        tenths
+            .map(Self)
+            .ok_or_else(|| invalid!("{text:?} is not a rating with one decimal, such as 7.2"))
     }
 }
 

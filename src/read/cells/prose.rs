@@ -81,7 +81,11 @@ impl Run {
         };
         self.digits.extend(digits.iter().rev());
         // A board may start after some words, on the same line.
-        if self.digits.len() == 81 && !segments.is_bare() && has_words(line) { self.end() } else { None }
+        if self.digits.len() == 81 && !segments.is_bare() && has_words(line) {
+            self.end()
+        } else {
+            None
+        }
     }
 
     fn expects_row(&self, number: u8) -> bool {
@@ -91,7 +95,7 @@ impl Run {
     /// Gives the run's last board, if its digits come out in whole ones, and starts a new run.
     fn end(&mut self) -> Option<Cells> {
         let has_column_numbers =
-self.digits.len() >= 90 && self.digits[81..90].iter().rev().eq(&COLUMN_NUMBERS);
+            self.digits.len() >= 90 && self.digits[81..90].iter().rev().eq(&COLUMN_NUMBERS);
         let below = match self.digits.len() {
             length if length % 81 == 0 || has_column_numbers => Some(0),
             // Other numbers may stand below a board, after an empty line.

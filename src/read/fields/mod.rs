@@ -4,7 +4,7 @@
 pub(crate) mod name;
 pub(crate) mod slots;
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::sync::Arc;
 
 /// What the caller has said about one input.
@@ -48,6 +48,6 @@ impl Choices {
 
     /// `None` unless the source is a file on a disk, and is not packed.
     pub(crate) fn file_length(&self) -> Option<u64> {
-        self.file.as_ref()?.metadata().ok().filter(Metadata::is_file).map(|file| file.len())
+        crate::platform::files::length_on_disk(self.file.as_ref()?)
     }
 }

@@ -44,7 +44,7 @@ boards_per_second, speedup and efficiency.";
 
 #[derive(clap::Args)]
 #[command(before_long_help = EXAMPLES, after_long_help = NOTES)]
-#[command(mut_group("Digging", |group| group.args(["clues", "difficulty", "min_hardness"]).requires("puzzles")))]
+#[command(mut_group("Digging", |group| group.args(["clues", "difficulty", "rating", "min_hardness"]).requires("puzzles")))]
 pub struct Args {
     /// Thread counts, such as 1,2,4 or 1-4,8
     ///
@@ -139,7 +139,7 @@ impl Args {
         } else {
             print(&results)?
         }
-        results.warnings().for_each(say);
+        results.warnings().for_each(|warning| say(format!("warning: {warning}")));
         Ok(())
     }
 

@@ -55,6 +55,7 @@ pub struct Summary<'a> {
     sha256: &'a str,
     floor_seconds: Option<f64>,
     runs: Vec<Row>,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +63,7 @@ struct Puzzles {
     puzzles: bool,
     clues: Option<String>,
     difficulty: Option<String>,
+    rating: Option<String>,
     min_hardness: Option<u32>,
 }
 
@@ -135,7 +137,7 @@ impl Results<'_> {
                     .filter(|row| applies(self, row))
                     .map(|row| row.threads.to_string()),
             );
-            (!rows.is_empty()).then(|| format!("warning: at -j {} {doubt}", rows.join(",")))
+            (!rows.is_empty()).then(|| format!("at -j {} {doubt}", rows.join(",")))
         })
     }
 
@@ -154,12 +156,14 @@ impl Results<'_> {
                 puzzles: true,
                 clues: digging.clues.as_ref().map(spelled_span),
                 difficulty: self.levels(),
+                rating: digging.rating.as_ref().map(spelled_span),
                 min_hardness: digging.min_hardness,
             }),
             bytes: self.bytes,
             sha256: &self.sha256,
             floor_seconds: self.floor.as_ref().map(Times::median),
             runs: self.rows().collect(),
+            warnings: self.warnings().collect(),
         }
     }
 
@@ -190,6 +194,7 @@ impl Results<'_> {
         let asked = [
             digging.clues.as_ref().map(spelled_span).map(|clues| format!("{clues} clues")),
             self.levels(),
+            digging.rating.as_ref().map(|range| format!("rated {}", spelled_span(range))),
             digging.min_hardness.map(|hardness| format!("hardness {hardness} or more")),
         ];
         let asked = Vec::from_iter(asked.into_iter().flatten());

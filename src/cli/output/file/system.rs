@@ -4,10 +4,10 @@
 pub use self::linux::*;
 #[cfg(not(target_os = "linux"))]
 pub use self::not_linux::*;
-#[cfg(not(unix))]
-pub use self::not_unix::*;
 #[cfg(unix)]
 pub use self::unix::*;
+#[cfg(windows)]
+pub use self::windows::*;
 
 #[cfg(unix)]
 mod unix {
@@ -38,6 +38,11 @@ mod unix {
         file.file_type().is_char_device()
     }
 
+    /// Whether a path is known by its name alone to be a device, which then has no metadata.
+    pub fn names_a_device(_: &Path) -> bool {
+        false
+    }
+
     /// A pipe cannot, and nor can a file that is appended to.
     pub fn can_go_back(mut file: &File) -> bool {
         let appends =
@@ -51,8 +56,12 @@ mod unix {
         Ok(rustix::fs::accessat(CWD, path, Access::WRITE_OK, AtFlags::EACCESS)?)
     }
 
-    /// Pipes, terminals and some file systems have nothing to sync, and say so with an error.
+    /// Pipes and terminals have nothing to sync. Nor have some file systems, which say so with an error.
     pub fn sync(file: &File) -> io::Result<()> {
+        let kind = file.metadata()?.file_type();
+        if kind.is_fifo() || kind.is_socket() || kind.is_char_device() {
+            return Ok(());
+        }
         let is_refusal = |error: &io::Error| {
             error.raw_os_error().is_some_and(|code| {
                 [libc::EINVAL, libc::ENOSYS, libc::ENOTSUP, libc::EOPNOTSUPP].contains(&code)
@@ -88,20 +97,14 @@ mod unix {
         };
         obstacle.map_or(Ok(()), |obstacle| Err(io::Error::other(obstacle)))
     }
-
-    /// Some file systems report no size at all.
-    pub fn free_space(file: &File) -> Option<u64> {
-        let disk = rustix::fs::fstatvfs(file).ok().filter(|disk| disk.f_blocks > 0)?;
-        Some(disk.f_bavail.saturating_mul(disk.f_frsize))
-    }
 }
 
-#[cfg(not(unix))]
-mod not_unix {
+#[cfg(windows)]
+mod windows {
     use std::fs::{File, Metadata};
     use std::io;
     use std::os::windows::io::AsHandle;
-    use std::path::Path;
+    use std::path::{Component, Path, Prefix};
 
     pub fn stdout() -> io::Result<File> {
         io::stdout().as_handle().try_clone_to_owned().map(File::from)
@@ -111,8 +114,18 @@ mod not_unix {
         !file.is_file()
     }
 
+    /// `NUL`, `CON` and a named pipe become `\\.\NUL` and so on. `\\.\C:` is the start of a drive's files.
+    pub fn names_a_device(path: &Path) -> bool {
+        std::path::absolute(path).is_ok_and(|path| match path.components().next() {
+            Some(Component::Prefix(prefix)) => {
+                matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+            }
+            _ => false,
+        })
+    }
+
     pub fn can_go_back(file: &File) -> bool {
-        file.metadata().is_ok_and(|file| file.is_file())
+        sudoku_mill::internals::length_on_disk(file).is_some()
     }
 
     pub fn check_writable(path: &Path) -> io::Result<()> {
@@ -137,10 +150,6 @@ mod not_unix {
 
     pub fn check_renaming(_: &Path, _: Option<(&Path, &Metadata)>) -> io::Result<()> {
         Ok(())
-    }
-
-    pub fn free_space(_: &File) -> Option<u64> {
-        None
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::temp_file::TempFile;
-use super::{Durability, OutputFile, STDOUT, system, temp_file};
+use super::{Durability, OutputFile, STDOUT, system};
 use crate::cli::messages::failure::{Failure, is_a_folder};
 
 pub struct Target {
@@ -104,7 +104,7 @@ impl Target {
             Kind::Stream(path) => Ok((File::options().append(true).open(path)?, None)),
             Kind::File(path) => {
                 let (file, temp_file) = TempFile::create(path, self.existing.as_ref(), durability)?;
-                temp_file::reserve(&file, bytes, force).map(|()| (file, Some(temp_file)))
+                temp_file.reserve(&file, bytes, force).map(|()| (file, Some(temp_file)))
             }
         };
         let (file, temp_file) = open().map_err(|cause| Failure::writing(&self, cause))?;
@@ -122,6 +122,9 @@ impl fmt::Display for Target {
 }
 
 fn look_at(path: &Path) -> io::Result<(Kind, Option<Metadata>)> {
+    if system::names_a_device(path) {
+        return Ok((Kind::Stream(path.into()), None));
+    }
     // This also fails on a loop of links, so following them below comes to an end.
     let existing = match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,

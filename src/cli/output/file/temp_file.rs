@@ -56,6 +56,27 @@ impl TempFile {
         Ok((file, Self { destination: destination.into(), hidden_name, folder_to_sync }))
     }
 
+    /// Fails now if the bytes will not fit. Allocating ahead also makes writing and renaming faster.
+    pub fn reserve(&self, file: &File, bytes: u128, force: bool) -> io::Result<()> {
+        // Some file systems report no size at all.
+        let disk =
+            fs4::statvfs(folder_of(&self.destination)).ok().filter(|disk| disk.total_space() > 0);
+        let free = disk.map_or(u64::MAX, |disk| disk.available_space());
+        match u64::try_from(bytes).ok().filter(|&bytes| bytes <= free) {
+            Some(0) => Ok(()),
+            Some(bytes) => system::allocate(file, bytes)
+                .or_else(|error| if force { file.set_len(0) } else { Err(error) }),
+            None if force => Ok(()),
+            None => {
+                let (needed, free) = (Bytes(bytes), Bytes::from(free));
+                let problem = format!(
+                    "not enough disk space: it needs {needed}, and {free} is free (--force skips this check)"
+                );
+                Err(io::Error::new(ErrorKind::StorageFull, problem))
+            }
+        }
+    }
+
     pub fn would_replace(&self) -> bool {
         self.destination.exists()
     }
@@ -123,24 +144,6 @@ fn hide_beside<T>(
         builder.prefix(".sudoku-mill-").suffix(".tmp").make_in(folder_of(destination), make)?;
     temporary_files.push(made.path().into());
     Ok(made.into_parts())
-}
-
-/// Fails now if the bytes will not fit. Allocating ahead also makes writing and renaming faster.
-pub fn reserve(file: &File, bytes: u128, force: bool) -> io::Result<()> {
-    let free = system::free_space(file).unwrap_or(u64::MAX);
-    match u64::try_from(bytes).ok().filter(|&bytes| bytes <= free) {
-        Some(0) => Ok(()),
-        Some(bytes) => system::allocate(file, bytes)
-            .or_else(|error| if force { file.set_len(0) } else { Err(error) }),
-        None if force => Ok(()),
-        None => {
-            let (needed, free) = (Bytes(bytes), Bytes::from(free));
-            let problem = format!(
-                "not enough disk space: it needs {needed}, and {free} is free (--force skips this check)"
-            );
-            Err(io::Error::new(ErrorKind::StorageFull, problem))
-        }
-    }
 }
 
 #[cfg(test)]

@@ -77,7 +77,8 @@ impl Search {
             let (size, cell, truth) = clashes.min_by_key(|&(size, ..)| size)?;
             Some((size, cell, graph.concluding(Mode::Nishio.base() + bonus(size), truth)?))
         };
-        let best = self.nishio.update(graph.pencil, search).min_by_key(|(size, cell, _)| (size, cell));
+        let best =
+            self.nishio.update(graph.pencil, search).min_by_key(|(size, cell, _)| (size, cell));
         best.map(|&(.., step)| step)
     }
 
@@ -90,13 +91,17 @@ impl Search {
         let agree = (mode == Mode::Static).then(|| self.reach.groups_that_agree(graph));
         let may_agree = |group: Group| agree.as_ref().is_none_or(|agree| agree[usize::from(group)]);
         let fewest = if mode == Mode::Static { 3 } else { 2 };
-        for cell in cells_in(graph.pencil.empty).map(|cell| cell as Group).filter(|&cell| graph.size(cell) >= fewest) {
+        for cell in cells_in(graph.pencil.empty)
+            .map(|cell| cell as Group)
+            .filter(|&cell| graph.size(cell) >= fewest)
+        {
             for &node in graph.members(cell) {
                 if mode != Mode::Static {
                     self.assume_both_ways(graph, mode, node);
                 }
                 for &house in &graph.at(node).groups[1..] {
-                    if may_agree(house) && graph.size(house) >= 2 && graph.members(house)[0] == node {
+                    if may_agree(house) && graph.size(house) >= 2 && graph.members(house)[0] == node
+                    {
                         self.branch(graph, mode, Kind::House, house);
                     }
                 }
@@ -154,16 +159,30 @@ impl Search {
     }
 
     /// Offers each fact that all these spreads have: those that are on first, in the order of the first.
-    fn offer_common(&mut self, graph: &Graph, mode: Mode, kind: Kind, branches: &[Node], group: Option<Group>) {
+    fn offer_common(
+        &mut self,
+        graph: &Graph,
+        mode: Mode,
+        kind: Kind,
+        branches: &[Node],
+        group: Option<Group>,
+    ) {
         let first = usize::from(branches[0]);
         self.common.clone_from(&self.spreads[first].states);
         for &branch in &branches[1..] {
-            self.common.iter_mut().zip(&self.spreads[usize::from(branch)].states).for_each(|(all, own)| *all &= own);
+            self.common
+                .iter_mut()
+                .zip(&self.spreads[usize::from(branch)].states)
+                .for_each(|(all, own)| *all &= own);
         }
         let states = self.common.iter().fold(0, |any, state| any | state);
-        for (state, is_on) in [(ON, true), (OFF, false)].into_iter().filter(|(state, _)| states & state != 0) {
+        for (state, is_on) in
+            [(ON, true), (OFF, false)].into_iter().filter(|(state, _)| states & state != 0)
+        {
             let own = if is_on { &self.spreads[first].on } else { &self.spreads[first].off };
-            for node in Vec::from_iter(own.iter().copied().filter(|&node| self.common[usize::from(node)] == state)) {
+            for node in Vec::from_iter(
+                own.iter().copied().filter(|&node| self.common[usize::from(node)] == state),
+            ) {
                 let (conclusion, mut size) = (Fact { node, is_on }, 0);
                 let limit = self.limit(graph, kind, conclusion);
                 let is_small = branches.iter().all(|&branch| {
@@ -172,7 +191,10 @@ impl Search {
                 });
                 if is_small {
                     self.offer(graph, mode, kind, conclusion, group, |spreads, trace| {
-                        branches.iter().map(|&branch| spreads[usize::from(branch)].trace(graph, node, trace)).sum()
+                        branches
+                            .iter()
+                            .map(|&branch| spreads[usize::from(branch)].trace(graph, node, trace))
+                            .sum()
                     });
                 }
             }
@@ -191,13 +213,15 @@ impl Search {
     ) {
         self.trace.chains.clear();
         self.trace.details = self.keeps_all.then(|| (Vec::from_iter(group), 0));
-        let size = trace_all(&self.spreads, &mut self.trace) + self.trace.chains.iter().map(|(_, size)| size).sum::<u32>();
+        let size = trace_all(&self.spreads, &mut self.trace)
+            + self.trace.chains.iter().map(|(_, size)| size).sum::<u32>();
         let (groups, identity) = self.trace.details.take().unwrap_or_default();
         if size < self.limit(graph, kind, conclusion)
             && let Some(step) = graph.concluding(mode.base() + bonus(size), conclusion)
         {
             self.offers += 1;
-            let (rank, key) = ((size, kind, self.offers), self.keeps_all.then(|| graph.removed_by(conclusion)));
+            let (rank, key) =
+                ((size, kind, self.offers), self.keeps_all.then(|| graph.removed_by(conclusion)));
             self.best = Some(rank);
             self.found.insert(key, (rank, Inference { step, size, groups, identity }));
         }

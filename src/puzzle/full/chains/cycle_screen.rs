@@ -35,7 +35,11 @@ impl Truth {
         for cell in cells_in(graph.pencil.empty) {
             let digit = usize::from(solution[cell]);
             truth.cells[digit] |= 1 << cell;
-            graph.at(graph.node(cell, digit)).groups.iter().for_each(|&group| truth.cell_in_group[usize::from(group)] = cell as u8);
+            graph
+                .at(graph.node(cell, digit))
+                .groups
+                .iter()
+                .for_each(|&group| truth.cell_in_group[usize::from(group)] = cell as u8);
         }
         truth
     }
@@ -64,16 +68,22 @@ impl CycleScreen {
             if ahead(other_edges) >> from & 1 == 0 {
                 continue;
             }
-            let on_cycles = (0..=other_edges.min(last)).fold(0, |all, edges| all | ahead(edges) & behind(other_edges - edges));
-            let (cell, digit) = (usize::from(graph.at(through).cell), usize::from(graph.at(through).digit));
-            let seen = PEERS[cell] & graph.pencil.places[digit] & !truth.cells[digit] & !(1 << from | 1 << to);
+            let on_cycles = (0..=other_edges.min(last))
+                .fold(0, |all, edges| all | ahead(edges) & behind(other_edges - edges));
+            let (cell, digit) =
+                (usize::from(graph.at(through).cell), usize::from(graph.at(through).digit));
+            let seen = PEERS[cell]
+                & graph.pencil.places[digit]
+                & !truth.cells[digit]
+                & !(1 << from | 1 << to);
             if cells_in(on_cycles & truth.cells[digit]).any(|other| PEERS[other] & seen != 0) {
                 cells |= on_cycles;
             }
         }
         let mut nodes = Vec::new();
         if cells != 0 {
-            let inner = self.edges.iter().filter(|edge| (cells >> edge.from) & (cells >> edge.to) & 1 == 1);
+            let inner =
+                self.edges.iter().filter(|edge| (cells >> edge.from) & (cells >> edge.to) & 1 == 1);
             nodes.extend(inner.map(|edge| edge.through));
             for (digit, own) in truth.cells.iter().enumerate() {
                 nodes.extend(cells_in(cells & own).map(|cell| graph.node(cell, digit)));
@@ -84,7 +94,13 @@ impl CycleScreen {
         nodes
     }
 
-    fn find_edges(&mut self, graph: &Graph, truth: &Truth, pass: Pass, linked: impl Iterator<Item = Node>) {
+    fn find_edges(
+        &mut self,
+        graph: &Graph,
+        truth: &Truth,
+        pass: Pass,
+        linked: impl Iterator<Item = Node>,
+    ) {
         self.edges.clear();
         let mut entered: CellSet = 0;
         for through in linked {
@@ -97,7 +113,9 @@ impl CycleScreen {
                 let (to, mut edges, mut count) = (cells[kind], [Edge::default(); 4], 0);
                 for (weak, &from) in cells.iter().enumerate() {
                     edges[count] = Edge { from, to, through };
-                    count += usize::from(from != to && !is_repeat(weak) && (weak > 0 || pass != Pass::X));
+                    count += usize::from(
+                        from != to && !is_repeat(weak) && (weak > 0 || pass != Pass::X),
+                    );
                 }
                 let length = self.edges.len() + count;
                 self.edges.extend_from_slice(&edges);

@@ -71,20 +71,32 @@ impl<'a> Graph<'a> {
             lists: OnceCell::new(),
         };
         for cell in cells_in(pencil.empty) {
-            let (houses, true_digit) = (houses_in_order(cell), solution.map_or(9, |digits| digits[cell]));
+            let (houses, true_digit) =
+                (houses_in_order(cell), solution.map_or(9, |digits| digits[cell]));
             for digit in members(pencil.digits[cell]) {
                 let [square, row, column] = houses.map(|house| (81 + 9 * house + digit) as Group);
-                let (groups, node) = ([cell as Group, square, row, column], graph.candidates.len() as Node);
-                groups.iter().for_each(|&group| graph.tallies[usize::from(group)] += MEMBER + Tally::from(node));
+                let (groups, node) =
+                    ([cell as Group, square, row, column], graph.candidates.len() as Node);
+                groups.iter().for_each(|&group| {
+                    graph.tallies[usize::from(group)] += MEMBER + Tally::from(node)
+                });
                 graph.nodes[cell][digit] = node;
                 let (cell, digit) = (cell as u8, digit as u8);
-                graph.candidates.push(Candidate { cell, digit, is_true: digit == true_digit, strong: 0, groups });
+                graph.candidates.push(Candidate {
+                    cell,
+                    digit,
+                    is_true: digit == true_digit,
+                    strong: 0,
+                    groups,
+                });
             }
         }
         let (mut linked, mut count) = (vec![0; graph.candidates.len()], 0);
         for (node, candidate) in (0..).zip(&mut graph.candidates) {
-            let is_strong = |group: &Group| u8::from(graph.tallies[usize::from(*group)] / MEMBER == 2);
-            candidate.strong = candidate.groups.iter().rfold(0, |bits, group| bits << 1 | is_strong(group));
+            let is_strong =
+                |group: &Group| u8::from(graph.tallies[usize::from(*group)] / MEMBER == 2);
+            candidate.strong =
+                candidate.groups.iter().rfold(0, |bits, group| bits << 1 | is_strong(group));
             linked[count] = node;
             count += usize::from(candidate.strong != 0);
         }
@@ -110,7 +122,9 @@ impl<'a> Graph<'a> {
     /// The numbers of those of some candidates that are there, in order.
     pub(super) fn nodes_of(&self, (digits, cells): Candidates) -> impl Iterator<Item = Node> {
         let cells = members(digits).fold(0, |open, digit| open | self.pencil.places[digit] & cells);
-        cells_in(cells).flat_map(move |cell| members(self.pencil.digits[cell] & digits).map(move |digit| self.node(cell, digit)))
+        cells_in(cells).flat_map(move |cell| {
+            members(self.pencil.digits[cell] & digits).map(move |digit| self.node(cell, digit))
+        })
     }
 
     #[inline(always)]
@@ -131,11 +145,16 @@ impl<'a> Graph<'a> {
         let &Candidate { cell, digit, groups, .. } = self.at(node);
         let (cell, digit) = (usize::from(cell), usize::from(digit));
         if in_cell {
-            members(self.pencil.digits[cell] ^ 1 << digit).for_each(|other| visit(self.node(cell, other), groups[0]));
+            members(self.pencil.digits[cell] ^ 1 << digit)
+                .for_each(|other| visit(self.node(cell, other), groups[0]));
         }
         // A line's places in the box have been visited by then.
         let [row, column, square] = houses_of(cell);
-        let own = [1 << (row % 3 * 3 + column % 3), 7 << ((column - COLUMNS) / 3 * 3), 7 << (row / 3 * 3)];
+        let own = [
+            1 << (row % 3 * 3 + column % 3),
+            7 << ((column - COLUMNS) / 3 * 3),
+            7 << (row / 3 * 3),
+        ];
         for (kind, house) in [square, row, column].into_iter().enumerate() {
             for place in members(self.pencil.in_house[house][digit] & !own[kind]) {
                 visit(self.node(HOUSE_CELLS[house][place].into(), digit), groups[kind + 1]);

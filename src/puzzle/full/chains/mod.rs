@@ -53,7 +53,12 @@ pub(super) struct Chains {
 impl Chains {
     /// The step of the first technique from the simple chains on that has one. Techniques that start
     /// above `highest` are not tried.
-    pub(super) fn best(&mut self, pencil: &Pencil, solution: &Solution, highest: u8) -> Option<Deduction> {
+    pub(super) fn best(
+        &mut self,
+        pencil: &Pencil,
+        solution: &Solution,
+        highest: u8,
+    ) -> Option<Deduction> {
         if highest < simple::LOWEST {
             return None;
         }
@@ -61,7 +66,7 @@ impl Chains {
         if let Some(step) = self.shortest.find(&graph, solution) {
             return Some(step);
         }
-        let triplet = (highest >= aligned::TRIPLET).then(|| aligned::first_triplet(pencil, solution));
+        let triplet = (highest >= aligned::TRIPLET).then(|| aligned::first_triplet(pencil));
         let modes = [Mode::Nishio, Mode::Static].into_iter().chain((0..=5).map(Mode::Dynamic));
         let mut modes = modes.take_while(|mode| mode.base() <= highest);
         triplet.flatten().or_else(|| modes.find_map(|mode| self.branches.best(&graph, mode)))
@@ -70,8 +75,11 @@ impl Chains {
 
 /// In tenths: one for each of 4, 6, 8, 12, 16, 24, 32 and so on that the size less two exceeds.
 pub(super) fn bonus(size: u32) -> u8 {
-    let limits = (0..).map(|step| (4 + 2 * (step % 2)) << (step / 2));
-    limits.take_while(|&limit| size > limit + 2).count() as u8
+    // A limit is a power of two, or one and a half times one.
+    match size.saturating_sub(3) {
+        ..4 => 0,
+        over => (2 * over.ilog2() - 3 + (over >> (over.ilog2() - 1) & 1)) as u8,
+    }
 }
 
 /// What was found for each digit by a search that looks at one digit alone. It holds for as long as
@@ -86,7 +94,11 @@ impl<T> Default for ByDigit<T> {
 
 impl<T> ByDigit<T> {
     /// Searches again for each digit whose places have changed, and gives what is known for all.
-    fn update(&mut self, pencil: &Pencil, mut search: impl FnMut(usize) -> Option<T>) -> impl Iterator<Item = &T> {
+    fn update(
+        &mut self,
+        pencil: &Pencil,
+        mut search: impl FnMut(usize) -> Option<T>,
+    ) -> impl Iterator<Item = &T> {
         for (digit, known) in self.0.iter_mut().enumerate() {
             if known.0 != pencil.places[digit] {
                 *known = (pencil.places[digit], search(digit));

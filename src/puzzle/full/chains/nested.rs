@@ -32,10 +32,16 @@ pub(super) struct Removal {
 
 /// `working` is the marks of the outer graph, less what the spread has deleted.
 pub(super) fn steps(outer: &Graph, working: &Pencil, level: u8) -> Vec<Removal> {
-    let patterns: [fn(&Pencil) -> Vec<Pattern>; 4] =
-        [locked, |marks| sets::hidden(marks, 2), |marks| sets::naked(marks, 2), |marks| sets::fish(marks, 2)];
+    let patterns: [fn(&Pencil) -> Vec<Pattern>; 4] = [
+        locked,
+        |marks| sets::hidden(marks, 2),
+        |marks| sets::naked(marks, 2),
+        |marks| sets::fish(marks, 2),
+    ];
     let of_patterns = patterns.iter().map(|find| {
-        Vec::from_iter(find(working).into_iter().filter_map(|pattern| of_pattern(outer, working, pattern)))
+        Vec::from_iter(
+            find(working).into_iter().filter_map(|pattern| of_pattern(outer, working, pattern)),
+        )
     });
     // `None` stands for the simple chains.
     let chains: &[Option<Mode>] = match level {
@@ -48,7 +54,8 @@ pub(super) fn steps(outer: &Graph, working: &Pencil, level: u8) -> Vec<Removal> 
     let inner = OnceCell::new();
     let of_chains = chains.iter().map(|mode| {
         let inner = inner.get_or_init(|| Graph::new(working, None));
-        let found = mode.map_or_else(|| simple::all(inner), |mode| Search::default().all(inner, mode));
+        let found =
+            mode.map_or_else(|| simple::all(inner), |mode| Search::default().all(inner, mode));
         Vec::from_iter(found.iter().filter_map(|chain| of_chain(outer, working, chain)))
     });
     of_patterns.chain(of_chains).find(|steps| !steps.is_empty()).unwrap_or_default()
@@ -59,9 +66,16 @@ fn is_left(outer: &Graph, working: &Pencil, node: Node) -> bool {
     working.digits[usize::from(candidate.cell)] >> candidate.digit & 1 == 1
 }
 
-fn of_pattern(outer: &Graph, working: &Pencil, Pattern { removes, needs_gone }: Pattern) -> Option<Removal> {
-    let nodes = Vec::from_iter(outer.nodes_of(removes).filter(|&node| is_left(outer, working, node)));
-    let needs = Vec::from_iter((!nodes.is_empty()).then(|| outer.nodes_of(needs_gone)).into_iter().flatten());
+fn of_pattern(
+    outer: &Graph,
+    working: &Pencil,
+    Pattern { removes, needs_gone }: Pattern,
+) -> Option<Removal> {
+    let nodes =
+        Vec::from_iter(outer.nodes_of(removes).filter(|&node| is_left(outer, working, node)));
+    let needs = Vec::from_iter(
+        (!nodes.is_empty()).then(|| outer.nodes_of(needs_gone)).into_iter().flatten(),
+    );
     (!needs.is_empty()).then_some(Removal { nodes, needs, chain: None })
 }
 
@@ -71,7 +85,11 @@ fn of_chain(outer: &Graph, working: &Pencil, chain: &Inference) -> Option<Remova
     let removed = (0..9).flat_map(|digit| outer.nodes_of((1 << digit, chain.step.removed[digit])));
     let mut nodes = Vec::from_iter(removed);
     nodes.sort_unstable();
-    (!needs.is_empty()).then_some(Removal { nodes, needs, chain: Some((chain.identity, chain.size)) })
+    (!needs.is_empty()).then_some(Removal {
+        nodes,
+        needs,
+        chain: Some((chain.identity, chain.size)),
+    })
 }
 
 /// Pointing and claiming that remove anything, from two or more places. They go from a box to a column,
@@ -82,9 +100,13 @@ fn locked(pencil: &Pencil) -> Vec<Pattern> {
     /// The first house, its thirds, the other house through each, and where that has the same cells.
     type Way = (usize, [u16; 3], fn(usize, usize) -> (usize, u16));
     let ways: [Way; 4] = [
-        (BOXES, COLUMNS_OF_BOX, |square, third| (COLUMNS + square % 3 * 3 + third, THIRDS[square / 3])),
+        (BOXES, COLUMNS_OF_BOX, |square, third| {
+            (COLUMNS + square % 3 * 3 + third, THIRDS[square / 3])
+        }),
         (BOXES, THIRDS, |square, third| (ROWS + square / 3 * 3 + third, THIRDS[square % 3])),
-        (COLUMNS, THIRDS, |column, third| (BOXES + 3 * third + column / 3, COLUMNS_OF_BOX[column % 3])),
+        (COLUMNS, THIRDS, |column, third| {
+            (BOXES + 3 * third + column / 3, COLUMNS_OF_BOX[column % 3])
+        }),
         (ROWS, THIRDS, |row, third| (BOXES + row / 3 * 3 + third, THIRDS[row % 3])),
     ];
     let mut patterns = Vec::new();
@@ -93,11 +115,16 @@ fn locked(pencil: &Pencil) -> Vec<Pattern> {
             let (base, (cover, shared)) = (first + number, crossing(number, third));
             let applies = |digit: usize| {
                 let (own, other) = (pencil.in_house[base][digit], pencil.in_house[cover][digit]);
-                (own & !thirds[third] == 0) & (own & own.wrapping_sub(1) != 0) & (other & (ALL ^ shared) != 0)
+                (own & !thirds[third] == 0)
+                    & (own & own.wrapping_sub(1) != 0)
+                    & (other & (ALL ^ shared) != 0)
             };
             if (0..9).fold(false, |any, digit| any | applies(digit)) {
                 let (base, cover) = (HOUSES[base], HOUSES[cover]);
-let pattern = |digit: usize| Pattern { removes: (1_u16 << digit, cover & !base), needs_gone: (1_u16 << digit, base & !cover) };
+                let pattern = |digit: usize| Pattern {
+                    removes: (1_u16 << digit, cover & !base),
+                    needs_gone: (1_u16 << digit, base & !cover),
+                };
                 patterns.extend((0..9).filter(|&digit| applies(digit)).map(pattern));
             }
         }

@@ -41,12 +41,21 @@ fn spread(pencil: &Pencil, mode: Mode, assumed: Fact) -> Spread {
     queues[usize::from(assumed.1)].push_back(assumed);
     while let Some(fact @ (own, is_on)) = queues[1].pop_front().or_else(|| queues[0].pop_front()) {
         for group in groups(pencil, own).into_iter().skip(usize::from(mode == Mode::Nishio)) {
-            let others = Vec::from_iter(group.iter().filter(|&&other| other != own && !deleted.contains(&other)));
+            let others = Vec::from_iter(
+                group.iter().filter(|&&other| other != own && !deleted.contains(&other)),
+            );
             for &&other in others.iter().filter(|_| is_on || others.len() == 1) {
-                let gone = group.iter().filter(|&&member| member != other).map(|&member| (member, false));
+                let gone =
+                    group.iter().filter(|&&member| member != other).map(|&member| (member, false));
                 let parents = if is_on { vec![fact] } else { gone.collect() };
                 let new = (other, !is_on);
-                let basis = BTreeSet::from_iter(parents.iter().flat_map(|&parent| spread.basis(parent).unwrap()).copied().chain([new]));
+                let basis = BTreeSet::from_iter(
+                    parents
+                        .iter()
+                        .flat_map(|&parent| spread.basis(parent).unwrap())
+                        .copied()
+                        .chain([new]),
+                );
                 if let Some(opposite) = spread.basis((other, is_on)) {
                     return Spread { clash: Some(basis.len() + opposite.len()), ..spread };
                 } else if spread.basis(new).is_none() {
@@ -64,13 +73,17 @@ pub(in crate::puzzle::full) fn best(pencil: &Pencil, mode: Mode) -> Option<Deduc
     // Each step's size, the rank of its kind, and its conclusion.
     let mut steps: Vec<(usize, u8, Fact)> = Vec::new();
     let common = |kind: u8, assumptions: Vec<Fact>| {
-        let spreads = Vec::from_iter(assumptions.into_iter().map(|fact| spread(pencil, mode, fact)));
+        let spreads =
+            Vec::from_iter(assumptions.into_iter().map(|fact| spread(pencil, mode, fact)));
         let mut facts = Vec::from_iter(spreads[0].known.iter().map(|&(fact, _)| fact));
         facts.sort_by_key(|&(_, is_on)| !is_on);
-        let size = |fact| spreads.iter().map(|spread| Some(spread.basis(fact)?.len())).sum::<Option<usize>>();
+        let size = |fact| {
+            spreads.iter().map(|spread| Some(spread.basis(fact)?.len())).sum::<Option<usize>>()
+        };
         Vec::from_iter(facts.into_iter().filter_map(|fact| Some((size(fact)?, kind, fact))))
     };
-    let all_on = |group: &[Candidate]| Vec::from_iter(group.iter().map(|&candidate| (candidate, true)));
+    let all_on =
+        |group: &[Candidate]| Vec::from_iter(group.iter().map(|&candidate| (candidate, true)));
     for cell in cells_in(pencil.empty) {
         let own = groups(pencil, (cell, 0)).remove(0);
         if mode == Mode::Static && own.len() == 2 {
@@ -78,12 +91,19 @@ pub(in crate::puzzle::full) fn best(pencil: &Pencil, mode: Mode) -> Option<Deduc
         }
         for &candidate in &own {
             for is_on in [true, false].into_iter().filter(|_| mode != Mode::Static) {
-                steps.extend(spread(pencil, mode, (candidate, is_on)).clash.map(|size| (size, 3, (candidate, !is_on))));
+                steps.extend(
+                    spread(pencil, mode, (candidate, is_on))
+                        .clash
+                        .map(|size| (size, 3, (candidate, !is_on))),
+                );
             }
             if mode == Mode::Dynamic(0) && own.len() >= 3 {
                 steps.extend(common(0, vec![(candidate, true), (candidate, false)]));
             }
-            for house in groups(pencil, candidate)[1..].iter().filter(|house| mode != Mode::Nishio && house[0] == candidate) {
+            for house in groups(pencil, candidate)[1..]
+                .iter()
+                .filter(|house| mode != Mode::Nishio && house[0] == candidate)
+            {
                 steps.extend(common(2, all_on(house)));
             }
         }
@@ -91,7 +111,8 @@ pub(in crate::puzzle::full) fn best(pencil: &Pencil, mode: Mode) -> Option<Deduc
             steps.extend(common(1, all_on(&own)));
         }
     }
-    let (size, _, ((cell, digit), is_on)) = steps.into_iter().min_by_key(|&(size, kind, _)| (size, kind))?;
+    let (size, _, ((cell, digit), is_on)) =
+        steps.into_iter().min_by_key(|&(size, kind, _)| (size, kind))?;
     let digits = if is_on { ALL ^ 1 << digit } else { 1 << digit };
     Deduction::new(mode.base() + bonus(size as u32), pencil, [(digits, 1 << cell)])
 }

@@ -52,7 +52,10 @@ impl Reach {
         let sources = self.on.iter_mut().zip(&graph.candidates).skip(first).take(AT_A_TIME);
         for (bit, (on, candidate)) in sources.enumerate() {
             on[bit / 64] = 1 << (bit % 64);
-            candidate.groups.iter().for_each(|&group| self.groups[usize::from(group)][0][bit / 64] |= 1 << (bit % 64));
+            candidate
+                .groups
+                .iter()
+                .for_each(|&group| self.groups[usize::from(group)][0][bit / 64] |= 1 << (bit % 64));
         }
         self.links.resize(4 * graph.linked.len(), [0; 2]);
         let mut count = 0;
@@ -114,7 +117,9 @@ impl Reach {
 
     fn nodes_in(&self, sources: Sources) -> impl Iterator<Item = Node> + use<> {
         let first = self.first;
-        (0..4).flat_map(move |word| ones(sources[word]).map(move |bit| (first + 64 * word + bit) as Node))
+        (0..4).flat_map(move |word| {
+            ones(sources[word]).map(move |bit| (first + 64 * word + bit) as Node)
+        })
     }
 
     /// The size of the shortest chains from on to off, and the candidates that have one, in order.
@@ -171,7 +176,8 @@ impl Reach {
     }
 
     pub(super) fn suspects(graph: &Graph) -> Suspects {
-        let (mut refutes_itself, mut is_in_conflict) = (vec![false; graph.len()], vec![false; graph.len()]);
+        let (mut refutes_itself, mut is_in_conflict) =
+            (vec![false; graph.len()], vec![false; graph.len()]);
         Self::default().follow_to_the_end(graph, |reach| {
             let mut all = NONE;
             for (node, (on, off)) in reach.on.iter().zip(&reach.off).enumerate() {
@@ -189,8 +195,13 @@ impl Suspects {
     /// A candidate that is on even if it is assumed off has a strong link to one that refutes itself.
     pub(super) fn may_start_chain(&self, graph: &Graph, Fact { node, is_on }: Fact) -> bool {
         let candidate = graph.at(node);
-        let mut partners = ones(candidate.strong).map(|kind| graph.partner(node, candidate.groups[kind]));
-        if is_on { self.refutes_itself[usize::from(node)] } else { partners.any(|other| self.refutes_itself[usize::from(other)]) }
+        let mut partners =
+            ones(candidate.strong).map(|kind| graph.partner(node, candidate.groups[kind]));
+        if is_on {
+            self.refutes_itself[usize::from(node)]
+        } else {
+            partners.any(|other| self.refutes_itself[usize::from(other)])
+        }
     }
 
     /// What a cycle removes leads to all of the cycle's candidates both ways.

@@ -40,14 +40,24 @@ struct Rank {
 }
 
 impl Found {
-    fn new(graph: &Graph, pass: Pass, source: Node, size: u32, is_chain: bool, step: Deduction) -> Self {
+    fn new(
+        graph: &Graph,
+        pass: Pass,
+        source: Node,
+        size: u32,
+        is_chain: bool,
+        step: Deduction,
+    ) -> Self {
         let (cell, digit) = (graph.at(source).cell, graph.at(source).digit);
         Self { rank: Rank { tenths: step.tenths, size, pass, cell, digit, is_chain }, step }
     }
 
     /// The chain from the wrong assumption about this candidate.
     fn chain(graph: &Graph, pass: Pass, node: Node, size: u32) -> Option<Self> {
-        let step = graph.concluding(pass.chain_base() + bonus(size), Fact { node, is_on: graph.at(node).is_true })?;
+        let step = graph.concluding(
+            pass.chain_base() + bonus(size),
+            Fact { node, is_on: graph.at(node).is_true },
+        )?;
         Some(Self::new(graph, pass, node, size, true, step))
     }
 }
@@ -57,19 +67,37 @@ fn better(best: Option<Found>, other: Option<Found>) -> Option<Found> {
 }
 
 impl Shortest {
-    pub(in crate::puzzle::full) fn find(&mut self, graph: &Graph, solution: &Solution) -> Option<Deduction> {
+    pub(in crate::puzzle::full) fn find(
+        &mut self,
+        graph: &Graph,
+        solution: &Solution,
+    ) -> Option<Deduction> {
         let (truth, Self { of_one_digit, reach, screen }) = (&Truth::of(graph, solution), self);
         let search = |digit: usize| {
             let chain = chain_of_one_digit(graph, digit, truth.cells[digit])?;
-            let linked = graph.linked.iter().copied().filter(|&node| usize::from(graph.at(node).digit) == digit);
-            with_cycles(Some(chain), graph, Pass::X, |longest| screen.suspects(graph, truth, Pass::X, linked, longest))
+            let linked = graph
+                .linked
+                .iter()
+                .copied()
+                .filter(|&node| usize::from(graph.at(node).digit) == digit);
+            with_cycles(Some(chain), graph, Pass::X, |longest| {
+                screen.suspects(graph, truth, Pass::X, linked, longest)
+            })
         };
-        let best = of_one_digit.update(graph.pencil, search).min_by_key(|found| found.rank).copied();
-        let mut suspects = |pass, longest| screen.suspects(graph, truth, pass, graph.linked.iter().copied(), longest);
-        let mut best = with_cycles(best, graph, Pass::Y, |longest| suspects(Pass::Y, longest));
-        if best.is_none_or(|best| best.rank.tenths >= Pass::Xy.chain_base()) {
+        let best =
+            of_one_digit.update(graph.pencil, search).min_by_key(|found| found.rank).copied();
+        let mut suspects = |pass, longest| {
+            screen.suspects(graph, truth, pass, graph.linked.iter().copied(), longest)
+        };
+        let mut best = best;
+        let may_lose =
+            |best: Option<Found>| best.is_none_or(|best| best.rank.tenths >= Pass::Xy.chain_base());
+        if may_lose(best) {
             let (size, wrong) = reach.shortest_chains(graph)?;
             best = better(best, first_chain(graph, size, &wrong));
+        }
+        best = with_cycles(best, graph, Pass::Y, |longest| suspects(Pass::Y, longest));
+        if may_lose(best) {
             best = with_cycles(best, graph, Pass::Xy, |longest| suspects(Pass::Xy, longest));
         }
         best.map(|found| found.step)
@@ -77,11 +105,24 @@ impl Shortest {
 }
 
 /// The best of a step and the cycles of a pass. `suspects` gives the sources for a bound on their size.
-fn with_cycles(mut best: Option<Found>, graph: &Graph, pass: Pass, suspects: impl FnOnce(u32) -> Vec<Node>) -> Option<Found> {
+fn with_cycles(
+    mut best: Option<Found>,
+    graph: &Graph,
+    pass: Pass,
+    suspects: impl FnOnce(u32) -> Vec<Node>,
+) -> Option<Found> {
     // Cycles of four facts are pairs and X-wings, which have been applied.
     let longest = |best: Option<Found>| {
-        let can_win = |&size: &u32| best.is_none_or(|Found { rank, .. }| (pass.cycle_base() + bonus(size), size) <= (rank.tenths, rank.size));
-        if best.is_none() { Some(LONGEST) } else { (4..LONGEST).step_by(2).take_while(can_win).last() }
+        let can_win = |&size: &u32| {
+            best.is_none_or(|Found { rank, .. }| {
+                (pass.cycle_base() + bonus(size), size) <= (rank.tenths, rank.size)
+            })
+        };
+        if best.is_none() {
+            Some(LONGEST)
+        } else {
+            (4..LONGEST).step_by(2).take_while(can_win).last()
+        }
     };
     let Some(mut bound) = longest(best) else { return best };
     let sources = suspects(bound);
@@ -89,9 +130,12 @@ fn with_cycles(mut best: Option<Found>, graph: &Graph, pass: Pass, suspects: imp
         return best;
     }
     let mut walker = Walker::new(graph, pass);
-    for source in sources.into_iter().filter(|&node| graph.at(node).strong & pass.strong_kinds() != 0) {
+    for source in
+        sources.into_iter().filter(|&node| graph.at(node).strong & pass.strong_kinds() != 0)
+    {
         walker.cycles(source, bound, |cycle| {
-            best = better(best, Some(Found::new(graph, pass, source, cycle.size, false, cycle.step)));
+            best =
+                better(best, Some(Found::new(graph, pass, source, cycle.size, false, cycle.step)));
             bound = longest(best).unwrap_or(0);
         });
     }
@@ -105,12 +149,18 @@ fn first_chain(graph: &Graph, size: u32, wrong: &[Node]) -> Option<Found> {
         let candidate = graph.at(node);
         ones(candidate.strong).map(move |kind| graph.partner(node, candidate.groups[kind]))
     };
-    let mut earlier = Vec::from_iter(wrong.iter().flat_map(partners).filter(|&node| node < wrong[0]));
+    let mut earlier =
+        Vec::from_iter(wrong.iter().flat_map(partners).filter(|&node| node < wrong[0]));
     earlier.sort_unstable();
     // Its chain starts and ends with two different such links, or one of those would have a shorter one.
-    let mut twice = earlier.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).peekable();
+    let mut twice = earlier
+        .chunk_by(|a, b| a == b)
+        .filter(|same| same.len() > 1)
+        .map(|same| same[0])
+        .peekable();
     let first = twice.peek().is_some().then(|| Walker::new(graph, Pass::Xy));
-    let first = first.and_then(|mut walker| twice.find(|&node| walker.chain(Fact::off(node), size).is_some()));
+    let first = first
+        .and_then(|mut walker| twice.find(|&node| walker.chain(Fact::off(node), size).is_some()));
     Found::chain(graph, Pass::Xy, first.unwrap_or(wrong[0]), size)
 }
 
@@ -132,10 +182,15 @@ fn chain_of_one_digit(graph: &Graph, digit: usize, true_cells: CellSet) -> Optio
     }
     // For each cell, those that are on once it is, by a weak link and a strong one.
     let mut next = [0; 81];
-    cells_in(linked).for_each(|off| cells_in(PEERS[off] & places).for_each(|cell| next[cell] |= partners[off]));
+    cells_in(linked)
+        .for_each(|off| cells_in(PEERS[off] & places).for_each(|cell| next[cell] |= partners[off]));
     let (mut best, mut shortest) = (None, LONGEST);
     for cell in cells_in(places) {
-        let (mut on, goal) = if true_cells >> cell & 1 == 1 { (partners[cell], 1 << cell) } else { (1 << cell, PEERS[cell]) };
+        let (mut on, goal) = if true_cells >> cell & 1 == 1 {
+            (partners[cell], 1 << cell)
+        } else {
+            (1 << cell, PEERS[cell])
+        };
         let (mut reached, mut size) = (on, 2);
         while on != 0 && on & goal == 0 && size + 2 < shortest {
             on = cells_in(on).fold(0, |all, cell| all | next[cell]) & !reached;

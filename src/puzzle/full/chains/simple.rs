@@ -90,7 +90,12 @@ impl<'a> Walker<'a> {
     /// Gives `visit` each hop in its order, with the candidate that it leads to, for as long as paths have
     /// fewer than `longest` facts. `is_wanted` says which candidates may be off on the way.
     #[inline(always)]
-    fn walk(&mut self, longest: u32, is_wanted: impl Fn(Node) -> bool, mut visit: impl FnMut(&Self, Node, Hop) -> bool) {
+    fn walk(
+        &mut self,
+        longest: u32,
+        is_wanted: impl Fn(Node) -> bool,
+        mut visit: impl FnMut(&Self, Node, Hop) -> bool,
+    ) {
         let (graph, kinds, mut next, mut goes_on) = (self.graph, self.pass.strong_kinds(), 0, true);
         while let Some(&from) = self.queue.get(next).filter(|_| goes_on) {
             let size = self.hops[usize::from(from)].size + 2;
@@ -100,8 +105,14 @@ impl<'a> Walker<'a> {
             next += 1;
             graph.each_weak(from, self.pass != Pass::X, |through, weak| {
                 let off = graph.at(through);
-                for strong in ones(off.strong & kinds).filter(|_| is_wanted(through)).map(|kind| off.groups[kind]) {
-                    let (node, hop) = (graph.partner(through, strong), Hop { from, through, groups: [weak, strong], size });
+                for strong in ones(off.strong & kinds)
+                    .filter(|_| is_wanted(through))
+                    .map(|kind| off.groups[kind])
+                {
+                    let (node, hop) = (
+                        graph.partner(through, strong),
+                        Hop { from, through, groups: [weak, strong], size },
+                    );
                     goes_on = goes_on && visit(self, node, hop);
                     self.reach(node, hop);
                 }
@@ -116,7 +127,10 @@ impl<'a> Walker<'a> {
         while hop.size > 1 {
             path.push((Fact::on(node), hop.groups[1]));
             path.extend((hop.size > 2).then_some((Fact::off(hop.through), hop.groups[0])));
-            (node, hop) = (hop.from, if hop.size > 2 { self.hops[usize::from(hop.from)] } else { Hop::default() });
+            (node, hop) = (
+                hop.from,
+                if hop.size > 2 { self.hops[usize::from(hop.from)] } else { Hop::default() },
+            );
         }
         path
     }
@@ -127,13 +141,17 @@ impl<'a> Walker<'a> {
         self.restart();
         self.reach(source, Hop { size: 1, ..Hop::default() });
         // Either all of a cycle's facts are true, or none is.
-        let is_wanted = |off: Node| !graph.knows_solution || graph.at(off).is_true != graph.at(source).is_true;
+        let is_wanted =
+            |off: Node| !graph.knows_solution || graph.at(off).is_true != graph.at(source).is_true;
         self.walk(longest, is_wanted, |walker, node, hop| {
             if node == source && hop.size > 4 {
                 let path = walker.path(node, hop);
                 let is_simple = path[2..].iter().all(|&(fact, _)| fact != path[1].0);
                 let tenths = walker.pass.cycle_base() + bonus(path.len() as u32);
-                if is_simple && let Some(step) = Deduction::new(tenths, graph.pencil, seen_by_cycle(graph, &path)) {
+                if is_simple
+                    && let Some(step) =
+                        Deduction::new(tenths, graph.pencil, seen_by_cycle(graph, &path))
+                {
                     take(inference(graph, step, &path, None));
                 }
             }
@@ -150,21 +168,39 @@ impl<'a> Walker<'a> {
             self.reach(source, Hop { size: 1, ..Hop::default() });
         } else {
             for group in ones(own.strong & self.pass.strong_kinds()).map(|kind| own.groups[kind]) {
-                self.reach(graph.partner(source, group), Hop { from: source, through: source, groups: [group; 2], size: 2 });
+                self.reach(
+                    graph.partner(source, group),
+                    Hop { from: source, through: source, groups: [group; 2], size: 2 },
+                );
             }
         }
         let kinds = usize::from(self.pass == Pass::X)..4;
-        let weak_group = |node: Node| kinds.clone().map(|kind| (own.groups[kind], kind)).find(|&(group, kind)| node != source && graph.at(node).groups[kind] == group);
-        self.walk(longest - 1, |_| true, |walker, node, hop| {
-            if !assumed.is_on && node == source {
-                found = Some(walker.path(node, hop));
-            } else if assumed.is_on && let Some((group, _)) = weak_group(node) {
-                found = Some([&[(Fact::off(source), group)], &walker.path(node, hop)[..]].concat());
-            }
-            found.is_none()
-        });
+        let weak_group = |node: Node| {
+            kinds
+                .clone()
+                .map(|kind| (own.groups[kind], kind))
+                .find(|&(group, kind)| node != source && graph.at(node).groups[kind] == group)
+        };
+        self.walk(
+            longest - 1,
+            |_| true,
+            |walker, node, hop| {
+                if !assumed.is_on && node == source {
+                    found = Some(walker.path(node, hop));
+                } else if assumed.is_on
+                    && let Some((group, _)) = weak_group(node)
+                {
+                    found =
+                        Some([&[(Fact::off(source), group)], &walker.path(node, hop)[..]].concat());
+                }
+                found.is_none()
+            },
+        );
         let path = found.filter(|path| (path.len() as u32) < longest)?;
-        let step = graph.concluding(self.pass.chain_base() + bonus(path.len() as u32 + 1), assumed.opposite())?;
+        let step = graph.concluding(
+            self.pass.chain_base() + bonus(path.len() as u32 + 1),
+            assumed.opposite(),
+        )?;
         Some(inference(graph, step, &path, Some(assumed)))
     }
 }
@@ -174,7 +210,8 @@ fn seen_by_cycle(graph: &Graph, path: &Path) -> impl Iterator<Item = (u16, CellS
     let (mut seen, mut cells) = ([[0; 2]; 9], 0);
     for (fact, _) in path {
         let candidate = graph.at(fact.node);
-        seen[usize::from(candidate.digit)][usize::from(fact.is_on)] |= PEERS[usize::from(candidate.cell)];
+        seen[usize::from(candidate.digit)][usize::from(fact.is_on)] |=
+            PEERS[usize::from(candidate.cell)];
         cells |= (1 as CellSet) << candidate.cell;
     }
     (0..9).zip(seen).map(move |(digit, [off, on])| (1 << digit, off & on & !cells))
@@ -195,15 +232,25 @@ fn inference(graph: &Graph, step: Deduction, path: &Path, assumed: Option<Fact>)
 /// Every step, the best first. Of those that remove the same candidates, only the best is kept.
 pub(in crate::puzzle::full) fn all(graph: &Graph) -> Vec<Inference> {
     let suspects = Reach::suspects(graph);
-    all_among(graph, |fact| suspects.may_start_chain(graph, fact), |node| suspects.may_be_on_cycle(node))
+    all_among(
+        graph,
+        |fact| suspects.may_start_chain(graph, fact),
+        |node| suspects.may_be_on_cycle(node),
+    )
 }
 
 /// The same, for chains from just some assumptions and cycles from just some candidates.
-pub(in crate::puzzle::full) fn all_among(graph: &Graph, may_start_chain: impl Fn(Fact) -> bool, may_be_on_cycle: impl Fn(Node) -> bool) -> Vec<Inference> {
+pub(in crate::puzzle::full) fn all_among(
+    graph: &Graph,
+    may_start_chain: impl Fn(Fact) -> bool,
+    may_be_on_cycle: impl Fn(Node) -> bool,
+) -> Vec<Inference> {
     let mut steps = Vec::new();
     for pass in [Pass::X, Pass::Y, Pass::Xy] {
         let mut walker = Walker::new(graph, pass);
-        for node in (0..graph.len() as Node).filter(|&node| graph.size(graph.at(node).groups[0]) > 1) {
+        for node in
+            (0..graph.len() as Node).filter(|&node| graph.size(graph.at(node).groups[0]) > 1)
+        {
             if graph.at(node).strong & pass.strong_kinds() != 0 && may_be_on_cycle(node) {
                 walker.cycles(node, u32::MAX, |cycle| steps.push(cycle));
             }

@@ -163,7 +163,13 @@ impl Spread {
         clash
     }
 
-    fn follow_nested(&mut self, graph: &Graph, level: u8, tallies: &mut [Tally; GROUPS], taken: &mut [usize; 2]) {
+    fn follow_nested(
+        &mut self,
+        graph: &Graph,
+        level: u8,
+        tallies: &mut [Tally; GROUPS],
+        taken: &mut [usize; 2],
+    ) {
         let (mut working, mut deleted): (Pencil, usize) = (graph.pencil.clone(), 0);
         while self.clash.is_none() {
             for candidate in self.off[deleted..].iter().map(|&node| graph.at(node)) {
@@ -216,7 +222,13 @@ impl Spread {
         self.trace_from(graph, fact, self.reasons[usize::from(node)], trace)
     }
 
-    fn trace_from(&self, graph: &Graph, mut fact: Fact, mut reason: Reason, trace: &mut Trace) -> u32 {
+    fn trace_from(
+        &self,
+        graph: &Graph,
+        mut fact: Fact,
+        mut reason: Reason,
+        trace: &mut Trace,
+    ) -> u32 {
         trace.met_in.resize(graph.len().max(trace.met_in.len()), 0);
         trace.number += 1;
         let (mut size, mut hash) = (1, 0_u64);
@@ -229,7 +241,11 @@ impl Spread {
                     trace.chains.extend(chain.filter(|chain| !trace.chains.contains(chain)));
                 }
                 group if fact.is_on => {
-                    graph.members(group).iter().filter(|&&node| node != fact.node).for_each(|&node| trace.meet(node));
+                    graph
+                        .members(group)
+                        .iter()
+                        .filter(|&&node| node != fact.node)
+                        .for_each(|&node| trace.meet(node));
                     trace.details.iter_mut().for_each(|(groups, _)| groups.push(group));
                 }
                 node => trace.meet(node),
@@ -238,7 +254,10 @@ impl Spread {
                 hash = hash.wrapping_add(graph.hash(fact));
             }
             let Some(node) = trace.pending.pop() else { break };
-            (fact, reason) = (Fact { node, is_on: self.states[usize::from(node)] == ON }, self.reasons[usize::from(node)]);
+            (fact, reason) = (
+                Fact { node, is_on: self.states[usize::from(node)] == ON },
+                self.reasons[usize::from(node)],
+            );
             size += 1;
         }
         trace.details.iter_mut().for_each(|(_, all)| *all = crate::rng::mix(*all ^ hash));

@@ -136,10 +136,9 @@ pub(super) fn guarded<T>(work: impl FnOnce() -> ParquetResult<T>) -> Result<T, E
 
 impl FileBytes {
     fn open(input: &mut Input, file: Option<File>) -> Result<Self, Error> {
-        let about =
-            file.as_ref().and_then(|file| file.metadata().ok()).filter(|about| about.is_file());
-        let (length, content) = match (file, about) {
-            (Some(file), Some(about)) => (about.len(), Content::OnDisk(file)),
+        let length = file.as_ref().and_then(crate::platform::files::length_on_disk);
+        let (length, content) = match (file, length) {
+            (Some(file), Some(length)) => (length, Content::OnDisk(file)),
             (Some(_), None) => refuse!(
                 "it is Parquet, which has its index at its end and so cannot be read from a pipe: \
                  give the file's name"

@@ -184,7 +184,8 @@ fn are_values(fields: &Fields) -> bool {
     let numbers =
         Vec::from_iter((0..fields.len()).flat_map(|column| fields.get(column).parse::<f64>()));
     let rises = numbers.windows(2).filter(|two| two[0] < two[1]).count();
-    let filled = (0..fields.len()).map(|column| fields.get(column)).filter(|field| !field.is_empty());
+    let filled =
+        (0..fields.len()).map(|column| fields.get(column)).filter(|field| !field.is_empty());
     let has_few = filled.clone().count() >= 81 && BTreeSet::from_iter(filled).len() <= 12;
     has_few || numbers.len() >= tokens::HALF_A_BOARD && 5 * rises < 4 * numbers.len()
 }
