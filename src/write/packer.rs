@@ -15,8 +15,9 @@ use crate::parallel::queue::{Helpers, Queue};
 /// Large enough that starting afresh costs little, and small enough to stay in a core's cache.
 pub(super) const PIECE_BYTES: usize = 512 << 10;
 
-/// Boards are nearly random, so a longer search for matches finds little.
-const GZIP_LEVEL: u32 = 4;
+/// Boards are nearly random, so a longer search for matches finds little. Level 1 has fixed codes, which
+/// nearly double the size.
+const GZIP_LEVEL: u32 = 2;
 
 /// Deflate, with no name and no time, from an unknown system.
 const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];

@@ -1,10 +1,12 @@
 //! With default settings no file is lost, no format is wrong, and no pass has checked nothing.
 //! The order of syncs and renames is in `disk_faults.rs`.
 
-use std::fs::File;
-use std::process::Stdio;
+#[cfg(unix)]
+use std::{fs::File, process::Stdio};
 
-use crate::sandbox::{Outcome, Sandbox};
+#[cfg(unix)]
+use crate::sandbox::Outcome;
+use crate::sandbox::Sandbox;
 
 const WRITERS: [&str; 4] =
     ["-c 2 --seed 1", "puzzles -c 2 --seed 1", "solve in.csv", "augment in.csv --seed 1"];

@@ -7,7 +7,7 @@ use std::io;
 use rayon::prelude::*;
 use sudoku_mill::{Distinct, Generator, Grid, Method, PuzzleGenerator, Solver, Verifier};
 
-thread_local!(static IS_IN_A_CALL: Cell<bool> = const { Cell::new(false) });
+thread_local!(static IS_IN_A_CALL: Cell<bool> = Cell::default());
 
 fn assert_runs_no_other_job(call: impl Fn(u64) + Sync) {
     for threads in [1, 2, 8] {

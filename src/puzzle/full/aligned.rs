@@ -33,25 +33,55 @@ pub(super) fn first_pair(pencil: &Pencil) -> Option<Deduction> {
     pairs.into_iter().find_map(|pair| exclude(pencil, PAIR, pair, witnesses))
 }
 
-pub(super) fn first_triplet(pencil: &Pencil) -> Option<Deduction> {
-    let screen = Screen { pencil, with_two: cells_in_just(2, pencil.places) };
-    let (witnesses, mut triplets) = (screen.with_two | cells_in_just(3, pencil.places), Vec::new());
-    for a in cells_in(pencil.empty) {
-        for b in cells_in(pencil.empty & seen_twice(witnesses & PEERS[a]) & ((1 << a) - 1)) {
-            for c in cells_in(screen.losers([a, b], witnesses & PEERS[a] & PEERS[b])) {
-                let orders = [[a, b, c], [a, c, b], [b, c, a]]
-                    .map(|[a, b, third]| ([a.max(b), a.min(b)], third));
-                triplets.extend(orders.into_iter().filter(|&([a, b], third)| {
-                    (witnesses & (PEERS[a] | PEERS[b])) >> third & 1 == 1
-                }));
+/// The search for triplets, which looks again only where the marks have changed.
+pub(super) struct Triplets {
+    /// Each cell's candidates at the last search.
+    digits: [Digits; 81],
+    /// For each cell, the earlier ones with which it then made a third lose a candidate.
+    promising: [CellSet; 81],
+}
+
+impl Default for Triplets {
+    fn default() -> Self {
+        Self { digits: [0; 81], promising: [0; 81] }
+    }
+}
+
+impl Triplets {
+    pub(super) fn first(&mut self, pencil: &Pencil) -> Option<Deduction> {
+        let screen = Screen { pencil, with_two: cells_in_just(2, pencil.places) };
+        let (witnesses, mut triplets) =
+            (screen.with_two | cells_in_just(3, pencil.places), Vec::new());
+        let changed = cells_in(pencil.empty).fold(0, |cells, cell| {
+            cells | CellSet::from(self.digits[cell] != pencil.digits[cell]) << cell
+        });
+        self.digits = pencil.digits;
+        for a in cells_in(pencil.empty) {
+            let by_new_witness =
+                cells_in(changed & witnesses & PEERS[a]).fold(0, |seen, cell| seen | PEERS[cell]);
+            let promising = std::mem::take(&mut self.promising[a]);
+            let to_try = if changed >> a & 1 == 1 {
+                pencil.empty
+            } else {
+                pencil.empty & (changed | by_new_witness | promising)
+            };
+            for b in cells_in(to_try & seen_twice(witnesses & PEERS[a]) & ((1 << a) - 1)) {
+                for c in cells_in(screen.losers([a, b], witnesses & PEERS[a] & PEERS[b])) {
+                    self.promising[a] |= 1 << b;
+                    let orders = [[a, b, c], [a, c, b], [b, c, a]]
+                        .map(|[a, b, third]| ([a.max(b), a.min(b)], third));
+                    triplets.extend(orders.into_iter().filter(|&([a, b], third)| {
+                        (witnesses & (PEERS[a] | PEERS[b])) >> third & 1 == 1
+                    }));
+                }
             }
         }
+        triplets.sort_unstable();
+        triplets.chunk_by(|a, b| a.0 == b.0).find_map(|with_one_pair| {
+            let thirds = with_one_pair.iter().fold(0, |cells, (_, third)| cells | 1 << third);
+            first_with_third(pencil, with_one_pair[0].0, thirds, witnesses)
+        })
     }
-    triplets.sort_unstable();
-    triplets.chunk_by(|a, b| a.0 == b.0).find_map(|with_one_pair| {
-        let thirds = with_one_pair.iter().fold(0, |cells, (_, third)| cells | 1 << third);
-        first_with_third(pencil, with_one_pair[0].0, thirds, witnesses)
-    })
 }
 
 /// The cells that see at least two of these.

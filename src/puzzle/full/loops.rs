@@ -18,6 +18,17 @@ use crate::board::digits::{ALL, Digits, members};
 use crate::puzzle::cell_set::{CellSet, HOUSES, PEERS, cells_in, houses_of};
 use crate::puzzle::rate::fast::{alone_in_boxes, alone_in_lines, cells_in_just};
 
+/// For each cell, a bit for each of its houses.
+const HOUSE_BITS: [u32; 81] = {
+    let (mut bits, mut cell) = ([0; 81], 0);
+    while cell < 81 {
+        let [row, column, square] = houses_of(cell);
+        bits[cell] = 1 << row | 1 << column | 1 << square;
+        cell += 1;
+    }
+    bits
+};
+
 /// A walk from a cell that has just the two digits, never by the same kind of house twice running.
 struct Walk<'a> {
     pencil: &'a Pencil,
@@ -45,14 +56,16 @@ struct Path {
 pub(super) fn best(pencil: &Pencil) -> Option<Deduction> {
     let [with_two, with_three] = [2, 3].map(|count| cells_in_just(count, pencil.places));
     best_among(pencil, |cells| {
-        if has_two(cells & with_two) {
-            return with_partners(cells);
-        }
-        // A loop with one plain cell has three roofs or more, and so just one extra digit.
-        let extras = members(ALL ^ pencil.digits[(cells & with_two).trailing_zeros() as usize]);
+        let plain = cells & with_two;
+        // With at most two roofs, each is in a line with a plain cell.
+        let lines = cells_in(plain)
+            .fold(0, |lines, cell| lines | HOUSES[houses_of(cell)[0]] | HOUSES[houses_of(cell)[1]]);
+        let with_few_roofs = if has_two(plain) { with_partners(cells & lines) } else { 0 };
+        // With more, there is just one extra digit.
+        let extras = members(ALL ^ pencil.digits[plain.trailing_zeros() as usize]);
         let roofs = extras.map(|extra| cells & with_three & pencil.places[extra]);
         let enough = roofs.filter(|&roofs| has_two(roofs & roofs.wrapping_sub(1)));
-        enough.fold(0, |all, roofs| all | with_partners(roofs | cells & with_two))
+        enough.fold(with_few_roofs, |all, roofs| all | with_partners(roofs | plain))
     })
 }
 
@@ -61,10 +74,12 @@ pub(super) fn best_among(
     pencil: &Pencil,
     narrow: impl Fn(CellSet) -> CellSet,
 ) -> Option<Deduction> {
-    let mut best = None;
+    let (mut best, mut narrowed) = (None, [[None; 9]; 9]);
     for start in cells_in(cells_in_just(2, pencil.places)) {
         let pair = pencil.digits[start];
-        let allowed = narrow(members(pair).fold(!0, |cells, digit| cells & pencil.places[digit]));
+        let [a, b] = [pair.trailing_zeros(), pair.ilog2()].map(|digit| digit as usize);
+        let allowed =
+            *narrowed[a][b].get_or_insert_with(|| narrow(pencil.places[a] & pencil.places[b]));
         if allowed >> start & 1 == 1 {
             Walk { pencil, pair, start, allowed, best: &mut best }.enter(
                 start,
@@ -86,11 +101,7 @@ fn with_partners(mut cells: CellSet) -> CellSet {
 
 impl Walk<'_> {
     fn enter(&mut self, cell: usize, came_by: Option<usize>, mut path: Path) {
-        let own_houses = houses_of(cell).iter().fold(0, |houses, house| houses | 1 << house);
-        if path.houses[path.length % 2] & own_houses != 0 {
-            return;
-        }
-        path.houses[path.length % 2] |= own_houses;
+        path.houses[path.length % 2] |= HOUSE_BITS[cell];
         path.length += 1;
         path.cells |= 1 << cell;
         path.roofs |= CellSet::from(self.pencil.digits[cell] != self.pair) << cell;
@@ -107,7 +118,8 @@ impl Walk<'_> {
                     path.extras_seen |= extras;
                     let has_room =
                         extras == 0 || count(path.extras_seen) == 1 || !has_two(path.roofs);
-                    if has_room && self.allowed >> next & 1 == 1 {
+                    let is_free = path.houses[path.length % 2] & HOUSE_BITS[next] == 0;
+                    if has_room & is_free & (self.allowed >> next & 1 == 1) {
                         self.enter(next, Some(kind), path);
                     }
                 }

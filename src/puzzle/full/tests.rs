@@ -56,7 +56,7 @@ fn every_step_removes_something_and_never_a_digit_of_the_solution() {
 
 #[test]
 fn loops_and_aligned_exclusion_equal_their_searches_without_filters() {
-    each_state(puzzles(500, 5), |pencil, _, step, ()| {
+    each_state(puzzles(500, 5), |pencil, _, step, triplets: &mut aligned::Triplets| {
         assert_eq!(loops::best(pencil), loops::best_among(pencil, |cells| cells));
         if step.tenths >= aligned::PAIR {
             let pairs = cells_in_just(2, pencil.places);
@@ -72,7 +72,7 @@ fn loops_and_aligned_exclusion_equal_their_searches_without_filters() {
                     small,
                 )
             });
-            assert_eq!(aligned::first_triplet(pencil), plain);
+            assert_eq!(triplets.first(pencil), plain);
         }
     });
 }

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 use super::graph::{Fact, Graph, Group, Node};
 use super::reach::Reach;
-use super::spread::{Mode, OFF, ON, Spread, Trace};
+use super::spread::{Knowledge, Mode, OFF, ON, Spread, Trace};
 use super::{ByDigit, Inference, bonus};
 use crate::puzzle::cell_set::cells_in;
 use crate::puzzle::full::Deduction;
@@ -37,7 +37,8 @@ pub(in crate::puzzle::full) struct Search {
     spreads: Vec<Spread>,
     is_spread: Vec<bool>,
     /// What the branches of one step all know of each candidate.
-    common: Vec<u8>,
+    common: Vec<Knowledge>,
+    conclusions: Vec<Node>,
     trace: Trace,
     reach: Reach,
     nishio: ByDigit<(u32, u8, Deduction)>,
@@ -67,6 +68,7 @@ impl Search {
 
     fn best_nishio(&mut self, graph: &Graph) -> Option<Deduction> {
         let (mut spread, trace) = (Spread::default(), &mut self.trace);
+        trace.too_large = None;
         let search = |digit: usize| {
             let clashes = cells_in(graph.pencil.places[digit]).filter_map(|cell| {
                 let node = graph.node(cell, digit);
@@ -83,7 +85,7 @@ impl Search {
     }
 
     fn gather(&mut self, graph: &Graph, mode: Mode, keeps_all: bool) {
-        (self.best, self.keeps_all) = (None, keeps_all);
+        (self.best, self.keeps_all, self.trace.too_large) = (None, keeps_all, None);
         self.found.clear();
         self.spreads.resize_with(self.spreads.len().max(graph.len() + 1), Spread::default);
         self.is_spread.clear();
@@ -168,21 +170,23 @@ impl Search {
         group: Option<Group>,
     ) {
         let first = usize::from(branches[0]);
-        self.common.clone_from(&self.spreads[first].states);
+        self.common.clone_from(&self.spreads[first].known);
         for &branch in &branches[1..] {
             self.common
                 .iter_mut()
-                .zip(&self.spreads[usize::from(branch)].states)
+                .zip(&self.spreads[usize::from(branch)].known)
                 .for_each(|(all, own)| *all &= own);
         }
         let states = self.common.iter().fold(0, |any, state| any | state);
         for (state, is_on) in
             [(ON, true), (OFF, false)].into_iter().filter(|(state, _)| states & state != 0)
         {
-            let own = if is_on { &self.spreads[first].on } else { &self.spreads[first].off };
-            for node in Vec::from_iter(
-                own.iter().copied().filter(|&node| self.common[usize::from(node)] == state),
-            ) {
+            let own = self.spreads[first].found(is_on).iter();
+            self.conclusions.clear();
+            self.conclusions
+                .extend(own.filter(|&&node| self.common[usize::from(node)] & state != 0));
+            for index in 0..self.conclusions.len() {
+                let node = self.conclusions[index];
                 let (conclusion, mut size) = (Fact { node, is_on }, 0);
                 let limit = self.limit(graph, kind, conclusion);
                 let is_small = branches.iter().all(|&branch| {
@@ -223,6 +227,7 @@ impl Search {
             let (rank, key) =
                 ((size, kind, self.offers), self.keeps_all.then(|| graph.removed_by(conclusion)));
             self.best = Some(rank);
+            self.trace.too_large = (!self.keeps_all).then_some(size + 1);
             self.found.insert(key, (rank, Inference { step, size, groups, identity }));
         }
     }

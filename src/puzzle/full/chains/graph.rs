@@ -18,9 +18,34 @@ pub(in crate::puzzle::full) type Node = u16;
 pub(in crate::puzzle::full) type Group = u16;
 pub(super) const GROUPS: usize = 81 + 27 * 9;
 
-/// A group's members, as their count above their sum. With one member left, the sum is that one.
-pub(super) type Tally = u32;
-pub(super) const MEMBER: Tally = 1 << 16;
+/// A group's members, as their sum above four bits for their count. With one left, the sum is that one.
+#[derive(Clone, Copy)]
+pub(super) struct Tally(u16);
+
+impl Tally {
+    /// For a group with a member that is on. However many others go, its count is never one.
+    pub(super) const SETTLED: Self = Self(0);
+
+    #[inline(always)]
+    fn with(self, node: Node) -> Self {
+        Self(self.0.wrapping_add(node << 4 | 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn without(self, node: Node) -> Self {
+        Self(self.0.wrapping_sub(node << 4 | 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn count(self) -> usize {
+        usize::from(self.0 & 15)
+    }
+
+    #[inline(always)]
+    pub(super) fn only(self) -> Node {
+        self.0 >> 4
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::puzzle::full) struct Fact {
@@ -52,11 +77,24 @@ pub(in crate::puzzle::full) struct Graph<'a> {
 }
 
 /// The members of each group, and each candidate's weak links in their order.
-struct Lists {
-    members: Vec<[Node; 9]>,
+pub(super) struct Lists {
+    members: Vec<([Node; 9], u16)>,
     weak: Vec<Node>,
     /// Where each candidate's weak links start among those.
     starts: Vec<u16>,
+}
+
+impl Lists {
+    #[inline(always)]
+    pub(super) fn weak(&self, node: Node) -> &[Node] {
+        &self.weak[self.starts[usize::from(node)].into()..self.starts[usize::from(node) + 1].into()]
+    }
+
+    #[inline(always)]
+    pub(super) fn members(&self, group: Group) -> &[Node] {
+        let (members, count) = &self.members[usize::from(group)];
+        &members[..usize::from(*count)]
+    }
 }
 
 impl<'a> Graph<'a> {
@@ -66,7 +104,7 @@ impl<'a> Graph<'a> {
             knows_solution: solution.is_some(),
             candidates: Vec::with_capacity(320),
             nodes: [[0; 9]; 81],
-            tallies: [0; GROUPS],
+            tallies: [Tally(0); GROUPS],
             linked: Vec::new(),
             lists: OnceCell::new(),
         };
@@ -77,9 +115,9 @@ impl<'a> Graph<'a> {
                 let [square, row, column] = houses.map(|house| (81 + 9 * house + digit) as Group);
                 let (groups, node) =
                     ([cell as Group, square, row, column], graph.candidates.len() as Node);
-                groups.iter().for_each(|&group| {
-                    graph.tallies[usize::from(group)] += MEMBER + Tally::from(node)
-                });
+                for group in groups.map(usize::from) {
+                    graph.tallies[group] = graph.tallies[group].with(node);
+                }
                 graph.nodes[cell][digit] = node;
                 let (cell, digit) = (cell as u8, digit as u8);
                 graph.candidates.push(Candidate {
@@ -94,7 +132,7 @@ impl<'a> Graph<'a> {
         let (mut linked, mut count) = (vec![0; graph.candidates.len()], 0);
         for (node, candidate) in (0..).zip(&mut graph.candidates) {
             let is_strong =
-                |group: &Group| u8::from(graph.tallies[usize::from(*group)] / MEMBER == 2);
+                |group: &Group| u8::from(graph.tallies[usize::from(*group)].count() == 2);
             candidate.strong =
                 candidate.groups.iter().rfold(0, |bits, group| bits << 1 | is_strong(group));
             linked[count] = node;
@@ -129,13 +167,13 @@ impl<'a> Graph<'a> {
 
     #[inline(always)]
     pub(super) fn size(&self, group: Group) -> usize {
-        (self.tallies[usize::from(group)] / MEMBER) as usize
+        self.tallies[usize::from(group)].count()
     }
 
     /// The other member of a group with two.
     #[inline(always)]
     pub(super) fn partner(&self, node: Node, group: Group) -> Node {
-        self.tallies[usize::from(group)] as Node - node
+        self.tallies[usize::from(group)].without(node).only()
     }
 
     /// Visits the weak links of a candidate in their order, each with its group. Those within its cell are
@@ -162,30 +200,32 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The same links as a list, which is quicker for a search that follows them many times.
-    #[inline(always)]
-    pub(super) fn weak(&self, node: Node) -> &[Node] {
-        let Lists { weak, starts, .. } = self.lists();
-        &weak[starts[usize::from(node)].into()..starts[usize::from(node) + 1].into()]
-    }
-
     #[inline(always)]
     pub(super) fn members(&self, group: Group) -> &[Node] {
-        &self.lists().members[usize::from(group)][..self.size(group)]
+        self.lists().members(group)
     }
 
+    /// The links as lists, which are quicker for a search that follows them many times.
     #[inline(always)]
-    fn lists(&self) -> &Lists {
+    pub(super) fn lists(&self) -> &Lists {
         self.lists.get_or_init(|| {
-            let (mut members, mut filled) = (vec![[0; 9]; GROUPS], [0_u8; GROUPS]);
-            let (mut weak, mut starts) = (Vec::with_capacity(16 * self.len()), vec![0]);
+            let mut members = vec![([0; 9], 0); GROUPS];
             for (node, candidate) in (0..).zip(&self.candidates) {
-                for group in candidate.groups.map(usize::from) {
-                    members[group][usize::from(filled[group])] = node;
-                    filled[group] += 1;
+                for group in candidate.groups {
+                    let (members, count) = &mut members[usize::from(group)];
+                    members[usize::from(*count)] = node;
+                    *count += 1;
                 }
-                self.each_weak(node, true, |other, _| weak.push(other));
-                starts.push(weak.len() as u16);
+            }
+            // A candidate has at most 8 links in its cell and 20 to its peers.
+            let (mut weak, mut starts, mut length) =
+                (vec![0; 28 * self.len()], vec![0; self.len() + 1], 0);
+            for node in 0..self.len() {
+                self.each_weak(node as Node, true, |other, _| {
+                    weak[length] = other;
+                    length += 1;
+                });
+                starts[node + 1] = length as u16;
             }
             Lists { members, weak, starts }
         })

@@ -47,6 +47,7 @@ pub(super) struct Inference {
 #[derive(Default)]
 pub(super) struct Chains {
     shortest: Shortest,
+    triplets: aligned::Triplets,
     branches: Search,
 }
 
@@ -66,7 +67,7 @@ impl Chains {
         if let Some(step) = self.shortest.find(&graph, solution) {
             return Some(step);
         }
-        let triplet = (highest >= aligned::TRIPLET).then(|| aligned::first_triplet(pencil));
+        let triplet = (highest >= aligned::TRIPLET).then(|| self.triplets.first(pencil));
         let modes = [Mode::Nishio, Mode::Static].into_iter().chain((0..=5).map(Mode::Dynamic));
         let mut modes = modes.take_while(|mode| mode.base() <= highest);
         triplet.flatten().or_else(|| modes.find_map(|mode| self.branches.best(&graph, mode)))

@@ -84,12 +84,11 @@ impl Shortest {
                 screen.suspects(graph, truth, Pass::X, linked, longest)
             })
         };
-        let best =
+        let mut best =
             of_one_digit.update(graph.pencil, search).min_by_key(|found| found.rank).copied();
         let mut suspects = |pass, longest| {
             screen.suspects(graph, truth, pass, graph.linked.iter().copied(), longest)
         };
-        let mut best = best;
         let may_lose =
             |best: Option<Found>| best.is_none_or(|best| best.rank.tenths >= Pass::Xy.chain_base());
         if may_lose(best) {
@@ -111,21 +110,23 @@ fn with_cycles(
     pass: Pass,
     suspects: impl FnOnce(u32) -> Vec<Node>,
 ) -> Option<Found> {
-    // Cycles of four facts are pairs and X-wings, which have been applied.
-    let longest = |best: Option<Found>| {
+    let longest = |best: Option<Found>, source: Node| {
+        let Some(Found { rank, .. }) = best else { return Some(LONGEST) };
+        let (cell, digit) = (graph.at(source).cell, graph.at(source).digit);
         let can_win = |&size: &u32| {
-            best.is_none_or(|Found { rank, .. }| {
-                (pass.cycle_base() + bonus(size), size) <= (rank.tenths, rank.size)
-            })
+            Rank {
+                tenths: pass.cycle_base() + bonus(size),
+                size,
+                pass,
+                cell,
+                digit,
+                is_chain: false,
+            } < rank
         };
-        if best.is_none() {
-            Some(LONGEST)
-        } else {
-            (4..LONGEST).step_by(2).take_while(can_win).last()
-        }
+        // Cycles of four facts are pairs and X-wings, which have been applied.
+        (6..LONGEST).step_by(2).take_while(can_win).last()
     };
-    let Some(mut bound) = longest(best) else { return best };
-    let sources = suspects(bound);
+    let sources = longest(best, 0).map(suspects).unwrap_or_default();
     if sources.is_empty() {
         return best;
     }
@@ -133,10 +134,10 @@ fn with_cycles(
     for source in
         sources.into_iter().filter(|&node| graph.at(node).strong & pass.strong_kinds() != 0)
     {
+        let Some(bound) = longest(best, source) else { break };
         walker.cycles(source, bound, |cycle| {
             best =
                 better(best, Some(Found::new(graph, pass, source, cycle.size, false, cycle.step)));
-            bound = longest(best).unwrap_or(0);
         });
     }
     best

@@ -10,6 +10,7 @@
 //! The lowest rating wins, then the smallest size, and then the first that is found.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::graph::{Fact, Graph, Group, Node};
 use super::reach::Reach;
@@ -64,6 +65,9 @@ pub(super) struct Walker<'a> {
     hops: Vec<Hop>,
     is_reached: Vec<bool>,
     queue: Vec<Node>,
+    /// The hops from each candidate that has been reached, with where they lead. Searches share them.
+    onward: Vec<(Node, Hop)>,
+    spans: Vec<Option<Range<u32>>>,
 }
 
 /// The facts of a chain or a cycle, each with the group of the link that gave it.
@@ -72,7 +76,28 @@ type Path = Vec<(Fact, Group)>;
 impl<'a> Walker<'a> {
     pub(super) fn new(graph: &'a Graph<'a>, pass: Pass) -> Self {
         let (hops, is_reached) = (vec![Hop::default(); graph.len()], vec![false; graph.len()]);
-        Self { graph, pass, hops, is_reached, queue: Vec::with_capacity(graph.len()) }
+        let (queue, onward) = (Vec::with_capacity(graph.len()), Vec::with_capacity(graph.len()));
+        Self { graph, pass, hops, is_reached, queue, onward, spans: vec![None; graph.len()] }
+    }
+
+    /// Where the hops from a candidate are among those `onward`, in their order.
+    #[inline(always)]
+    fn span(&mut self, from: Node) -> Range<u32> {
+        let Self { graph, pass, onward, spans, .. } = self;
+        let find = || {
+            let start = onward.len() as u32;
+            graph.each_weak(from, *pass != Pass::X, |through, weak| {
+                let off = graph.at(through);
+                for strong in ones(off.strong & pass.strong_kinds()).map(|kind| off.groups[kind]) {
+                    onward.push((
+                        graph.partner(through, strong),
+                        Hop { from, through, groups: [weak, strong], size: 0 },
+                    ));
+                }
+            });
+            start..onward.len() as u32
+        };
+        spans[usize::from(from)].get_or_insert_with(find).clone()
     }
 
     fn restart(&mut self) {
@@ -96,27 +121,22 @@ impl<'a> Walker<'a> {
         is_wanted: impl Fn(Node) -> bool,
         mut visit: impl FnMut(&Self, Node, Hop) -> bool,
     ) {
-        let (graph, kinds, mut next, mut goes_on) = (self.graph, self.pass.strong_kinds(), 0, true);
-        while let Some(&from) = self.queue.get(next).filter(|_| goes_on) {
+        let mut next = 0;
+        while let Some(&from) = self.queue.get(next) {
             let size = self.hops[usize::from(from)].size + 2;
             if u32::from(size) > longest.saturating_add(1) {
                 return;
             }
             next += 1;
-            graph.each_weak(from, self.pass != Pass::X, |through, weak| {
-                let off = graph.at(through);
-                for strong in ones(off.strong & kinds)
-                    .filter(|_| is_wanted(through))
-                    .map(|kind| off.groups[kind])
-                {
-                    let (node, hop) = (
-                        graph.partner(through, strong),
-                        Hop { from, through, groups: [weak, strong], size },
-                    );
-                    goes_on = goes_on && visit(self, node, hop);
-                    self.reach(node, hop);
+            for index in self.span(from) {
+                let (node, hop) = self.onward[index as usize];
+                if is_wanted(hop.through) {
+                    if !visit(self, node, Hop { size, ..hop }) {
+                        return;
+                    }
+                    self.reach(node, Hop { size, ..hop });
                 }
-            });
+            }
         }
     }
 

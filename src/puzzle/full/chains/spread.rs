@@ -7,8 +7,11 @@
 //! groups shrink and new strong links appear. Nothing is ever placed. A fact that is on rests on all the
 //! other members of the group that gave it.
 
-use super::graph::{Fact, GROUPS, Graph, Group, MEMBER, Node, Tally};
+use std::hint::select_unpredictable;
+
+use super::graph::{Fact, GROUPS, Graph, Group, Node, Tally};
 use super::nested::{self, Removal};
+use crate::platform::bits::ones;
 use crate::puzzle::full::pencil::Pencil;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,13 +34,16 @@ impl Mode {
     }
 }
 
-/// What is known of a candidate. Each has a bit of its own, so that spreads can be intersected.
-pub(super) const OFF: u8 = 1;
-pub(super) const ON: u8 = 2;
+/// What is known of a candidate: 0 for nothing, and else [`OFF`] or [`ON`] above a [`Reason`].
+pub(super) type Knowledge = u16;
+
+/// Each has a bit of its own, so that spreads can be intersected.
+pub(super) const OFF: Knowledge = 1 << 14;
+pub(super) const ON: Knowledge = 1 << 15;
 
 /// Why a fact is known: for one that is on, its group; for one that is off, the candidate that is on.
 type Reason = u16;
-const ASSUMED: Reason = Reason::MAX;
+const ASSUMED: Reason = OFF - 1;
 
 /// From here on, a reason is the number of a nested step.
 const NESTED: Reason = 1 << 12;
@@ -45,16 +51,24 @@ const NESTED: Reason = 1 << 12;
 #[derive(Default)]
 pub(super) struct Spread {
     /// For each candidate.
-    pub(super) states: Vec<u8>,
-    reasons: Vec<Reason>,
+    pub(super) known: Vec<Knowledge>,
     /// The size of each fact, without its nested steps, or 0 until that has been asked for.
     sizes: Vec<u16>,
-    /// The candidates that are on and those that are off, as they were found.
-    pub(super) on: Vec<Node>,
-    pub(super) off: Vec<Node>,
+    /// The candidates that are off and those that are on.
+    queues: [Queue; 2],
     nested: Vec<Removal>,
-    /// The fact that clashed, and why it was derived.
-    clash: Option<(Fact, Reason)>,
+    /// The candidate that clashed, and what was derived of it last.
+    clash: Option<(Node, Knowledge)>,
+}
+
+/// Candidates as they were found.
+#[derive(Default)]
+struct Queue {
+    /// It has room for every candidate and one more.
+    nodes: Vec<Node>,
+    length: usize,
+    /// So many have had their links followed.
+    taken: usize,
 }
 
 /// All that some facts rest on, gathered by [`Spread::trace`].
@@ -63,7 +77,10 @@ pub(super) struct Trace {
     /// For each candidate, the last trace that met it.
     met_in: Vec<u32>,
     number: u32,
-    pending: Vec<Node>,
+    /// The candidates that this trace has met, in order.
+    met: Vec<Node>,
+    /// No step can win with a fact of this size, so a trace stops there.
+    pub(super) too_large: Option<u32>,
     /// The identity and the size of each nested chain that has been met, once each.
     pub(super) chains: Vec<(u64, u32)>,
     /// If they are being kept: the groups that gave the facts that are on, and a hash of all the facts.
@@ -72,123 +89,123 @@ pub(super) struct Trace {
 
 impl Spread {
     pub(super) fn run(&mut self, graph: &Graph, mode: Mode, assumed: Fact) {
-        self.states.clear();
-        self.states.resize(graph.len(), 0);
-        self.reasons.resize(graph.len(), ASSUMED);
+        self.known.clear();
+        self.known.resize(graph.len(), 0);
+        for queue in &mut self.queues {
+            queue.nodes.resize(graph.len() + 1, 0);
+            (queue.length, queue.taken) = (0, 0);
+        }
         self.sizes.clear();
-        self.on.clear();
-        self.off.clear();
         self.nested.clear();
         self.learn(assumed, ASSUMED);
-        let (mut tallies, mut taken) = (graph.tallies, [0; 2]);
+        let mut tallies = graph.tallies;
         self.clash = match mode {
-            Mode::Nishio => self.follow_links::<true, 1>(graph, &mut tallies, &mut taken),
-            Mode::Static => self.follow_links::<false, 0>(graph, &mut tallies, &mut taken),
-            Mode::Dynamic(_) => self.follow_links::<true, 0>(graph, &mut tallies, &mut taken),
+            Mode::Nishio => self.follow_links::<true, 1>(graph, &mut tallies),
+            Mode::Static => self.follow_links::<false, 0>(graph, &mut tallies),
+            Mode::Dynamic(_) => self.follow_links::<true, 0>(graph, &mut tallies),
         };
         if let (Mode::Dynamic(level @ 1..), None) = (mode, self.clash) {
-            self.follow_nested(graph, level, &mut tallies, &mut taken);
+            self.follow_nested(graph, level, &mut tallies);
         }
     }
 
-    #[inline(always)]
-    fn learn(&mut self, Fact { node, is_on }: Fact, reason: Reason) {
-        self.states[usize::from(node)] = if is_on { ON } else { OFF };
-        self.reasons[usize::from(node)] = reason;
-        if is_on { self.on.push(node) } else { self.off.push(node) }
+    /// The candidates that are on, or off, as they were found.
+    pub(super) fn found(&self, is_on: bool) -> &[Node] {
+        let queue = &self.queues[usize::from(is_on)];
+        &queue.nodes[..queue.length]
     }
 
-    /// Empties both queues, or gives the clash. `taken` counts the facts that have left each. The kinds of
-    /// group start with that of the cell, so `FIRST_KIND` is 1 to stay with one digit.
+    fn learn(&mut self, Fact { node, is_on }: Fact, reason: Reason) {
+        self.known[usize::from(node)] = reason | if is_on { ON } else { OFF };
+        let queue = &mut self.queues[usize::from(is_on)];
+        queue.nodes[queue.length] = node;
+        queue.length += 1;
+    }
+
+    /// Empties both queues, or gives the clash. The kinds of group start with that of the cell, so
+    /// `FIRST_KIND` is 1 to stay with one digit.
     fn follow_links<const DELETES: bool, const FIRST_KIND: usize>(
         &mut self,
         graph: &Graph,
         tallies: &mut [Tally; GROUPS],
-        [taken_on, taken_off]: &mut [usize; 2],
-    ) -> Option<(Fact, Reason)> {
-        loop {
-            while let Some(&node) = self.on.get(*taken_on) {
-                *taken_on += 1;
-                let in_cell = FIRST_KIND * (graph.size(graph.at(node).groups[0]) - 1);
-                if let Some(other) = self.turn_off(&graph.weak(node)[in_cell..], node) {
-                    return Some((Fact::off(other), node));
+    ) -> Option<(Node, Knowledge)> {
+        let (known, [off, on], links) = (&mut self.known[..], &mut self.queues, graph.lists());
+        let (offs, mut off_length, mut off_taken) = (&mut off.nodes[..], off.length, off.taken);
+        let clash = 'spread: loop {
+            while on.taken < on.length {
+                let node = on.nodes[on.taken];
+                on.taken += 1;
+                let groups = graph.at(node).groups;
+                groups[FIRST_KIND..]
+                    .iter()
+                    .for_each(|&group| tallies[usize::from(group)] = Tally::SETTLED);
+                let in_cell = FIRST_KIND * (graph.size(groups[0]) - 1);
+                for &other in &links.weak(node)[in_cell..] {
+                    let before = known[usize::from(other)];
+                    if before >= ON {
+                        break 'spread Some((other, OFF | node));
+                    }
+                    // Whether a fact is new cannot be foreseen, so there is no branch on that.
+                    known[usize::from(other)] =
+                        select_unpredictable(before == 0, OFF | node, before);
+                    offs[off_length] = other;
+                    off_length += usize::from(before == 0);
                 }
             }
-            let &node = self.off.get(*taken_off)?;
-            *taken_off += 1;
-            let (groups, mut left) = (graph.at(node).groups, [0; 4]);
-            for kind in FIRST_KIND..4 {
-                let tally = &mut tallies[usize::from(groups[kind])];
-                left[kind] = tally.wrapping_sub(MEMBER + Tally::from(node));
-                if DELETES {
-                    *tally = left[kind];
+            let (mut left, mut singles, mut groups) = ([Tally::SETTLED; 4], 0_u8, [0; 4]);
+            while singles == 0 {
+                if off_taken == off_length {
+                    break 'spread None;
+                }
+                let node = offs[off_taken];
+                off_taken += 1;
+                groups = graph.at(node).groups;
+                for kind in FIRST_KIND..4 {
+                    let tally = &mut tallies[usize::from(groups[kind])];
+                    left[kind] = tally.without(node);
+                    singles |= u8::from(left[kind].count() == 1) << kind;
+                    if DELETES {
+                        *tally = left[kind];
+                    }
                 }
             }
-            // Most groups that have just one member left have it on already.
-            let mut news = 0_u8;
-            for (kind, &left) in left.iter().enumerate().skip(FIRST_KIND) {
-                let is_single = left / MEMBER == 1;
-                let last = if is_single { left as Node } else { node };
-                news |= u8::from(is_single & (self.states[usize::from(last)] != ON)) << kind;
-            }
-            for kind in crate::platform::bits::ones(news) {
-                let last = Fact::on(left[kind] as Node);
-                match self.states[usize::from(last.node)] {
-                    OFF => return Some((last, groups[kind])),
-                    ON => {}
-                    _ => self.learn(last, groups[kind]),
+            for kind in ones(singles) {
+                let last = left[kind].only();
+                let before = known[usize::from(last)];
+                if before & OFF != 0 {
+                    break 'spread Some((last, ON | groups[kind]));
                 }
+                known[usize::from(last)] =
+                    select_unpredictable(before == 0, ON | groups[kind], before);
+                on.nodes[on.length] = last;
+                on.length += usize::from(before == 0);
             }
-        }
-    }
-
-    /// Learns that these are off, as far as they are not known, and gives the first that is on.
-    #[inline(always)]
-    fn turn_off(&mut self, nodes: &[Node], reason: Reason) -> Option<Node> {
-        // Whether a fact is new cannot be foreseen, so this is written without a branch on that.
-        let (mut new, mut count, mut clash) = ([0; 32], 0, None);
-        for &node in nodes {
-            let state = &mut self.states[usize::from(node)];
-            if *state == ON {
-                clash = Some(node);
-                break;
-            }
-            new[count % 32] = node;
-            count += usize::from(std::mem::replace(state, OFF) == 0);
-        }
-        for &node in &new[..count] {
-            self.reasons[usize::from(node)] = reason;
-            self.off.push(node);
-        }
+        };
+        (off.length, off.taken) = (off_length, off_taken);
         clash
     }
 
-    fn follow_nested(
-        &mut self,
-        graph: &Graph,
-        level: u8,
-        tallies: &mut [Tally; GROUPS],
-        taken: &mut [usize; 2],
-    ) {
+    fn follow_nested(&mut self, graph: &Graph, level: u8, tallies: &mut [Tally; GROUPS]) {
         let (mut working, mut deleted): (Pencil, usize) = (graph.pencil.clone(), 0);
         while self.clash.is_none() {
-            for candidate in self.off[deleted..].iter().map(|&node| graph.at(node)) {
+            for candidate in self.found(false)[deleted..].iter().map(|&node| graph.at(node)) {
                 working.remove(candidate.cell.into(), candidate.digit.into());
             }
-            deleted = self.off.len();
+            deleted = self.found(false).len();
             for removal in nested::steps(graph, &working, level) {
-                let (reason, before) = (NESTED + self.nested.len() as Reason, self.off.len());
+                let (reason, before) =
+                    (NESTED + self.nested.len() as Reason, self.found(false).len());
                 for &node in &removal.nodes {
-                    if self.states[usize::from(node)] == 0 {
+                    if self.known[usize::from(node)] == 0 {
                         self.learn(Fact::off(node), reason);
                     }
                 }
-                self.nested.extend((self.off.len() > before).then_some(removal));
+                self.nested.extend((self.found(false).len() > before).then_some(removal));
             }
-            if self.off.len() == deleted {
+            if self.found(false).len() == deleted {
                 return;
             }
-            self.clash = self.follow_links::<true, 0>(graph, tallies, taken);
+            self.clash = self.follow_links::<true, 0>(graph, tallies);
         }
     }
 
@@ -198,8 +215,13 @@ impl Spread {
 
     /// Adds up the sizes of the two facts that clashed, and traces both.
     pub(super) fn trace_clash(&self, graph: &Graph, trace: &mut Trace) -> u32 {
-        let (fact, reason) = self.clash.expect("it has one");
-        self.trace_from(graph, fact, reason, trace) + self.trace(graph, fact.node, trace)
+        let (node, last) = self.clash.expect("it has one");
+        let size = self.trace_from(graph, node, last, trace);
+        if trace.too_large.is_some_and(|too_large| size >= too_large) {
+            size
+        } else {
+            size + self.trace(graph, node, trace)
+        }
     }
 
     /// The size of what is known of a candidate, without its nested steps.
@@ -207,9 +229,8 @@ impl Spread {
     pub(super) fn size(&mut self, graph: &Graph, node: Node, trace: &mut Trace) -> u32 {
         self.sizes.resize(graph.len(), 0);
         // Many facts that are off share the one that gave them.
-        let reason = self.reasons[usize::from(node)];
-        let is_linked = self.states[usize::from(node)] == OFF && reason < NESTED;
-        let (node, own) = if is_linked { (reason, 1) } else { (node, 0) };
+        let known = self.known[usize::from(node)];
+        let (node, own) = if known < OFF | NESTED { (known ^ OFF, 1) } else { (node, 0) };
         if self.sizes[usize::from(node)] == 0 {
             self.sizes[usize::from(node)] = self.trace(graph, node, trace) as u16;
         }
@@ -218,58 +239,55 @@ impl Spread {
 
     /// The same, and adds what it rests on to the trace.
     pub(super) fn trace(&self, graph: &Graph, node: Node, trace: &mut Trace) -> u32 {
-        let fact = Fact { node, is_on: self.states[usize::from(node)] == ON };
-        self.trace_from(graph, fact, self.reasons[usize::from(node)], trace)
+        self.trace_from(graph, node, self.known[usize::from(node)], trace)
     }
 
     fn trace_from(
         &self,
         graph: &Graph,
-        mut fact: Fact,
-        mut reason: Reason,
+        mut node: Node,
+        mut known: Knowledge,
         trace: &mut Trace,
     ) -> u32 {
-        trace.met_in.resize(graph.len().max(trace.met_in.len()), 0);
-        trace.number += 1;
-        let (mut size, mut hash) = (1, 0_u64);
+        let Trace { met_in, number, met, too_large, chains, details } = trace;
+        if met_in.len() < graph.len() {
+            met_in.resize(graph.len(), 0);
+            met.resize(graph.len() + 1, 0);
+        }
+        *number += 1;
+        let (met_in, met, links) = (&mut met_in[..], &mut met[..], graph.lists());
+        let (mut count, mut taken, mut hash) = (0, 0, 0_u64);
         loop {
-            match reason {
+            let mut meet = |other: Node, counts: bool| {
+                let mark = &mut met_in[usize::from(other)];
+                met[count] = other;
+                count += usize::from(counts & (*mark != *number));
+                *mark = select_unpredictable(counts, *number, *mark);
+            };
+            match known & !(ON | OFF) {
                 ASSUMED => {}
-                NESTED.. => {
-                    let Removal { needs, chain, .. } = &self.nested[usize::from(reason - NESTED)];
-                    needs.iter().for_each(|&node| trace.meet(node));
-                    trace.chains.extend(chain.filter(|chain| !trace.chains.contains(chain)));
+                nested @ NESTED.. => {
+                    let Removal { needs, chain, .. } = &self.nested[usize::from(nested - NESTED)];
+                    needs.iter().for_each(|&other| meet(other, true));
+                    chains.extend(chain.filter(|chain| !chains.contains(chain)));
                 }
-                group if fact.is_on => {
-                    graph
-                        .members(group)
-                        .iter()
-                        .filter(|&&node| node != fact.node)
-                        .for_each(|&node| trace.meet(node));
-                    trace.details.iter_mut().for_each(|(groups, _)| groups.push(group));
+                group if known >= ON => {
+                    links.members(group).iter().for_each(|&other| meet(other, other != node));
+                    details.iter_mut().for_each(|(groups, _)| groups.push(group));
                 }
-                node => trace.meet(node),
+                other => meet(other, true),
             }
-            if trace.details.is_some() {
-                hash = hash.wrapping_add(graph.hash(fact));
+            if details.is_some() {
+                hash = hash.wrapping_add(graph.hash(Fact { node, is_on: known >= ON }));
             }
-            let Some(node) = trace.pending.pop() else { break };
-            (fact, reason) = (
-                Fact { node, is_on: self.states[usize::from(node)] == ON },
-                self.reasons[usize::from(node)],
-            );
-            size += 1;
+            if taken == count || too_large.is_some_and(|size| count as u32 + 1 >= size) {
+                break;
+            }
+            node = met[taken];
+            known = self.known[usize::from(node)];
+            taken += 1;
         }
-        trace.details.iter_mut().for_each(|(_, all)| *all = crate::rng::mix(*all ^ hash));
-        size
-    }
-}
-
-impl Trace {
-    #[inline(always)]
-    fn meet(&mut self, node: Node) {
-        if std::mem::replace(&mut self.met_in[usize::from(node)], self.number) != self.number {
-            self.pending.push(node);
-        }
+        details.iter_mut().for_each(|(_, all)| *all = crate::rng::mix(*all ^ hash));
+        count as u32 + 1
     }
 }
