@@ -5,10 +5,11 @@
 //! must have two candidates, and every open digit two places in each house. Then one extra is true.
 
 use super::Deduction;
-use super::pencil::{Pencil, cells_at, count, houses_in_order, places_of, set_at};
+use super::pencil::{Pencil, count, has_two, houses_in_order, places_of, set_at};
 use super::sets::{each_subset, with_two_or_more};
 use crate::board::digits::{ALL, Digits, members};
-use crate::puzzle::cell_set::{CellSet, HOUSES, PEERS, cells_in};
+use crate::puzzle::cell_set::{CellSet, HOUSES, PEERS, cells_in, houses_of};
+use crate::puzzle::rate::fast::cells_in_just;
 
 pub(super) fn first(pencil: &Pencil) -> Option<Deduction> {
     let (roofs, extras_of) = find_extras(pencil)?;
@@ -55,20 +56,21 @@ pub(super) fn first(pencil: &Pencil) -> Option<Deduction> {
 
 /// The roofs, and each cell's extras. `None` unless the marks are a grave without those.
 fn find_extras(pencil: &Pencil) -> Option<(CellSet, [Digits; 81])> {
-    // A house with a digit in three plain cells is no grave. That ends nearly every search at once.
+    let large = pencil.empty & !cells_in_just(2, pencil.places);
     let (mut roofs, mut extras) = (0, [0; 81]);
-    for (house, digits) in pencil.in_house.iter().enumerate() {
-        for (digit, &places) in digits.iter().enumerate().filter(|&(_, &places)| count(places) >= 3)
-        {
-            let mut large = cells_at(house, places).filter(|&cell| count(pencil.digits[cell]) >= 3);
-            if let (only, None) = (large.next()?, large.next()) {
-                roofs |= 1 << only;
-                extras[only] |= 1 << digit;
-            }
+    for cell in cells_in(large) {
+        let is_extra = |&digit: &usize| {
+            let mut places =
+                houses_of(cell).into_iter().map(|house| pencil.places[digit] & HOUSES[house]);
+            places.any(|places| places & large == 1 << cell && has_two(places & !large))
+        };
+        extras[cell] = members(pencil.digits[cell])
+            .filter(is_extra)
+            .fold(0, |digits, digit| digits | 1 << digit);
+        if count(pencil.digits[cell] ^ extras[cell]) != 2 {
+            return None;
         }
-    }
-    if cells_in(pencil.empty).any(|cell| count(pencil.digits[cell] ^ extras[cell]) != 2) {
-        return None;
+        roofs |= 1 << cell;
     }
     let mut grave = pencil.clone();
     cells_in(roofs)

@@ -55,12 +55,14 @@ struct Path {
 
 pub(super) fn best(pencil: &Pencil) -> Option<Deduction> {
     let [with_two, with_three] = [2, 3].map(|count| cells_in_just(count, pencil.places));
-    best_among(pencil, |cells| {
+    best_among(pencil, |cells, start| {
         let plain = cells & with_two;
-        // With at most two roofs, each is in a line with a plain cell.
-        let lines = cells_in(plain)
+        // A loop with at most two roofs is found from its first plain cell, and each roof is in a line with one.
+        let later = plain & !0 << start;
+        let lines = cells_in(later)
             .fold(0, |lines, cell| lines | HOUSES[houses_of(cell)[0]] | HOUSES[houses_of(cell)[1]]);
-        let with_few_roofs = if has_two(plain) { with_partners(cells & lines) } else { 0 };
+        let with_few_roofs =
+            if has_two(later) { with_partners((cells ^ plain | later) & lines) } else { 0 };
         // With more, there is just one extra digit.
         let extras = members(ALL ^ pencil.digits[plain.trailing_zeros() as usize]);
         let roofs = extras.map(|extra| cells & with_three & pencil.places[extra]);
@@ -69,17 +71,18 @@ pub(super) fn best(pencil: &Pencil) -> Option<Deduction> {
     })
 }
 
-/// Of the cells that have some two digits, `narrow` may leave out those that can be on no loop.
+/// Of the cells that have some two digits, `narrow` may leave out those that can be on no new loop from a start.
 pub(super) fn best_among(
     pencil: &Pencil,
-    narrow: impl Fn(CellSet) -> CellSet,
+    narrow: impl Fn(CellSet, usize) -> CellSet,
 ) -> Option<Deduction> {
-    let (mut best, mut narrowed) = (None, [[None; 9]; 9]);
+    let mut best = None;
     for start in cells_in(cells_in_just(2, pencil.places)) {
         let pair = pencil.digits[start];
-        let [a, b] = [pair.trailing_zeros(), pair.ilog2()].map(|digit| digit as usize);
-        let allowed =
-            *narrowed[a][b].get_or_insert_with(|| narrow(pencil.places[a] & pencil.places[b]));
+        let allowed = narrow(
+            pencil.places[pair.trailing_zeros() as usize] & pencil.places[pair.ilog2() as usize],
+            start,
+        );
         if allowed >> start & 1 == 1 {
             Walk { pencil, pair, start, allowed, best: &mut best }.enter(
                 start,
@@ -108,9 +111,14 @@ impl Walk<'_> {
         for (kind, house) in
             houses_in_order(cell).into_iter().enumerate().filter(|&(kind, _)| Some(kind) != came_by)
         {
-            let both = members(self.pair)
-                .fold(ALL, |places, digit| places & self.pencil.in_house[house][digit]);
-            for next in cells_at(house, both) {
+            if HOUSES[house] & self.allowed == 1 << cell && count(path.extras_seen) > 1 {
+                continue;
+            }
+            let places = &self.pencil.in_house[house];
+            for next in cells_at(
+                house,
+                places[self.pair.trailing_zeros() as usize] & places[self.pair.ilog2() as usize],
+            ) {
                 if next == self.start && path.length >= 4 && path.houses[0] == path.houses[1] {
                     self.offer_loop(&path);
                 } else if path.cells >> next & 1 == 0 {

@@ -57,7 +57,7 @@ fn every_step_removes_something_and_never_a_digit_of_the_solution() {
 #[test]
 fn loops_and_aligned_exclusion_equal_their_searches_without_filters() {
     each_state(puzzles(500, 5), |pencil, _, step, triplets: &mut aligned::Triplets| {
-        assert_eq!(loops::best(pencil), loops::best_among(pencil, |cells| cells));
+        assert_eq!(loops::best(pencil), loops::best_among(pencil, |cells, _| cells));
         if step.tenths >= aligned::PAIR {
             let pairs = cells_in_just(2, pencil.places);
             let plain = each_pair(pencil)
