@@ -17,7 +17,8 @@ install_rust() {
     export PATH=$work/rust/bin:$PATH CARGO_TARGET_DIR=$work/target CARGO_INCREMENTAL=0
     # conda-forge has no standard library for Windows with MinGW, so that one is built from its source.
     export RUSTC_BOOTSTRAP=1
-    export CARGO_PROFILE_DEV_OPT_LEVEL=1
+    # As in a release. The checks would double the time that the vector kernels take to compile.
+    export CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false CARGO_PROFILE_DEV_OVERFLOW_CHECKS=false
 }
 
 # lint TARGET [FLAG...]. Nothing is linked, so zstd's C code is not compiled.
@@ -34,6 +35,10 @@ prepare_wine() {
     export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
     export LC_ALL=C.UTF-8 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
     [[ -d $WINEPREFIX ]] || wineboot --init
+    # Without this the server would start afresh for each command.
+    wineserver --wait
+    wineserver --persistent=10 >/dev/null 2>&1
+    wineboot >/dev/null 2>&1
     # Rust's standard library gets random bytes from this library, which Wine 8 lacks.
     x86_64-w64-mingw32-gcc -shared -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" -xc - -ladvapi32 <<'END'
 #include <windows.h>

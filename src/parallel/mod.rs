@@ -2,6 +2,7 @@
 
 pub(crate) mod dedup;
 pub(crate) mod pipeline;
+pub(crate) mod pool;
 pub(crate) mod queue;
 pub(crate) mod stream;
 pub(crate) mod stride;

@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use super::pool::Pool;
 
 use crate::error::{Error, invalid};
-use crate::platform::threads::{self, STACK_BYTES};
+use crate::platform::threads;
 
 /// The most worker threads that may be asked for.
 pub const MAX_THREADS: usize = 1024;
@@ -41,13 +41,6 @@ pub(crate) fn threads_for(workers: usize) -> usize {
     workers + 1
 }
 
-/// So many threads, each with this name and its number.
-pub(crate) fn pool(threads: usize, name: &'static str) -> Result<ThreadPool, Error> {
-    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-    let pool = builder.thread_name(move |number| format!("{name} {number}")).build();
-    pool.map_err(|cause| Error::threads(threads, cause))
-}
-
 /// How long a batch takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pace {
@@ -68,12 +61,12 @@ impl Pace {
 }
 
 pub(crate) struct Pipeline {
-    pool: ThreadPool,
+    pool: Pool,
 }
 
 impl Pipeline {
     pub(crate) fn new(workers: usize) -> Result<Self, Error> {
-        pool(workers, "worker").map(|pool| Self { pool })
+        Pool::new(workers, "worker").map(|pool| Self { pool })
     }
 
     /// Runs until `claim`, which is called by one worker at a time, returns false. `work` also

@@ -5,12 +5,12 @@ use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use rayon::ThreadPool;
+use super::pool::Pool;
 
 /// A pool that several queues share, and how many jobs each may have waiting.
 #[derive(Clone)]
 pub(crate) struct Helpers {
-    pub(crate) pool: Arc<ThreadPool>,
+    pub(crate) pool: Arc<Pool>,
     pub(crate) most_waiting: usize,
 }
 

@@ -6,9 +6,15 @@
 
 use std::f64::consts::PI;
 
+use fearless_simd::{dispatch, prelude::*, u8x32};
+
 use crate::board::grid::Grid;
 use crate::board::numbering::{self, CLASSES};
 use crate::board::perm::BandPerms;
+use crate::platform::simd::best_level;
+
+/// So many grids have their rectangles counted at once, one in each lane of a vector.
+const LANES: usize = 32;
 
 /// Three bands, then three stacks.
 const POSITIONS: usize = 6;
@@ -63,18 +69,16 @@ impl Default for Tally {
 }
 
 impl Tally {
-    pub(crate) fn of<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Self {
-        let mut tally = Self::default();
-        for grid in grids {
-            let bands = [grid.bands(), grid.transposed().bands()];
-            let mut rectangles = 0;
-            for (classes, band) in tally.classes.iter_mut().zip(bands.as_flattened()) {
-                classes[numbering::class_of(band)] += 1;
-                rectangles += rectangles_in(band);
+    pub(crate) fn of(grids: &[Grid]) -> Self {
+        let mut tally = Self { boards: grids.len() as u64, ..Self::default() };
+        for grids in grids.chunks(LANES) {
+            for (grid, rectangles) in grids.iter().zip(rectangles_of(grids).map(u64::from)) {
+                for (counts, class) in tally.classes.iter_mut().zip(numbering::classes_of(grid)) {
+                    counts[class] += 1;
+                }
+                tally.rectangles += rectangles;
+                tally.rectangles_squared += rectangles * rectangles;
             }
-            tally.boards += 1;
-            tally.rectangles += rectangles;
-            tally.rectangles_squared += rectangles * rectangles;
         }
         tally
     }
@@ -121,7 +125,32 @@ impl Tally {
 
 #[cfg(feature = "internals")]
 pub(crate) fn rectangles(grid: &Grid) -> u64 {
-    Tally::of([grid]).rectangles
+    rectangles_of(&[*grid])[0].into()
+}
+
+/// The rectangles of each of up to [`LANES`] grids: two cells of a line that the next line has exchanged.
+fn rectangles_of(grids: &[Grid]) -> [u8; LANES] {
+    let mut cells = [[0; LANES]; 81];
+    for (lane, grid) in grids.iter().enumerate().take(LANES) {
+        cells.iter_mut().zip(grid.cells()).for_each(|(lanes, &digit)| lanes[lane] = digit);
+    }
+    dispatch!(best_level(), simd => {
+        let (one, mut counts) = (u8x32::splat(simd, 1), u8x32::splat(simd, 0));
+        for (across, along) in [(9, 1), (1, 9)] {
+            for line in 0..9 {
+                let (next, mut pairs) = (line / 3 * 3 + (line + 1) % 3, [one; 9]);
+                for place in 0..9 {
+                    let a = u8x32::load_array(simd, cells[across * line + along * place]);
+                    let b = u8x32::load_array(simd, cells[across * next + along * place]);
+                    pairs[place] = a.min(b) << 4 | a.max(b);
+                    for &earlier in &pairs[..place / 3 * 3] {
+                        counts = earlier.simd_eq(pairs[place]).select(counts + one, counts);
+                    }
+                }
+            }
+        }
+        counts.to_array()
+    })
 }
 
 /// The rectangles with both rows in this band: pairs of digits that two rows exchange.
@@ -197,8 +226,17 @@ mod tests {
         for grid in
             Generator::new(12).count(2_000).grids().unwrap().iter().chain(&symmetric_grids())
         {
-            assert_eq!(Tally::of([grid]).rectangles, rectangles_by_definition(grid));
+            assert_eq!(Tally::of(&[*grid]).rectangles, rectangles_by_definition(grid));
         }
+    }
+
+    #[test]
+    fn a_tally_of_many_grids_is_the_sum_of_each_alone() {
+        let grids = Generator::new(12).count(1_001).grids().unwrap();
+        assert_eq!(
+            Tally::of(&grids).rectangles,
+            grids.iter().map(rectangles_by_definition).sum::<u64>()
+        );
     }
 
     #[test]

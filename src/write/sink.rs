@@ -12,6 +12,7 @@ use super::packer::{Gzip, LENGTH_OFFSET, PIECE_BYTES, Packer, Zstd};
 use crate::compression::Compression;
 use crate::error::{Error, invalid};
 use crate::parallel::pipeline;
+use crate::parallel::pool::Pool;
 use crate::parallel::queue::Helpers;
 use crate::platform::memory;
 use crate::read::{self, Storage};
@@ -123,7 +124,7 @@ impl Threads {
         }
         let most_waiting = (2 * self.workers).div_ceil(self.parts);
         self.ensure_room(self.parts * (most_waiting + 2) + 2 * self.workers, self.workers)?;
-        let pool = Arc::new(pipeline::pool(self.workers, "packer")?);
+        let pool = Arc::new(Pool::new(self.workers, "packer")?);
         Ok(self.helpers.insert(Helpers { pool, most_waiting }).clone())
     }
 

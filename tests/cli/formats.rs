@@ -142,7 +142,8 @@ fn damaged_parquet_never_panics() {
     sandbox.run("puzzles -c 3 --seed 1 --columns puzzle,clues,order -o p.parquet").succeeds();
     let (sound, solved) =
         (sandbox.read("p.parquet"), sandbox.run("solve p.parquet").succeeds().stdout);
-    for at in (4..sound.len()).step_by(5) {
+    // On Windows a process takes far longer to start.
+    for at in (4..sound.len()).step_by(if cfg!(windows) { 95 } else { 5 }) {
         let mut damaged = sound.clone();
         damaged[at] ^= 1 << (at % 8);
         sandbox.write("f", damaged);

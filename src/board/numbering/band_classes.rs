@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::{LazyLock, OnceLock};
 
 use super::divisor::ShortDivisor;
-use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, contents_of, labels_of, relabel};
+use super::split::{Contents, SHAPES, SplitId, Splits, TRIPLES, labels_of, relabel};
 use crate::board::digits::{Digits, STANDARD, singles};
 use crate::board::perm::{BandPerms, INVERSE_ORDER, Perm, move_index, reorder};
 use crate::platform::threads;
@@ -158,10 +158,20 @@ impl BandClasses {
 
     /// Which of the 44 classes a band's column contents fall in.
     pub(super) fn class_of(&self, band: &BandPerms) -> usize {
-        let first_box = Perm::from_fn(|cell| band[cell % 3].at(cell / 3));
-        let standardiser = first_box.inverse();
-        let [_, second, third] = contents_of(&band.map(|row| standardiser.after(row)))
-            .map(|[a, b, _]| self.splits.id(self.splits.triple_id(a), self.splits.triple_id(b)));
+        self.class_by(|row, column| band[row].at(column))
+    }
+
+    /// The same for the band with these digits, which may count from 0 or from 1.
+    #[inline(always)]
+    pub(super) fn class_by(&self, digit: impl Fn(usize, usize) -> usize) -> usize {
+        // Each digit is relabelled as its place in the first box.
+        let mut labels: [Digits; 16] = [0; 16];
+        (0..9).for_each(|cell| labels[digit(cell % 3, cell / 3) % 16] = 1 << cell);
+        let triple = |column| {
+            self.splits.triple_id((0..3).fold(0, |set, row| set | labels[digit(row, column) % 16]))
+        };
+        let (second, third) =
+            (self.splits.id(triple(3), triple(4)), self.splits.id(triple(6), triple(7)));
         self.link(second, third).class.into()
     }
 }
@@ -201,6 +211,7 @@ fn fillings_of(contents: Contents) -> Vec<BandPerms> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::numbering::split::contents_of;
     use crate::board::perm::MOVES;
 
     #[test]

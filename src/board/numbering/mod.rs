@@ -63,9 +63,15 @@ impl Grid {
     }
 }
 
-/// Which of the 44 classes a band's column contents fall in.
-pub(crate) fn class_of(band: &BandPerms) -> usize {
-    BAND_CLASSES.class_of(band)
+/// Which of the 44 classes the column contents of a grid's three bands fall in, and then those of its stacks.
+#[inline]
+pub(crate) fn classes_of(grid: &Grid) -> [usize; 6] {
+    let (table, rows, mut classes) = (&*BAND_CLASSES, grid.rows(), [0; 6]);
+    for first in 0..3 {
+        classes[first] = table.class_by(|row, column| rows[3 * first + row][column].into());
+        classes[3 + first] = table.class_by(|column, row| rows[row][3 * first + column].into());
+    }
+    classes
 }
 
 /// For each class, the share of all grids whose top band is in it, and its bands up to symmetry.

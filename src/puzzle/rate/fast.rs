@@ -190,18 +190,3 @@ pub(in crate::puzzle) fn alone_in_lines(cells: CellSet) -> CellSet {
     cells
         & !(((crowded_rows & LEFT_COLUMN) * TOP_ROW) & ((crowded_columns & TOP_ROW) * LEFT_COLUMN))
 }
-
-/// The cells of a set that are its only ones in any of their houses, and whether it has a cell in
-/// every house.
-#[inline(always)]
-pub(in crate::puzzle) fn survey_houses(cells: CellSet) -> (CellSet, bool) {
-    let by_threes = add_three((cells, 0), 9);
-    let (in_boxes, crowded_boxes) = add_three(by_threes, 1);
-    let (in_columns, crowded_columns) = add_three(by_threes, 27);
-    let (in_rows, crowded_rows) = add_three(add_three((cells, 0), 1), 3);
-    let crowded = ((crowded_boxes & BOX_CORNERS) * FIRST_BOX)
-        & ((crowded_rows & LEFT_COLUMN) * TOP_ROW)
-        & ((crowded_columns & TOP_ROW) * LEFT_COLUMN);
-    let missed = !in_boxes & BOX_CORNERS | !in_rows & LEFT_COLUMN | !in_columns & TOP_ROW;
-    (cells & !crowded, missed == 0)
-}

@@ -8,19 +8,23 @@
 //! those fails. The shortest chain wins, and of equals the first candidate. Then any placement that
 //! the winner can do without is dropped.
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 use super::Candidate;
+use super::board::{Board, Survey};
 use super::needs::{Needs, Start};
-use crate::board::digits::{self, Digits, members};
+use crate::board::digits::members;
 use crate::board::grid::Grid;
 use crate::platform::bits::ones;
 use crate::platform::simd::best_level;
-use crate::puzzle::cell_set::{CellSet, HOUSES, cells_in, houses_of};
-use crate::puzzle::rate::fast::{Marks, cells_in_just, survey_houses};
+use crate::puzzle::cell_set::{HOUSES, cells_in, houses_of};
+use crate::puzzle::rate::fast::{Marks, cells_in_just};
 
 /// What one placement refutes by itself, pointing or claiming has removed already.
 const SHORTEST_CHAIN: usize = 2;
+
+/// A puzzle has at most 64 blanks, and a dead end leaves one.
+const LONGEST_CHAIN: usize = 63;
 
 /// Cells and digits count from 0 here, and houses as in [`HOUSES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,44 +33,38 @@ pub(super) enum DeadEnd {
     NoPlace { house: usize, digit: usize },
 }
 
-/// The marks, and each digit's filled cells.
-#[derive(Clone, Copy)]
-struct Board {
-    marks: Marks,
-    filled: [CellSet; 9],
-}
-
 struct Trial<'a> {
     start: &'a Board,
     turns: Start,
-    board: Board,
     placed: Vec<(usize, usize)>,
 }
 
 /// The assumed candidate and its chain, and how that ends.
 pub(super) fn shortest(marks: &Marks, solution: &Grid) -> Option<(Vec<Candidate>, DeadEnd)> {
-    let mut start = Board { marks: *marks, filled: [0; 9] };
-    let mut wrong = marks.places;
-    for (cell, &digit) in solution.cells().iter().enumerate() {
-        start.filled[usize::from(digit - 1)] |= 1 << cell & !marks.empty;
-        wrong[usize::from(digit - 1)] &= !(1 << cell);
-    }
+    let start = Board::new(marks, solution);
     let two_digits = cells_in_just(2, marks.places);
-    let leaves_a_single = |cell: usize, digit: usize| {
-        let has_two = |&house: &usize| (marks.places[digit] & HOUSES[house]).count_ones() == 2;
-        two_digits >> cell & 1 == 1 || houses_of(cell).iter().any(has_two)
-    };
+    let leave_a_single = marks.places.map(|places| {
+        let pairs = HOUSES
+            .iter()
+            .map(|house| house & places)
+            .filter(|&own| (own & own.wrapping_sub(1)).is_power_of_two());
+        pairs.fold(two_digits, |cells, pair| cells | pair)
+    });
     let mut trial =
-        Trial { start: &start, board: start, turns: Start::of(marks), placed: Vec::new() };
+        Trial { start: &start, turns: Start::of(marks), placed: Vec::with_capacity(64) };
     let mut best = Vec::new();
     for is_preferred in [true, false] {
+        let mut digits = [0_u16; 81];
+        for (digit, (places, preferred)) in marks.places.iter().zip(leave_a_single).enumerate() {
+            cells_in(places & if is_preferred { preferred } else { !preferred })
+                .for_each(|cell| digits[cell] |= 1 << digit);
+        }
         for cell in cells_in(marks.empty) {
-            for digit in (0..9).filter(|&digit| wrong[digit] >> cell & 1 == 1) {
-                let longest = if best.is_empty() { 81 } else { best.len() - 1 };
+            for digit in members(digits[cell] & !(1 << (solution.cells()[cell] - 1))) {
+                let longest = if best.is_empty() { LONGEST_CHAIN } else { best.len() - 1 };
                 if longest >= SHORTEST_CHAIN
-                    && leaves_a_single(cell, digit) == is_preferred
                     && let Some(chain) =
-                        dispatch!(best_level(), _ => trial.refute(cell, digit, longest))
+                        dispatch!(best_level(), simd => trial.refute(simd, cell, digit, longest))
                 {
                     best = chain;
                 }
@@ -84,32 +82,17 @@ pub(super) fn shortest(marks: &Marks, solution: &Grid) -> Option<(Vec<Candidate>
 }
 
 impl Board {
+    /// Cells first, and then houses.
     #[inline(always)]
-    fn has(&self, cell: usize, digit: usize) -> bool {
-        self.marks.places[digit] >> cell & 1 == 1
-    }
-
-    #[inline(always)]
-    fn place(&mut self, cell: usize, digit: usize) {
-        self.marks.place(1 << cell, digit);
-        self.filled[digit] |= 1 << cell;
-    }
-
-    #[inline(always)]
-    fn cells_without_digits(&self) -> CellSet {
-        self.marks.places.iter().fold(self.marks.empty, |cells, places| cells & !places)
-    }
-
-    /// Cells first, and then the houses that have no place for one of these digits.
-    #[inline(always)]
-    fn dead_ends(&self, digits: Digits) -> Vec<DeadEnd> {
+    fn dead_ends(&self, survey: &Survey) -> Vec<DeadEnd> {
         let mut dead_ends = Vec::with_capacity(16);
-        dead_ends
-            .extend(cells_in(self.cells_without_digits()).map(|cell| DeadEnd::NoDigit { cell }));
-        for digit in members(digits) {
-            let cells = self.marks.places[digit] | self.filled[digit];
-            let missed =
-                HOUSES.iter().rfold(0_u32, |all, house| all << 1 | u32::from(cells & house == 0));
+        dead_ends.extend(cells_in(survey.without_digits).map(|cell| DeadEnd::NoDigit { cell }));
+        for digit in members(survey.homeless) {
+            let cells = self.cells(digit);
+            let mut missed = 0_u32;
+            for (house, own) in HOUSES.iter().enumerate() {
+                missed |= u32::from(cells & own == 0) << house;
+            }
             dead_ends.extend(ones(missed).map(|house| DeadEnd::NoPlace { house, digit }));
         }
         dead_ends
@@ -119,13 +102,13 @@ impl Board {
     fn replay(mut self, chain: &[(usize, usize)]) -> Option<DeadEnd> {
         for (index, &(cell, digit)) in chain.iter().enumerate() {
             let is_naked = (0..9).all(|other| self.has(cell, other) == (other == digit));
-            let is_hidden = |&house: &usize| self.marks.places[digit] & HOUSES[house] == 1 << cell;
+            let is_hidden = |&house: &usize| self.places(digit) & HOUSES[house] == 1 << cell;
             if index > 0 && !is_naked && !houses_of(cell).iter().any(is_hidden) {
                 return None;
             }
-            self.place(cell, digit);
+            dispatch!(best_level(), simd => self.place(simd, cell, digit));
         }
-        self.dead_ends(digits::ALL).first().copied()
+        self.dead_ends(&dispatch!(best_level(), simd => self.survey(simd))).first().copied()
     }
 
     /// Drops placements, the last first, for as long as the rest still lead to a dead end.
@@ -145,46 +128,31 @@ impl Board {
 impl Trial<'_> {
     /// The chain that refutes a candidate, unless there is none with at most `longest` placements.
     #[inline(always)]
-    fn refute(&mut self, cell: usize, digit: usize, longest: usize) -> Option<Vec<(usize, usize)>> {
-        self.board = *self.start;
+    fn refute<S: Simd>(
+        &mut self,
+        simd: S,
+        cell: usize,
+        digit: usize,
+        longest: usize,
+    ) -> Option<Vec<(usize, usize)>> {
+        let mut board = *self.start;
         self.placed.clear();
-        self.place(cell, digit);
-        let mut surveyed = self.start.marks.places;
+        self.placed.push((cell, digit));
+        board.place(simd, cell, digit);
         // A chain has a placement from every wave.
         for wave in 1..=longest {
-            let Board { marks, filled } = &self.board;
-            let (mut singles, mut homeless) = ([0; 9], 0);
-            let changed = (0..9).rfold(0, |digits: Digits, digit| {
-                digits << 1 | Digits::from(marks.places[digit] != surveyed[digit])
-            });
-            for digit in members(changed) {
-                let cells = marks.places[digit] | filled[digit];
-                homeless |= Digits::from(!survey_houses(cells).1) << digit;
-            }
-            if homeless != 0 || self.board.cells_without_digits() != 0 {
-                return self.chain(homeless, longest);
-            }
-            if wave == longest {
+            let survey = board.survey(simd);
+            if survey.homeless != 0 || survey.without_digits != 0 {
+                return self.chain(board.dead_ends(&survey), longest);
+            } else if wave == longest || survey.with_singles == 0 {
                 break;
             }
-            for digit in members(changed) {
-                singles[digit] = survey_houses(marks.places[digit] | filled[digit]).0;
-            }
-            let naked = cells_in_just(1, marks.places);
-            let mut has_singles = false;
-            for (singles, places) in singles.iter_mut().zip(&marks.places) {
-                *singles = (*singles | naked) & places;
-                has_singles |= *singles != 0;
-            }
-            if !has_singles {
-                break;
-            }
-            surveyed = marks.places;
-            for (digit, cells) in singles.into_iter().enumerate() {
-                for cell in cells_in(cells) {
+            for digit in members(survey.with_singles) {
+                for cell in cells_in(survey.singles(digit)) {
                     // If this wave has taken its place, the next finds a dead end.
-                    if self.board.has(cell, digit) {
-                        self.place(cell, digit);
+                    if board.has(cell, digit) {
+                        self.placed.push((cell, digit));
+                        board.place(simd, cell, digit);
                     }
                 }
             }
@@ -192,19 +160,17 @@ impl Trial<'_> {
         None
     }
 
-    /// The shortest chain to any dead end that the trial has reached. Only these digits lack a place.
+    /// The shortest chain to any dead end that the trial has reached.
     #[inline(always)]
-    fn chain(&self, homeless: Digits, longest: usize) -> Option<Vec<(usize, usize)>> {
+    fn chain(&self, dead_ends: Vec<DeadEnd>, longest: usize) -> Option<Vec<(usize, usize)>> {
         let mut needs = Needs::new(&self.turns, &self.placed, longest as u32);
-        let dead_ends = self.board.dead_ends(homeless).into_iter();
-        let chains = dead_ends.filter_map(|dead_end| needs.emptying(dead_end, self.placed.len()));
-        let fewest = chains.min_by_key(|chain| chain.count_ones())?;
-        Some(cells_in(fewest).map(|index| self.placed[index]).collect())
-    }
-
-    #[inline(always)]
-    fn place(&mut self, cell: usize, digit: usize) {
-        self.placed.push((cell, digit));
-        self.board.place(cell, digit);
+        let mut fewest = None;
+        for dead_end in dead_ends {
+            // A later one must be shorter to win.
+            if let Some(chain) = needs.emptying(dead_end, self.placed.len()) {
+                (fewest, needs.most) = (Some(chain), chain.count_ones() - 1);
+            }
+        }
+        Some(ones(fewest?).map(|index| self.placed[index]).collect())
     }
 }

@@ -12,6 +12,7 @@
 //!
 //! That decides the bytes of the `steps` and `order` columns, in every release.
 
+mod board;
 #[cfg(test)]
 mod checker;
 mod contradiction;

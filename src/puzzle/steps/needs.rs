@@ -3,12 +3,16 @@
 //! A candidate is ruled out by the first placement in its cell, or of its digit in a peer. A single or a
 //! dead end depends on the placements that ruled out all the rest, and on all that those depend on.
 
+use fearless_simd::dispatch;
+
 use super::contradiction::DeadEnd;
+use crate::platform::bits::ones;
+use crate::platform::simd::best_level;
 use crate::puzzle::cell_set::{HOUSE_CELLS, PEERS, cells_in, houses_of};
 use crate::puzzle::rate::fast::Marks;
 
-/// The placements of a trial, a bit for each, in their order.
-type Placements = u128;
+/// The placements of a trial, a bit for each, in their order. A puzzle has at most 64 blanks.
+pub(super) type Placements = u64;
 
 /// For each digit and cell, the placement that ruled it out, counted from 1. It is 0 if none had to.
 type Turns = [[u8; ROW_BYTES]; 9];
@@ -31,10 +35,10 @@ static NOT_PEERS: [[u8; ROW_BYTES]; 81] = {
     rows
 };
 
-/// The placement that has each turn. This is quicker than a shift of 128 bits.
+/// The placement that has each turn.
 static PLACEMENT_OF: [Placements; 256] = {
     let (mut placements, mut turn) = ([0; 256], 1);
-    while turn <= 81 {
+    while turn <= 64 {
         placements[turn] = 1 << (turn - 1);
         turn += 1;
     }
@@ -49,9 +53,9 @@ pub(super) struct Needs<'a> {
     placed: &'a [(usize, usize)],
     turns: Turns,
     /// More placements than this are of no interest.
-    most: u32,
+    pub(super) most: u32,
     /// For each placement, those that it depends on, with itself. It is 0 until that is needed.
-    known: Vec<Placements>,
+    known: [Placements; 64],
 }
 
 impl Start {
@@ -67,7 +71,7 @@ impl Start {
 impl<'a> Needs<'a> {
     #[inline(always)]
     pub(super) fn new(start: &Start, placed: &'a [(usize, usize)], most: u32) -> Self {
-        let mut needs = Self { placed, turns: start.0, most, known: vec![0; placed.len()] };
+        let mut needs = Self { placed, turns: start.0, most, known: [0; 64] };
         for (turn, &(cell, digit)) in (1..=81).zip(placed) {
             for (own, not_peer) in needs.turns[digit].iter_mut().zip(&NOT_PEERS[cell]) {
                 *own = (*own).min(not_peer | turn);
@@ -93,7 +97,7 @@ impl<'a> Needs<'a> {
         }
         let removers = turns.into_iter().fold(0, |all, turn| all | PLACEMENT_OF[usize::from(turn)]);
         let mut needs = 0;
-        for index in cells_in(removers) {
+        for index in ones(removers) {
             if self.known[index] == 0 {
                 self.known[index] = self.of_placement(index);
             }
@@ -112,13 +116,12 @@ impl<'a> Needs<'a> {
         }
         let (cell, digit) = self.placed[index];
         let [row, column, square] = houses_of(cell).map(|house| DeadEnd::NoPlace { house, digit });
-        let ways = [
-            self.emptying(DeadEnd::NoDigit { cell }, index),
-            self.emptying(row, index),
-            self.emptying(column, index),
-            self.emptying(square, index),
-        ];
-        let fewest = ways.into_iter().flatten().min_by_key(|needs| needs.count_ones());
-        1 << index | fewest.unwrap_or(Placements::MAX)
+        dispatch!(best_level(), _ => {
+            let mut fewest = Placements::MAX;
+            for way in [DeadEnd::NoDigit { cell }, row, column, square] {
+                fewest = self.emptying(way, index).filter(|needs| needs.count_ones() < fewest.count_ones()).unwrap_or(fewest);
+            }
+            1 << index | fewest
+        })
     }
 }

@@ -48,7 +48,7 @@ pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error>
     let mut document = Document { rest: text, line, found: Vec::new(), budget };
     match Shape::of(text, false) {
         Shape::Record => document.add(text, Some(text.into()))?,
-        _ => document.search(text)?,
+        _ => document.members(text).and_then(|members| document.search(&members))?,
     }
     let is_empty_table =
         || !text.contains(char::is_numeric) && (text.contains("{}") || text.contains("[]"));
@@ -68,12 +68,15 @@ pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error>
 
 impl<'a> Document<'a> {
     fn members(&mut self, container: &'a str) -> Result<Vec<Member<'a>>, Error> {
-        let (mut members, mut count) = (Vec::new(), 0);
-        let _ = each_member(container, |_| count += 1);
-        self.budget.spend(count as u64 * ITEM_BYTES)?;
-        memory::reserve(&mut members, count)?;
-        let _ = each_member(container, |member| members.push(member));
-        Ok(members)
+        let (mut members, mut room) = (Vec::new(), Ok(()));
+        let _ = each_member(container, |member| {
+            if room.is_ok() {
+                room =
+                    self.budget.spend(ITEM_BYTES).and_then(|()| memory::reserve(&mut members, 1));
+                members.extend(room.is_ok().then_some(member));
+            }
+        });
+        room.map(|()| members)
     }
 
     /// Adds what was found at this part of the text.
@@ -89,27 +92,34 @@ impl<'a> Document<'a> {
         memory::reserve(&mut self.found, 1).map(|()| self.found.push((self.line, record)))
     }
 
-    fn search(&mut self, container: &'a str) -> Result<(), Error> {
-        let members = self.members(container)?;
+    fn search(&mut self, members: &[Member<'a>]) -> Result<(), Error> {
         let is_number =
             |member: &Member| member.key.is_empty() || member.name().parse::<u64>().is_ok();
         let is_numbered = members.iter().all(is_number);
         let mut values = members.iter().map(|member| member.value);
-        if is_numbered && Shape::of_most(&members) == Shape::Record {
+        if is_numbered && Shape::of_most(members) == Shape::Record {
             return values.try_for_each(|value| self.add(value, Some(value.into())));
         }
-        if self.add_split_table(&members)? || self.add_columns(&members)? {
+        if self.add_split_table(members)? {
+            return Ok(());
+        }
+        let mut columns = Vec::new();
+        for &whole in members {
+            let cells = self.members(whole.value)?;
+            columns.push(Column { whole, role: column_role(whole, &cells), cells });
+        }
+        if self.add_columns(&columns)? {
             return Ok(());
         }
         let shapes = Vec::from_iter(values.map(|value| (value, Shape::of(value, is_numbered))));
         let model = shapes.iter().find(|(_, shape)| *shape == Shape::Record);
         let model = model.map(|&(value, _)| value);
-        for (value, shape) in shapes {
+        for ((value, shape), Column { cells, .. }) in shapes.into_iter().zip(columns) {
             // Beside records, a null or an object like theirs is a record that has lost its board.
             let is_lost =
                 |model: &str| value == "null" || model.starts_with('{') && value.starts_with('{');
             match (shape, model) {
-                (Shape::Collection, _) => self.search(value)?,
+                (Shape::Collection, _) => self.search(&cells)?,
                 (Shape::Nothing, None) => {}
                 (Shape::Nothing, Some(model)) if !is_lost(model) => self.add(value, None)?,
                 _ => self.add(value, Some(value.into()))?,
@@ -134,12 +144,7 @@ impl<'a> Document<'a> {
 
     /// Adds the rows that these members make, if they are columns: 81 of cells, puzzles beside
     /// solutions, or one of bare boards beside others as long. Says whether they are.
-    fn add_columns(&mut self, members: &[Member<'a>]) -> Result<bool, Error> {
-        let mut columns = Vec::new();
-        for &whole in members {
-            let cells = self.members(whole.value)?;
-            columns.push(Column { whole, role: column_role(whole, &cells), cells });
-        }
+    fn add_columns(&mut self, columns: &[Column<'a>]) -> Result<bool, Error> {
         let of_cells =
             columns.iter().filter(|column| column.cells.first().is_some_and(shape::is_cell));
         let is_spread = of_cells.count() >= 81;

@@ -208,7 +208,8 @@ fn take_value<'a>(input: &'a mut Input, longest: usize) -> Result<&'a [u8], Erro
             _ if input.is_exhausted() => {
                 refuse!("the JSON is cut off on line {}", line_at(text.trim_ascii_end().len()))
             }
-            _ => _ = input.peek((2 * text.len()).clamp(1, longest + 1))?,
+            // Each try parses from the start again, so the steps are long.
+            _ => _ = input.peek((8 * text.len()).clamp(1, longest + 1))?,
         }
     }
 }
