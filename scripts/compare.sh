@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: compare.sh [ROUNDS] [REVISION]
 # Prints the whole-process tables of benches/README.md. It needs hyperfine, GNU time, pigz, zstd,
-# Python 3 with NumPy, and 7 GB in $TMPDIR, which is the disk that it measures. With a git revision,
+# Python 3 with NumPy and pyarrow, and 7 GB in $TMPDIR, which is the disk that it measures. With a git revision,
 # that is built too, and timed in turn with ours. Set PYTHON to choose the interpreter.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Checks the files against real NumPy, pandas, pyarrow, polars, DuckDB and qqwing, and shards.sh
-# against real GNU parallel. It also runs the README's examples.
+# Checks the files against real NumPy, pandas, pyarrow, polars, DuckDB, datasets, Node and qqwing, and
+# shards.sh against real GNU parallel. It also runs the README's examples.
+# OLDER_PACKAGES is a folder with polars 1.31 and pyarrow 17, as .ci/run makes it.
 # Set PYTHON to choose the interpreter, and SUDOKU_MILL to test a program that is already built.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need parallel qqwing rsync "${PYTHON:=python3}"
+need node parallel qqwing rsync "${PYTHON:=python3}"
 
 mkdir "my bin"
 ln -s "${SUDOKU_MILL:-$(build --bin sudoku-mill)}" "my bin/sudoku-mill"
@@ -12,6 +13,8 @@ export SUDOKU_MILL="$work/my bin/sudoku-mill" PATH="$work/my bin:$PATH"
 
 "$PYTHON" "$root/scripts/interop.py"
 "$PYTHON" "$root/scripts/interop_parquet.py"
+HF_HUB_OFFLINE=1 HF_HOME=$work/hub "$PYTHON" "$root/scripts/interop_readers.py"
+PYTHONPATH=${OLDER_PACKAGES:?} "$PYTHON" "$root/scripts/interop_older.py"
 "$root/scripts/readme.sh"
 
 # The yardstick for augment does the same job.
@@ -111,6 +114,12 @@ flags=(--seed 7 --count 30 --min-hardness 60 --no-header)
 cat climbed/*.csv | cmp - <(sudoku-mill puzzles -q --method uniform "${flags[@]}" -o -)
 "$root/scripts/shards.sh" --puzzles --shards 3 "${flags[@]/60/61}" climbed &&
     fail "another hardness was mixed in"
+
+flags=(--seed 7 --count 30 --split test --rating 4.5-7 --no-header)
+"$root/scripts/shards.sh" --puzzles --shards 3 "${flags[@]}" part
+cat part/*.csv | cmp - <(sudoku-mill puzzles -q --method uniform "${flags[@]}" -o -)
+"$root/scripts/shards.sh" --puzzles --shards 3 "${flags[@]/test/train}" part &&
+    fail "another part was mixed in"
 
 # resumes VERSION FLAG... checks that a folder as that release wrote it has nothing to remake.
 resumes() {

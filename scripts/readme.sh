@@ -36,4 +36,7 @@ done
 for test in data/test.parquet hrm/test.csv rrn/test.csv order/test.npy; do
     sudoku-mill verify -q "$test" "${against[@]}"
 done
+[[ -s rrn/valid.csv ]] || fail "the recipe for relational networks has no valid.csv"
+manual=$(sed '/^## Changelog/,$d' "$root/README.md" | wc -c)
+((manual <= 16000)) || fail "the manual has $manual bytes, and may have 16 kB"
 echo "The README's examples and recipes work."

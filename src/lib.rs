@@ -5,7 +5,7 @@
 //! |---|---|
 //! | make boards, in memory, lazily or into any writer | [`Generator`] |
 //! | look at one, number it, or find its smallest equivalent | [`Grid`] |
-//! | make puzzles from those boards, to a number of clues, a level or a hardness | [`PuzzleGenerator`] |
+//! | make puzzles from those boards, to a number of clues, a level, a rating or a hardness | [`PuzzleGenerator`] |
 //! | dig, solve, count, rate or explain puzzles in memory | [`Puzzle`], [`Step`] |
 //! | solve files of puzzles, or add columns to them | [`Solver`] |
 //! | make seeded copies of them | [`Augmenter`] |

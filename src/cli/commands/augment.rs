@@ -37,6 +37,8 @@ solution. A record gives none if it cannot be read, has no solution or several, 
 #[command(before_long_help = EXAMPLES, after_long_help = NOTES, next_help_heading = headings::COPIES)]
 pub struct Args {
     /// How many of each puzzle: 1000, 1e3 or 1k
+    ///
+    /// With the same seed, --copies 10 gives the first ten of --copies 100.
     #[arg(long, value_name = "K", default_value = "1", value_parser = numbers::count, allow_hyphen_values = true)]
     copies: u64,
     #[command(flatten)]
