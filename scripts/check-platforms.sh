@@ -54,7 +54,7 @@ check_windows() {
     lint $windows $std
     cargo test --locked $std --target $windows --test cli --test library --no-run
     cargo test --locked $std --target $windows --test cli
-    cargo test --locked $std --target $windows --test library digests
+    cargo test --locked $std --target $windows --test library -- --include-ignored digests
 
     # The first command of the manual, as it is typed in a command window.
     cd "$CARGO_TARGET_DIR/$windows/debug"
@@ -63,6 +63,14 @@ check_windows() {
     wine cmd /c 'sudoku-mill.exe verify sudoku.txt --count 20'
     [[ $(grep -c '^[1-9]' sudoku.txt) == 180 && $(grep -c $'\r' sudoku.txt) == 0 ]]
     wine cmd /c 'sudoku-mill.exe -c 1000 -o - | sudoku-mill.exe verify - --count 1000'
+
+    # Wine turns SIGINT into Ctrl-C. The run has its temporary file by then, and leaves nothing.
+    rm -rf stopped && mkdir stopped
+    timeout 600 wine sudoku-mill.exe puzzles -q -c 1M --min-hardness 120 -o stopped/hard.csv &
+    timeout 600 sh -c 'until ls -A stopped | grep tmp; do sleep 0.1; done'
+    kill -INT $!
+    wait $! && exit 1
+    [[ -z $(ls -A stopped) ]]
 
     # Wine turns SIGINT into Ctrl-C. The run has its temporary file by then, and leaves nothing.
     rm -rf stopped && mkdir stopped

@@ -92,9 +92,9 @@ fn full_ratings_and_puzzles_dug_for_them_never_change() {
         puzzles(count).rating(first.parse().unwrap()..=last.parse().unwrap())
     };
     assert_digests([
-        (rated(100, "3.2", "3.2"), "0"),
-        (rated(50, "8.5", "11.9"), "0"),
-        (rated(100, "6.5", "7.0").clues(28..=32).symmetry(Symmetry::Rotate180), "0"),
+        (rated(100, "3.2", "3.2"), "790ae65c20ef95e2"),
+        (rated(50, "8.5", "11.9"), "cf2a54316d382af7"),
+        (rated(100, "6.5", "7.0").clues(28..=32).symmetry(Symmetry::Rotate180), "9f1aa4d272109c3e"),
     ]);
 }
 
