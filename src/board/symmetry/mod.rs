@@ -172,7 +172,7 @@ mod tests {
         for (seed, grid) in
             (0..).zip((0..500).map(|_| grids.grid()).chain(symmetric_grids().repeat(50)))
         {
-            let puzzle = crate::Puzzle::dig(&grid, seed);
+            let puzzle = crate::puzzle::Puzzle::dig(&grid, seed);
             let canonical = puzzle.canonical().unwrap();
             assert_eq!(
                 (canonical.solve(), canonical.clues()),

@@ -71,6 +71,11 @@ impl Run {
         if let Some(boards) = segments.iter().rfind(|digits| digits.len() % 81 == 0) {
             return self.end().or(boards.last_chunk().copied());
         }
+        // A puzzle on one line may have a full row, which is not the last of a board above it.
+        let cells = digits as usize + memchr::memchr_iter(b'.', line.as_bytes()).count();
+        if self.digits.is_empty() && cells >= 81 {
+            return self.end();
+        }
         let mut long = segments.iter().filter(|digits| digits.len() >= 9);
         let digits = match (long.next(), long.next()) {
             // A row may have its number in front.

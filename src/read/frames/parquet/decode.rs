@@ -4,16 +4,16 @@
 //! does, with a line end between its inner lists unless each of those is a row of nine.
 
 use std::borrow::Cow;
-use std::io::Write;
 
 use parquet::basic::Type as Physical;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::{ByteArray, DataType, FixedLenByteArray};
+use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::Result as ParquetResult;
 use parquet::schema::types::ColumnDescriptor;
 
 use super::file::{carried, damage};
 use super::leaves::{Holds, Leaf};
+use super::scalar::{NULL, Scalar};
 use crate::error::Error;
 use crate::read::cells::tokens;
 use crate::read::frames::input::LONGEST_RECORD;
@@ -69,124 +69,6 @@ pub(super) struct Decoder {
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
     symbols: Vec<u8>,
-}
-
-/// One value, as any of Parquet's physical types.
-trait Scalar {
-    fn number(&self, holds: Holds) -> f64;
-
-    fn string(&self) -> Option<&ByteArray> {
-        None
-    }
-
-    /// The symbol of a cell that has this value.
-    #[inline(always)]
-    fn symbol(&self, holds: Holds) -> u8 {
-        match self.string().filter(|_| holds == Holds::Text).map(ByteArray::data) {
-            Some([]) => NULL,
-            Some(&[symbol]) => symbol,
-            Some(text) => u8::try_from(tokens::symbol(tokens::text(text).trim())).unwrap_or(NULL),
-            None => tokens::symbol_of_number(self.number(holds)) as u8,
-        }
-    }
-
-    /// The value of a digit, and more than 9 for anything else. It is the quick twin of `symbol`.
-    #[inline(always)]
-    fn digit(&self, holds: Holds) -> u8 {
-        self.symbol(holds).wrapping_sub(b'0')
-    }
-
-    fn add_text(&self, holds: Holds, text: &mut Vec<u8>) {
-        match self.string().filter(|_| holds == Holds::Text) {
-            Some(string) => text.extend_from_slice(string.data()),
-            None => _ = write!(text, "{}", self.number(holds)),
-        }
-    }
-}
-
-const NULL: u8 = tokens::NO_VALUE as u8;
-
-macro_rules! integers {
-    ($($signed:ty, $unsigned:ty);+) => {$(
-        impl Scalar for $signed {
-            #[inline(always)]
-            fn number(&self, holds: Holds) -> f64 {
-                match holds {
-                    Holds::Unsigned => *self as $unsigned as f64,
-                    Holds::Decimal(unit) => *self as f64 / unit,
-                    _ => *self as f64,
-                }
-            }
-
-            #[inline(always)]
-            fn digit(&self, _: Holds) -> u8 {
-                if *self as $unsigned <= 9 { *self as u8 } else { u8::MAX }
-            }
-
-            /// A float would round a long id.
-            fn add_text(&self, holds: Holds, text: &mut Vec<u8>) {
-                let _ = match holds {
-                    Holds::Signed => write!(text, "{self}"),
-                    Holds::Unsigned => write!(text, "{}", *self as $unsigned),
-                    _ => write!(text, "{}", self.number(holds)),
-                };
-            }
-        }
-    )+};
-}
-integers!(i32, u32; i64, u64);
-
-impl Scalar for f32 {
-    fn number(&self, _: Holds) -> f64 {
-        (*self).into()
-    }
-}
-
-impl Scalar for f64 {
-    fn number(&self, _: Holds) -> f64 {
-        *self
-    }
-}
-
-impl Scalar for bool {
-    /// It is no cell.
-    fn number(&self, _: Holds) -> f64 {
-        f64::INFINITY
-    }
-
-    fn add_text(&self, _: Holds, text: &mut Vec<u8>) {
-        let _ = write!(text, "{self}");
-    }
-}
-
-impl Scalar for ByteArray {
-    /// A float of two bytes, or a decimal with its highest byte first.
-    fn number(&self, holds: Holds) -> f64 {
-        match (holds, self.data()) {
-            (Holds::Float, &[low, high]) => half::f16::from_le_bytes([low, high]).into(),
-            (Holds::Decimal(unit), [first, rest @ ..]) => {
-                let add = |number: i128, &byte: &u8| {
-                    number.saturating_mul(256).saturating_add(byte.into())
-                };
-                rest.iter().fold(i128::from(*first as i8), add) as f64 / unit
-            }
-            _ => f64::NAN,
-        }
-    }
-
-    fn string(&self) -> Option<&ByteArray> {
-        Some(self)
-    }
-}
-
-impl Scalar for FixedLenByteArray {
-    fn number(&self, holds: Holds) -> f64 {
-        ByteArray::number(self, holds)
-    }
-
-    fn string(&self) -> Option<&ByteArray> {
-        Some(self)
-    }
 }
 
 impl Decoder {
@@ -442,5 +324,45 @@ impl Decoder {
             start += length;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestRng;
+
+    /// The text of each row, for lists of lists that start a new inner one after every `width` numbers.
+    fn texts(rows: &[Vec<i32>], width: usize) -> Vec<Vec<u8>> {
+        let level = |at: usize| if at == 0 { 0 } else { 2 - i16::from(at.is_multiple_of(width)) };
+        let values = rows.concat();
+        let mut decoder = Decoder {
+            holds: Holds::Signed,
+            physical: Physical::INT32,
+            is_cell: false,
+            element_level: 2,
+            known_level: 2,
+            list_depth: 2,
+            definitions: vec![2; values.len()],
+            repetitions: rows.iter().flat_map(|row| (0..row.len()).map(level)).collect(),
+            symbols: Vec::new(),
+        };
+        let (mut text, mut ends) = (Vec::new(), Vec::new());
+        decoder.find_symbols(&values);
+        decoder.add_lists_of_cells(rows.len(), &mut text, &mut ends).unwrap();
+        let decoded = Decoded::Texts(text, ends);
+        (0..rows.len()).map(|row| decoded.bytes(row).into()).collect()
+    }
+
+    #[test]
+    fn boards_read_the_same_beside_a_row_that_makes_the_block_take_the_plain_path() {
+        let mut rng = TestRng::new(39);
+        for width in [9, 81].repeat(100) {
+            let board = |_| Vec::from_iter(rng.puzzle(30, false).cells().map(i32::from));
+            let mut rows = Vec::from_iter((0..5).map(board));
+            let quick = texts(&rows, width);
+            rows.push(vec![-1, 10, 3]);
+            assert_eq!(texts(&rows, width)[..5], quick);
+        }
     }
 }

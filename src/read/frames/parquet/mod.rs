@@ -8,6 +8,7 @@ mod column;
 mod decode;
 mod file;
 mod leaves;
+mod scalar;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
