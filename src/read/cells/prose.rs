@@ -50,15 +50,17 @@ pub(crate) fn last_board(text: &str) -> Option<Cells> {
 
 /// The digits of the lines so far that may make a board, from the last digit back.
 #[derive(Default)]
-struct Run {
+struct Run<'a> {
     digits: Vec<u8>,
     /// How many of them lie below each empty line.
     gaps: Vec<usize>,
+    /// The last word in front of the digits of the topmost line, such as `Row`.
+    label: Option<&'a str>,
 }
 
-impl Run {
+impl<'a> Run<'a> {
     /// Takes the line above those so far. Gives the text's last board, once that is known.
-    fn add_line(&mut self, line: &str, segments: &mut Segments) -> Option<Cells> {
+    fn add_line(&mut self, line: &'a str, segments: &mut Segments) -> Option<Cells> {
         let digits =
             line.bytes().fold(0_u32, |count, byte| count + u32::from(byte.is_ascii_digit()));
         if digits < 9 && has_words(line) && line.trim() != "\\hline" {
@@ -71,11 +73,15 @@ impl Run {
         if let Some(boards) = segments.iter().rfind(|digits| digits.len() % 81 == 0) {
             return self.end().or(boards.last_chunk().copied());
         }
-        // A puzzle on one line may have a full row, which is not the last of a board above it.
-        let cells = digits as usize + memchr::memchr_iter(b'.', line.as_bytes()).count();
-        if self.digits.is_empty() && cells >= 81 {
-            return self.end();
+        // A row after some words starts something new, such as a puzzle, unless the one above has its label too.
+        if self.label.is_some_and(|label| !line.contains(label))
+            && let Some(board) = self.end()
+        {
+            return Some(board);
         }
+        let in_front =
+            line.split(|symbol: char| symbol.is_ascii_digit()).next().unwrap_or_default();
+        self.label = in_front.rsplit(tokens::is_separator).find(|token| tokens::is_word(token));
         let mut long = segments.iter().filter(|digits| digits.len() >= 9);
         let digits = match (long.next(), long.next()) {
             // A row may have its number in front.
@@ -111,6 +117,7 @@ impl Run {
         board.iter_mut().for_each(|cells: &mut Cells| cells.reverse());
         self.digits.clear();
         self.gaps.clear();
+        self.label = None;
         board
     }
 }
