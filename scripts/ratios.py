@@ -85,7 +85,6 @@ JOBS = [
     beside("-c 1M -o out", "`dd`", f"{DD} count=163"),
     beside("-c 1M --sync -o out", "`dd conv=fsync`", f"{DD} count=163 conv=fsync"),
     beside("-c 10M -o out", "`dd`", f"{DD} count=1630"),
-    beside("-c 1M -o out.gz", "`pigz -p2`", mill("-c 1M -o -") + " | pigz -p2 >out"),
     beside("-c 1M -o out.zst", "`zstd -T2`", mill("-c 1M -o -") + " | zstd -T2 >out"),
     beside_us("puzzles -c 1M --clues 34 -o out.parquet", "puzzles -c 1M --clues 34 -o out.csv"),
     beside_us("-c 1M -o out.parquet", "-c 1M -o out.csv"),

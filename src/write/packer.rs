@@ -9,11 +9,15 @@ use std::io::{self, Write};
 
 use flate2::{Compress, Crc, FlushCompress};
 use zstd::stream::raw::{CParameter, Encoder, InBuffer, Operation, OutBuffer};
+use zstd::zstd_safe::ParamSwitch;
 
 use crate::parallel::queue::{Helpers, Queue};
 
 /// Large enough that starting afresh costs little, and small enough to stay in a core's cache.
 pub(super) const PIECE_BYTES: usize = 512 << 10;
+
+/// zstd's threads wait for each other between jobs, so theirs are longer.
+pub(super) const ZSTD_JOB_BYTES: usize = 2 << 20;
 
 /// Boards are nearly random, so a longer search for matches finds little. Level 1 has fixed codes, which
 /// nearly double the size.
@@ -109,14 +113,13 @@ fn deflate(mut piece: Vec<u8>) -> io::Result<PackedPiece> {
     Ok(PackedPiece { bytes, crc, room: piece })
 }
 
-/// zstd's fastest level. Among random digits a match costs more than it saves, so there a tiny table
-/// finds next to none, and leaves the work to the Huffman codes. A 0 stands for the level's own value.
+/// zstd's fastest level. Among random digits a match costs more than it saves, so there the search takes
+/// very long strides, and leaves the work to the Huffman codes. A stride of 0 is the level's own.
 pub(super) fn zstd_parameters(is_random: bool) -> [CParameter; 3] {
-    let (shortest_match, table_bits) = if is_random { (7, 6) } else { (0, 0) };
     [
         CParameter::CompressionLevel(1),
-        CParameter::MinMatch(shortest_match),
-        CParameter::HashLog(table_bits),
+        CParameter::TargetLength(if is_random { 1 << 12 } else { 0 }),
+        CParameter::LiteralCompressionMode(ParamSwitch::Enable),
     ]
 }
 
@@ -132,7 +135,7 @@ impl Zstd {
         let mut encoder = Encoder::new(1)?;
         let framing = [
             CParameter::NbWorkers(threads as u32),
-            CParameter::JobSize(PIECE_BYTES as u32),
+            CParameter::JobSize(ZSTD_JOB_BYTES as u32),
             CParameter::OverlapSizeLog(1),
             CParameter::ChecksumFlag(true),
             CParameter::ContentSizeFlag(false),

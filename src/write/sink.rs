@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_16BE};
 
 use super::formats::{Definition, Envelope, FileBuilder, Rows};
 use super::output::{Destination, Output, Progress, Writer};
-use super::packer::{Gzip, LENGTH_OFFSET, PIECE_BYTES, Packer, Zstd};
+use super::packer::{Gzip, LENGTH_OFFSET, PIECE_BYTES, Packer, ZSTD_JOB_BYTES, Zstd};
 use crate::compression::Compression;
 use crate::error::{Error, invalid};
 use crate::parallel::pipeline;
@@ -131,7 +131,7 @@ impl Threads {
     /// zstd starts its own threads for each part. One of a few parts may well have most of the rows.
     fn for_zstd(&self) -> Result<usize, Error> {
         let threads = (3 * self.workers / self.parts).clamp(1, self.workers);
-        self.ensure_room(2 * threads + 4, threads).map(|()| threads)
+        self.ensure_room((threads + 4) * ZSTD_JOB_BYTES / PIECE_BYTES, threads).map(|()| threads)
     }
 
     fn ensure_room(&self, pieces: usize, threads: usize) -> Result<(), Error> {

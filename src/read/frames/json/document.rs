@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use super::members::{Member, each_member};
+use super::members::{Member, each_member_and_inner};
 use super::shape;
 use super::shape::{LONGEST_LOOKED_AT, Shape};
 use crate::error::Error;
@@ -20,8 +20,13 @@ use crate::read::frames::input::{LONGEST_RECORD, count_lines};
 /// About the memory that a member or a record takes beside its text.
 const ITEM_BYTES: u64 = 96;
 
+/// The records are nearly always in one of the first few members of a document.
+const LIKELY_MEMBERS: usize = 8;
+
 /// A line, with a record that starts on it, or `None` for a member beside records that has no board.
 pub(super) type Found = (u64, Option<String>);
+
+type Members<'a> = Vec<Member<'a>>;
 
 struct Document<'a> {
     /// The text from some place on, and the line of that place.
@@ -48,7 +53,10 @@ pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error>
     let mut document = Document { rest: text, line, found: Vec::new(), budget };
     match Shape::of(text, false) {
         Shape::Record => document.add(text, Some(text.into()))?,
-        _ => document.members(text).and_then(|members| document.search(&members))?,
+        _ => {
+            let (members, inner) = document.members_and_inner(text, LIKELY_MEMBERS)?;
+            document.search(&members, inner)?
+        }
     }
     let is_empty_table =
         || !text.contains(char::is_numeric) && (text.contains("{}") || text.contains("[]"));
@@ -68,15 +76,24 @@ pub(super) fn records(bytes: &[u8], line: u64) -> Result<VecDeque<Found>, Error>
 
 impl<'a> Document<'a> {
     fn members(&mut self, container: &'a str) -> Result<Vec<Member<'a>>, Error> {
-        let (mut members, mut room) = (Vec::new(), Ok(()));
-        let _ = each_member(container, |member| {
+        Ok(self.members_and_inner(container, 0)?.0)
+    }
+
+    /// Also gives the members of each of the first `opened`.
+    fn members_and_inner(
+        &mut self,
+        container: &'a str,
+        opened: usize,
+    ) -> Result<(Members<'a>, Vec<Members<'a>>), Error> {
+        let (mut members, mut inner, mut room) = (Vec::new(), vec![Vec::new(); opened], Ok(()));
+        each_member_and_inner(container, opened, |member, is_inner| {
             if room.is_ok() {
-                room =
-                    self.budget.spend(ITEM_BYTES).and_then(|()| memory::reserve(&mut members, 1));
-                members.extend(room.is_ok().then_some(member));
+                let list = if is_inner { &mut inner[members.len()] } else { &mut members };
+                room = self.budget.spend(ITEM_BYTES).and_then(|()| memory::reserve(list, 1));
+                list.extend(room.is_ok().then_some(member));
             }
         });
-        room.map(|()| members)
+        room.map(|()| (members, inner))
     }
 
     /// Adds what was found at this part of the text.
@@ -92,7 +109,8 @@ impl<'a> Document<'a> {
         memory::reserve(&mut self.found, 1).map(|()| self.found.push((self.line, record)))
     }
 
-    fn search(&mut self, members: &[Member<'a>]) -> Result<(), Error> {
+    /// `inner` has the members of the first members, as far as those are known.
+    fn search(&mut self, members: &[Member<'a>], inner: Vec<Members<'a>>) -> Result<(), Error> {
         let is_number =
             |member: &Member| member.key.is_empty() || member.name().parse::<u64>().is_ok();
         let is_numbered = members.iter().all(is_number);
@@ -103,9 +121,9 @@ impl<'a> Document<'a> {
         if self.add_split_table(members)? {
             return Ok(());
         }
-        let mut columns = Vec::new();
+        let (mut columns, mut inner) = (Vec::new(), inner.into_iter());
         for &whole in members {
-            let cells = self.members(whole.value)?;
+            let cells = inner.next().map_or_else(|| self.members(whole.value), Ok)?;
             columns.push(Column { whole, role: column_role(whole, &cells), cells });
         }
         if self.add_columns(&columns)? {
@@ -119,7 +137,7 @@ impl<'a> Document<'a> {
             let is_lost =
                 |model: &str| value == "null" || model.starts_with('{') && value.starts_with('{');
             match (shape, model) {
-                (Shape::Collection, _) => self.search(&cells)?,
+                (Shape::Collection, _) => self.search(&cells, Vec::new())?,
                 (Shape::Nothing, None) => {}
                 (Shape::Nothing, Some(model)) if !is_lost(model) => self.add(value, None)?,
                 _ => self.add(value, Some(value.into()))?,

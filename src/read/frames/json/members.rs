@@ -1,6 +1,7 @@
 //! Finds where values of JSON start and end. All that touches the parser is here.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType::*};
 
@@ -52,32 +53,61 @@ pub(crate) fn each_member<'a>(
     text: &'a str,
     mut take: impl FnMut(Member<'a>),
 ) -> Result<(), GridError> {
-    let (mut parser, mut end) = (parser(text.as_bytes()), 0);
-    let mut walk = || {
-        let mut goes_on = match text.bytes().next() {
-            Some(b'{') => parser.next_object_bytes()?.is_some(),
-            Some(b'[') => parser.next_array()?.is_some(),
-            _ => parser.next_skip().map(|()| false)?,
-        };
-        while goes_on {
-            let (kind, start) = (parser.peek()?, parser.current_index());
-            parser.known_skip(kind)?;
-            let key = text[end..start].trim_matches(|symbol| symbol != '"');
-            end = parser.current_index();
-            take(Member { key, value: &text[start..end] });
-            goes_on = match key {
-                "" => parser.array_step()?.is_some(),
-                _ => parser.next_key_bytes()?.is_some(),
-            };
-        }
-        parser.finish()
-    };
-    walk().map_err(|error| {
+    let mut parser = parser(text.as_bytes());
+    let walked = walk(&mut parser, text, |parser| parser.next_skip(), &mut take);
+    walked.and_then(|()| parser.finish()).map_err(|error| {
         if flaw(error) == Flaw::CutOff { GridError::Unfinished } else { GridError::Malformed }
     })
 }
 
-/// The same, for text that is not long.
+/// The same for valid text, but the first `opened` members each come after all of their own. `take` is told
+/// which those are. It saves a second pass over a long member.
+pub(super) fn each_member_and_inner<'a>(
+    text: &'a str,
+    mut opened: usize,
+    take: impl FnMut(Member<'a>, bool),
+) {
+    let take = RefCell::new(take);
+    let pass = |parser: &mut Jiter<'a>| match opened.checked_sub(1) {
+        Some(left) => {
+            opened = left;
+            walk(parser, text, |parser| parser.next_skip(), |inner| take.borrow_mut()(inner, true))
+        }
+        None => parser.next_skip(),
+    };
+    let _ =
+        walk(&mut parser(text.as_bytes()), text, pass, |member| take.borrow_mut()(member, false));
+}
+
+/// Goes through the value that the parser stands at. `pass` takes it past the value of one member.
+#[inline]
+fn walk<'a>(
+    parser: &mut Jiter<'a>,
+    text: &'a str,
+    mut pass: impl FnMut(&mut Jiter<'a>) -> Result<(), JiterError>,
+    mut take: impl FnMut(Member<'a>),
+) -> Result<(), JiterError> {
+    let mut end = parser.current_index();
+    let mut goes_on = match text.as_bytes().get(end) {
+        Some(b'{') => parser.next_object_bytes()?.is_some(),
+        Some(b'[') => parser.next_array()?.is_some(),
+        _ => parser.next_skip().map(|()| false)?,
+    };
+    while goes_on {
+        let start = parser.peek().map(|_| parser.current_index())?;
+        pass(parser)?;
+        let key = text[end..start].trim_matches(|symbol| symbol != '"');
+        end = parser.current_index();
+        take(Member { key, value: &text[start..end] });
+        goes_on = match key {
+            "" => parser.array_step()?.is_some(),
+            _ => parser.next_key_bytes()?.is_some(),
+        };
+    }
+    Ok(())
+}
+
+/// The members of text that is not long.
 pub(super) fn members(text: &str) -> Vec<Member<'_>> {
     let mut members = Vec::new();
     let _ = each_member(text, |member| members.push(member));

@@ -55,7 +55,10 @@ impl ColumnCursor {
         while missing > 0 {
             let (mut reader, left) =
                 self.current.take().map_or_else(|| self.open_next_group(), Ok)?;
-            let (wanted, name) = (missing.min(left), &self.file.leaves()[self.column].name);
+            let (wanted, name) = (
+                missing.min(left).min(self.decoder.rows_at_a_time()),
+                &self.file.leaves()[self.column].name,
+            );
             guarded(|| {
                 let has_too_few = self.decoder.read(&mut reader, wanted, &mut decoded)? < wanted;
                 if has_too_few

@@ -94,6 +94,11 @@ impl Decoder {
         }
     }
 
+    /// Lists are decoded a few at a time, so that their values and levels stay in the cache.
+    pub(super) fn rows_at_a_time(&self) -> usize {
+        if self.list_depth > 0 { 128 } else { usize::MAX }
+    }
+
     pub(super) fn empty(&self, rows: usize) -> Decoded {
         match (self.is_cell, self.holds, self.list_depth) {
             (true, ..) => Decoded::Cells(Vec::with_capacity(rows)),
