@@ -20,7 +20,7 @@ const MOST_CLUES: u8 = 80;
 pub const MOST_HARDNESS: u32 = 120;
 
 /// Full ratings in tenths, each beside the most clues with which it can be asked for. The rarest come
-/// once in about 50,000 attempts. Those that are not here come less often still, or do not exist.
+/// once in about 100,000 attempts. Those that are not here come less often still, or do not exist.
 const RATINGS_BY_CLUES: [(u8, &[u8]); 6] = [
     (70, &[12]),
     (40, &[15, 20, 42, 44, 45, 56, 66, 71]),
@@ -31,7 +31,7 @@ const RATINGS_BY_CLUES: [(u8, &[u8]); 6] = [
 ];
 
 /// From so many clues on, a puzzle may need only the last cells of houses, which is rated 1.0.
-const NEARLY_FULL: u8 = 60;
+const NEARLY_FULL: u8 = 66;
 
 impl Symmetry {
     /// The full ratings in tenths that puzzles with so many clues, or minimal ones, are sure to reach.
