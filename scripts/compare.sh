@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Usage: compare.sh [ROUNDS] [REVISION]
-# Prints the whole-process tables of benches/README.md. It needs hyperfine, GNU time, pigz, zstd,
+# Prints the whole-process tables of benches/README.md. It needs hyperfine, GNU time, zstd,
 # Python 3 with NumPy and pyarrow, and 7 GB in $TMPDIR, which is the disk that it measures. With a git revision,
 # that is built too, and timed in turn with ours. Set PYTHON to choose the interpreter.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need hyperfine pigz zstd "${PYTHON:=python3}"
+need hyperfine zstd "${PYTHON:=python3}"
 type -P time >/dev/null || fail "GNU time is not installed"
 rounds=21
 if [[ ${1:-} =~ ^[1-9][0-9]{0,3}$ ]]; then

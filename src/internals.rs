@@ -23,7 +23,7 @@ use crate::{
 /// How many boards a worker takes at a time.
 pub const BATCH_BOARDS: usize = crate::generate::plan::BATCH_BOARDS as usize;
 
-/// Fails if a run is known not to fit beside a file of so many bytes that is kept in memory.
+/// Fails if a run is known not to fit beside a file of this many bytes that is kept in memory.
 pub fn check_room_beside(generator: &Generator, bytes: u128) -> Result<(), Error> {
     let needed =
         generator.plan(None)?.memory().saturating_add(bytes.try_into().unwrap_or(u64::MAX));

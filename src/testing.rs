@@ -39,7 +39,7 @@ impl TestRng {
         self.equivalent(&Grid::from_rank(rank).unwrap())
     }
 
-    /// So many cells of a random grid. One may be changed to any other digit.
+    /// This many cells of a random grid. One may be changed to any other digit.
     pub(crate) fn puzzle(&mut self, clues: usize, has_wrong_clue: bool) -> Puzzle {
         let (mut cells, order) = (*self.grid().cells(), self.shuffled::<81>());
         if has_wrong_clue {

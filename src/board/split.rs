@@ -187,7 +187,7 @@ impl Split {
         counts
     }
 
-    /// About how many boards must be generated for so many to have their home in a part.
+    /// About how many boards must be generated for this many to have their home in a part.
     pub(crate) fn grids_for(&self, part: usize, count: u64) -> u64 {
         let (own, all) = match self.homes {
             Some(homes) => (

@@ -69,7 +69,7 @@ pub(super) struct Item<'a> {
     /// Its chunk, and its index in that.
     pub(super) chunk: &'a Chunk,
     pub(super) index: usize,
-    /// Its place in the input, and how many rows come before its own.
+    /// Its place in the input, and the number of output rows before its first.
     pub(super) place: u64,
     pub(super) rows_before: u64,
 }
@@ -86,7 +86,7 @@ struct Group {
     chunk: Chunk,
     /// The first record's place in the input.
     first: u64,
-    /// How many rows come before its own, and before those of the next group.
+    /// The number of output rows before this group, and before the next.
     rows_before: [Arc<OnceLock<u64>>; 2],
     outcome: OnceLock<Outcome>,
 }

@@ -19,7 +19,7 @@ pub struct SolveReport {
     pub none: u64,
     /// The records that could not be read as a puzzle.
     pub unreadable: u64,
-    /// The records, among all those, whose own solution is wrong.
+    /// The records that came with a wrong solution.
     pub wrong_solutions: u64,
     /// The records with a fault: those that are unreadable, have no solution or a wrong one, or have
     /// several when the solver is not counting them. An answer that is being scored is never a fault.
@@ -28,7 +28,7 @@ pub struct SolveReport {
     pub faults: Vec<Fault>,
     /// The lines of text that were passed over, such as titles.
     pub ignored: u64,
-    /// Where the first of those is.
+    /// Where the first one is.
     pub first_ignored: Option<Location>,
     /// What was read from each input.
     pub inputs: Vec<InputSummary>,
@@ -60,7 +60,7 @@ pub struct AugmentReport {
     pub faults: Vec<Fault>,
     /// The lines of text that were passed over, such as titles.
     pub ignored: u64,
-    /// Where the first of those is.
+    /// Where the first one is.
     pub first_ignored: Option<Location>,
     /// What was read from each input.
     pub inputs: Vec<InputSummary>,

@@ -26,7 +26,7 @@ pub(crate) struct SolvedRecord<'a> {
 }
 
 impl Solved {
-    /// Empties it, and makes room for so many records.
+    /// Empties it, and makes room for this many records.
     pub(crate) fn reset(&mut self, records: usize) {
         self.records.clear();
         self.answers.clear();

@@ -22,7 +22,8 @@ use crate::write::row::{Facts, Measure, Row};
 /// A record that cannot be read keeps its place, as does a puzzle with no solution. Both are faults.
 /// So is a record whose own solution is wrong, and a puzzle with several solutions, unless those are
 /// being counted. With [`Column::Correct`] or [`Column::BlanksRight`], a record's own solution is an
-/// answer to be scored, and is no fault. To solve puzzles in memory, see [`Puzzle::solve_all`](crate::Puzzle::solve_all).
+/// answer to be scored, and is no fault. To solve puzzles in memory, see
+/// [`Puzzle::solve_all`](crate::Puzzle::solve_all).
 ///
 /// ```
 /// use sudoku_mill::{Generator, Solver};
@@ -98,7 +99,8 @@ impl Solver {
     /// # Errors
     ///
     /// [`Error::Unreadable`] if an input cannot be read to its end, once the results before that are
-    /// written; [`Error::io_kind`] has the kind of any I/O error behind it. [`Error::Io`] from the writer, [`Error::Threads`], [`Error::OutOfMemory`], and
+    /// written; [`Error::io_kind`] has the kind of any I/O error behind it.
+    /// [`Error::Io`] from the writer, [`Error::Threads`], [`Error::OutOfMemory`], and
     /// [`Error::InvalidSetting`], also for [`PuzzleFormat::Npy`] unless the output is
     /// [seekable](Output::seekable), and for a column that an input lacks or has already.
     pub fn solve<'a, 'b, Name: Into<String>, S: Into<Source<'a>>>(

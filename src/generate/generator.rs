@@ -174,7 +174,7 @@ impl Generator {
         self.checked_plan(None).map(drop)
     }
 
-    /// How many workers a run starts: [`Generator::threads`], unless it is too small for so many.
+    /// How many workers a run starts: [`Generator::threads`], unless it is too small for this many.
     ///
     /// # Errors
     ///

@@ -4,7 +4,7 @@
 //! candidate(i), for i = 0, 1, 2, ...   a pure function
 //! the sequence                         the candidates, less each whose key an earlier one has
 //! the output                           boards skip .. skip + count of the sequence
-//! a part of a split                    the first so many boards of the sequence whose home it is
+//! a part of a split                    the first this many boards of the sequence whose home it is
 //! ```
 //!
 //! Workers make and deduplicate batches of candidates, and take them through a last *stage*, such

@@ -36,7 +36,7 @@ pub(crate) fn reading_workers(asked: Option<usize>) -> Result<usize, Error> {
     Ok(thread_count(asked)?.min(64))
 }
 
-/// The threads that a pipeline with so many workers starts.
+/// The threads that a pipeline with this many workers starts.
 pub(crate) fn threads_for(workers: usize) -> usize {
     workers + 1
 }

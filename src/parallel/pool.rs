@@ -19,7 +19,7 @@ pub(crate) struct Pool {
 struct Joined(Vec<JoinHandle<()>>);
 
 impl Pool {
-    /// So many threads, each with this name and its number.
+    /// This many threads, each with this name and its number.
     pub(crate) fn new(count: usize, name: &str) -> Result<Self, Error> {
         let mut started = Joined(Vec::new());
         let start = |thread: ThreadBuilder| {

@@ -32,7 +32,7 @@ pub fn note_one_arena() {
     HAS_ONE_ARENA.store(true, Relaxed);
 }
 
-/// What the allocator will take of a cap on address space, for so many more threads.
+/// What the allocator will take of a cap on address space, for this many more threads.
 fn arena_bytes(root: &Path, threads: usize) -> u64 {
     let has_one = HAS_ONE_ARENA.load(Relaxed)
         || std::env::var_os("MALLOC_ARENA_MAX").is_some_and(|most| most == "1");
@@ -48,7 +48,7 @@ pub(crate) fn ensure(needed: u64) -> Result<(), Error> {
     ensure_for_run(needed, 0)
 }
 
-/// Like [`ensure`], for a run that will also start so many threads.
+/// Like [`ensure`], for a run that will also start this many threads.
 pub(crate) fn ensure_for_run(needed: u64, threads: usize) -> Result<(), Error> {
     let root = Path::new("/");
     let mappable = mappable(root);

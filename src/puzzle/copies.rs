@@ -20,7 +20,7 @@ use crate::board::perm::{MOVES, Perm};
 use crate::platform::simd::best_level;
 use crate::rng::{Dice, GOLDEN_STEP, mix};
 
-/// Copies are made so many at a time, so that none is read just after it was written.
+/// Copies are made this many at a time, so that none is read just after it was written.
 const GROUP: usize = 32;
 
 pub(crate) struct Copier {

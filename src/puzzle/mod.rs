@@ -197,7 +197,7 @@ impl Puzzle {
         smallest.filter(|_| count == 1)
     }
 
-    /// Why a puzzle with so many solutions is not a proper one.
+    /// Why a puzzle with this many solutions is not a proper one.
     pub(crate) fn flaw(&self, solutions: u64) -> Option<GridError> {
         match solutions {
             0 => Some(rules::check_clues(&self.0).err().unwrap_or(GridError::NoSolution)),

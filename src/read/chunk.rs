@@ -11,7 +11,7 @@ use super::schema::summary::Remarks;
 use super::source::Storage;
 use crate::error::Error;
 
-/// So many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
+/// This many records are parsed before any is used, as a CPU is slow to load cells that it has just stored.
 const AT_A_TIME: usize = 16;
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Deref for Chunk {
 }
 
 impl Chunk {
-    /// An empty one, with about the room that this one needed and with room for so many frames.
+    /// An empty one with room for this many frames, and for about as many bytes as this one held.
     pub(crate) fn like(&self, frames: usize) -> Self {
         let (bytes, frames) =
             (Vec::with_capacity(self.bytes.len() * 9 / 8), Vec::with_capacity(frames));

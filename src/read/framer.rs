@@ -129,7 +129,7 @@ impl<R: Read> Framer<R> {
         Ok(goes_on? && self.frame(sample, 0)?)
     }
 
-    /// Adds frames until the chunk is full or has so many bytes. Says whether the file goes on.
+    /// Adds frames until the chunk is full or has this many bytes. Says whether the file goes on.
     fn frame(&mut self, chunk: &mut Frames, bytes: usize) -> Result<bool, Error> {
         let (input, framing) =
             self.input.as_mut().zip(self.framing.as_mut()).expect("it has its form");

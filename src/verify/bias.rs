@@ -13,7 +13,7 @@ use crate::board::numbering::{self, CLASSES};
 use crate::board::perm::BandPerms;
 use crate::platform::simd::best_level;
 
-/// So many grids have their rectangles counted at once, one in each lane of a vector.
+/// This many grids have their rectangles counted at once, one in each lane of a vector.
 const LANES: usize = 32;
 
 /// Three bands, then three stacks.

@@ -131,7 +131,7 @@ impl BoardStore {
     }
 }
 
-/// The place that is so many steps on, if each is like the first.
+/// The place that is this many steps on, if each is like the first.
 #[inline]
 fn even_step(starts: &[Place], steps: usize) -> Option<Place> {
     let after = |first: u64, second: u64| Some(first + second.checked_sub(first)? * steps as u64);

@@ -35,7 +35,7 @@ pub struct Report {
     pub unreadable: u64,
     /// The lines of text that were passed over, such as titles. They are no fault.
     pub ignored: u64,
-    /// Where the first of those is.
+    /// Where the first one is.
     pub first_ignored: Option<Location>,
     /// The puzzles that stood alone where solved boards belong. They are among the invalid.
     pub unchecked_puzzles: u64,

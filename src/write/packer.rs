@@ -104,7 +104,7 @@ impl Packer for Gzip {
 }
 
 fn deflate(mut piece: Vec<u8>) -> io::Result<PackedPiece> {
-    // Deflate never makes a piece so much longer.
+    // Deflate never makes a piece a quarter longer.
     let (mut bytes, mut crc) = (Vec::with_capacity(piece.len() * 5 / 4 + 1024), Crc::new());
     let mut compressor = Compress::new(flate2::Compression::new(GZIP_LEVEL), false);
     compressor.compress_vec(&piece, &mut bytes, FlushCompress::Sync)?;

@@ -88,7 +88,7 @@ impl<'a> Sinks<'a> {
         Ok(Self { parts, progress })
     }
 
-    /// Ends and flushes each part, which has had so many rows. Gives the bytes written in all.
+    /// Ends and flushes each part, which has had this many rows. Gives the bytes written in all.
     pub(crate) fn finish(self, rows: &[u64]) -> Result<u64, Error> {
         let parts = self.parts.into_iter().zip(rows);
         Ok(parts.map(|(sink, &rows)| sink.finish(rows)).sum::<io::Result<_>>()?)

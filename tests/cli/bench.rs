@@ -46,6 +46,9 @@ fn ranges_work_and_a_count_too_small_for_the_threads_is_shown() {
     let workers = |count, phrases: &[&str]| {
         let run =
             sandbox.run(&format!("bench --json --runs 1 -j 1-3,8 -c {count}")).expect(0, phrases);
+        let warnings = run.json()["warnings"].take();
+        let warnings = warnings.as_array().unwrap().iter().map(|text| text.as_str().unwrap());
+        assert!(warnings.eq(run.stderr.lines().filter_map(|line| line.strip_prefix("warning: "))));
         let runs = run.json()["runs"].take();
         assert!(runs[0]["cpu_seconds"].is_number() || !cfg!(unix));
         let workers = runs.as_array().unwrap().iter().map(|run| run["workers"].as_u64().unwrap());

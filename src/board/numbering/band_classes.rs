@@ -50,7 +50,8 @@ pub(super) struct Link {
     /// The stack that comes first, counting through those of all classes. Its standardiser is the
     /// first relabelling to apply.
     pub(super) stack: u8,
-    /// The second relabelling, in [`MOVES`](crate::board::perm::MOVES): those are just the ones that keep a split standard.
+    /// The second relabelling, in [`MOVES`](crate::board::perm::MOVES): those are just the ones that
+    /// keep a split standard.
     pub(super) labels: u16,
     /// The move of columns, in [`MOVES`](crate::board::perm::MOVES).
     pub(super) columns: u16,
@@ -65,7 +66,7 @@ impl Link {
 }
 
 impl BandClasses {
-    /// The one table. If this is its first use, so many threads build it.
+    /// The one table. If this is its first use, this many threads build it.
     pub(super) fn get(threads: usize) -> &'static Self {
         static BUILT: OnceLock<BandClasses> = OnceLock::new();
         BUILT.get_or_init(|| Self::new(threads))

@@ -103,7 +103,7 @@ impl Family {
 }
 
 impl Numbering {
-    /// The one numbering. If this is its first use, so many threads build it.
+    /// The one numbering. If this is its first use, this many threads build it.
     pub(crate) fn get(threads: usize) -> &'static Self {
         static BUILT: OnceLock<Numbering> = OnceLock::new();
         BUILT.get_or_init(|| Self::new(threads))

@@ -156,7 +156,7 @@ impl Destination {
         }
     }
 
-    /// Gives the files their names. They have so many rows each, and `describe` is for a manifest.
+    /// Gives the files their names. They have this many rows each, and `describe` is for a manifest.
     pub fn commit(
         mut self,
         rows: &[u64],

@@ -22,7 +22,7 @@ pub(crate) struct Uniform {
 }
 
 impl Uniform {
-    /// If this is the first use of the numbering, so many threads build its tables.
+    /// If this is the first use of the numbering, this many threads build its tables.
     pub(crate) fn new(seed: u64, first_digit: Option<u8>, threads: usize) -> Self {
         let numbering = Numbering::get(threads);
         let (first_labels, relabellings) = match first_digit {

@@ -32,7 +32,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    /// For about so many boards.
+    /// For about this many boards.
     pub(crate) fn of(boards: u64, workers: usize) -> Self {
         let fewest =
             (workers as u64 * SHARDS_PER_WORKER).max(boards / BOARDS_PER_SHARD).min(MOST_SHARDS);
@@ -67,7 +67,7 @@ impl Size {
         slots.saturating_mul(((entry + 1) * self.shards) as u64)
     }
 
-    /// Fails if no set can tell so many positions apart.
+    /// Fails if no set can tell this many positions apart.
     pub(crate) fn check(positions: u64) -> Result<(), Error> {
         check_positions::<Entry>(positions)
     }

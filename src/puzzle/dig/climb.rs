@@ -88,7 +88,7 @@ impl Climb {
         }
     }
 
-    /// Adds the next so many digs, as they will be if none of them is queued.
+    /// Adds the next this many digs, as they will be if none of them is queued.
     fn bet(&mut self, digs: usize, attempts: &mut Vec<Attempt>) {
         self.bets.clear();
         if self.digs == 0 {

@@ -26,7 +26,7 @@ pub(super) struct Attempt {
 
 #[derive(Clone, Copy)]
 pub(super) enum Start {
-    /// From the whole grid, down to so many clues, or with 0 to a minimal puzzle.
+    /// From the whole grid, down to this many clues, or with 0 to a minimal puzzle.
     Grid { target: u32 },
     /// From these clues and two more, which are tried last, to a minimal puzzle.
     Puzzle { clues: CellSet, added: [u8; 2] },
@@ -66,7 +66,7 @@ struct Progress {
     target: u32,
     /// The number of clues in the minimal puzzle that it started from, if it did.
     parent: Option<u32>,
-    /// The first so many orbits are still to be tried, from the last of them down.
+    /// The first this many orbits are still to be tried, from the last of them down.
     order: [Orbit; 81],
     untried: usize,
     clues: Clues,

@@ -30,11 +30,11 @@ const RATINGS_BY_CLUES: [(u8, &[u8]); 6] = [
     (26, &[47, 50, 52, 54, 58, 59, 79, 80, 86, 87]),
 ];
 
-/// From so many clues on, a puzzle may need only the last cells of houses, which is rated 1.0.
+/// From this many clues on, a puzzle may need only the last cells of houses, which is rated 1.0.
 const NEARLY_FULL: u8 = 66;
 
 impl Symmetry {
-    /// The full ratings in tenths that puzzles with so many clues, or minimal ones, are sure to reach.
+    /// The full ratings in tenths that puzzles with this many clues, or minimal ones, are sure to reach.
     fn ratings(self, clues: Option<u8>) -> Vec<u8> {
         let as_with = match (self, clues) {
             (Self::Rotate90, None) => return vec![12, 15, 20],

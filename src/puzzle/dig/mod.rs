@@ -45,7 +45,7 @@ pub(crate) const MOST_ATTEMPTS: u32 = 10_000_000;
 /// Enough attempts at once to keep the lanes busy.
 const ROUND_ATTEMPTS: usize = 128;
 
-/// After so many attempts on a grid for so few clues, many more will come: rivals are worth keeping.
+/// After this many attempts on a grid for so few clues, many more will come: rivals are worth keeping.
 const MANY_ATTEMPTS: u32 = 8;
 const FEW_CLUES: u8 = 23;
 
@@ -150,7 +150,9 @@ impl Digger {
             let clues = lanes::dig(self.level, grids, &self.orbits, &attempts, &mut rivals);
             let rated = self.clues_to_rate(grids, &attempts, &clues);
             for (number, &Attempt { grid, start, .. }) in attempts.iter().enumerate() {
-                let is_on_target = matches!(start, Start::Grid { target } if target == 0 || target == clues[number].count_ones());
+                let count = clues[number].count_ones();
+                let is_on_target =
+                    matches!(start, Start::Grid { target } if target == 0 || target == count);
                 if results[grid].puzzle.is_none()
                     && is_on_target
                     && self.has_level(&grids[grid], rated[number])

@@ -71,7 +71,7 @@ impl Symmetry {
         (0..81).filter_map(orbit).collect()
     }
 
-    /// Whether some orbits have so many cells between them.
+    /// Whether some orbits have this many cells between them.
     pub(super) fn allows(self, clues: u8) -> bool {
         self != Self::Rotate90 || clues % 4 < 2
     }

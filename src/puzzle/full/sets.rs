@@ -93,7 +93,7 @@ pub(super) fn with_two_or_more(sets: &[u16; 9]) -> u16 {
     sets.iter().rfold(0, |which, set| which << 1 | u16::from(set & set.wrapping_sub(1) != 0))
 }
 
-/// Visits each choice of so many of the `allowed` sets that have, with `start`, exactly `total` members
+/// Visits each choice of this many of the `allowed` sets that have, with `start`, exactly `total` members
 /// between them. It gets the choice and those members, the smallest choice first.
 pub(super) fn each_subset(
     sets: &[u16; 9],

@@ -248,7 +248,7 @@ impl Board {
             .collect()
     }
 
-    /// Each house with so many digits that have just as many places: the digits, and the places.
+    /// Each house with this many digits that have just as many places: the digits, and the places.
     fn hidden_sets(&self, size: usize) -> impl Iterator<Item = (&Set, Set, Set)> {
         HOUSES.iter().flat_map(move |house| {
             let sets = subsets((1..=9).map(|digit| (digit, self.places(digit, house))), size);

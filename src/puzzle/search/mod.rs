@@ -33,14 +33,14 @@ const MOST_GUESSES: u32 = 4096;
 /// The same in reading order, which is soon lost if it is lost at all.
 const MOST_ORDERED_GUESSES: u32 = 256;
 
-/// Guessing costs the same for any number of lanes, so those that are stuck wait until they are one in so many.
+/// Guessing costs the same for any number of lanes, so those that are stuck wait until they are one in this many.
 const LANES_TO_A_STUCK_ONE: u32 = 4;
 
 /// What a lane is to do, and then what it found.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
     pub(super) start: Candidates,
-    /// It stops at so many solutions.
+    /// It stops at this many solutions.
     pub(super) limit: u64,
     /// Whether to guess in reading order, lowest digit first, so that the first solution is the
     /// smallest. Such a search gives up instead of asking the plain twin, and then finds none.

@@ -22,7 +22,7 @@ const RING: usize = 16;
 /// A pass that settles no more cells is followed by more like it, so a guess is quicker.
 const FEW_CELLS: usize = 3;
 
-/// A test that lasts through a whole period of so many passes is handed to the plain search.
+/// A test that lasts through a whole period of this many passes is handed to the plain search.
 const PATIENCE: usize = if cfg!(test) { 64 } else { 1 << 14 };
 
 /// What a lane is to find out.

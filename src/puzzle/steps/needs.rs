@@ -119,7 +119,8 @@ impl<'a> Needs<'a> {
         dispatch!(best_level(), _ => {
             let mut fewest = Placements::MAX;
             for way in [DeadEnd::NoDigit { cell }, row, column, square] {
-                fewest = self.emptying(way, index).filter(|needs| needs.count_ones() < fewest.count_ones()).unwrap_or(fewest);
+                let needs = self.emptying(way, index).unwrap_or(fewest);
+                fewest = std::cmp::min_by_key(fewest, needs, |needs| needs.count_ones());
             }
             1 << index | fewest
         })

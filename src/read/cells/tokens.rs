@@ -17,7 +17,7 @@ pub(crate) const GARBLED: char = '\0';
 /// The symbol for a cell that lists several candidates.
 pub(crate) const PENCIL_MARKS: char = '\u{FFFE}';
 
-/// So many cells in a run are a piece of a board, and no id. A grid's rank has 22 digits.
+/// This many cells in a run are a piece of a board, and no id. A grid's rank has 22 digits.
 pub(crate) const LONG_RUN: usize = 24;
 pub(crate) const HALF_A_BOARD: usize = 41;
 

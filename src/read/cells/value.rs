@@ -84,7 +84,7 @@ pub(crate) fn blanks(cells: &Cells) -> u8 {
     cells.iter().map(|&cell| u8::from(cell == 0)).sum()
 }
 
-/// The side of a board with so many cells, if it is one of the other usual sizes: 4 for 16 cells.
+/// The side of a board with this many cells, if it is one of the other usual sizes: 4 for 16 cells.
 fn side_of(cells: usize) -> Option<u8> {
     [4, 6, 12, 16, 25].into_iter().find(|&side| usize::from(side).pow(2) == cells)
 }

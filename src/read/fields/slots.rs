@@ -80,7 +80,7 @@ impl Slot {
     }
 }
 
-/// Groups so many columns into slots, by their names or else by what the sample has in them.
+/// Groups this many columns into slots, by their names or else by what the sample has in them.
 pub(crate) fn find_slots(names: &[String], width: usize, sample: &[Fields]) -> Vec<Slot> {
     let stem = |name: &String| Some(name::stem(name)).filter(|stem| stem != name);
     let stems = Vec::from_iter(names.iter().map(stem));

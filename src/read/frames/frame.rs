@@ -34,7 +34,7 @@ pub(crate) struct Frames {
     pub(crate) rows: Option<std::sync::Arc<super::parquet::Block>>,
     pub(crate) frames: Vec<Frame>,
     pub(crate) most_frames: usize,
-    /// Where in those bytes a table's header ends, and any repeat of it.
+    /// Where a table's header ends in the bytes, and where each repeat of it does.
     pub(crate) header_ends: Vec<usize>,
     pub(crate) ignored: Ignored,
     pub(crate) first_empty_line: Option<u64>,

@@ -72,7 +72,7 @@ impl Input<'_> {
         Ok(self.at_hand())
     }
 
-    /// Takes bytes that [`Input::peek`] has shown, and that end so many lines.
+    /// Takes bytes that [`Input::peek`] has shown, and that end this many lines.
     pub(crate) fn take(&mut self, bytes: usize, lines: u64) -> &[u8] {
         self.start += bytes;
         self.taken += bytes as u64;
@@ -80,7 +80,7 @@ impl Input<'_> {
         &self.buffer[self.start - bytes..self.start]
     }
 
-    /// Brings to hand the line that starts so many bytes on. It never waits for more once an LF has come.
+    /// Brings to hand the line that starts this many bytes on. It never waits for more once an LF has come.
     pub(crate) fn peek_line(&mut self, from: usize) -> Result<Option<LineSpan>, Error> {
         let mut text = from;
         while let unsearched @ [first, ..] = &self.peek(text + 1)?[text..]

@@ -26,7 +26,7 @@ pub(crate) const LARGEST_SAMPLE: usize = 2 * LONGEST_LINE;
 /// The frames that settle the schema. They are an input's first chunk.
 pub(crate) const SAMPLE_FRAMES: usize = 128;
 
-/// Any other chunk ends once it has so many bytes, which hold a batch of 2,048 boards in nine lines.
+/// Any other chunk ends once it has this many bytes, which hold a batch of 2,048 boards in nine lines.
 pub(crate) const CHUNK_BYTES: usize = 336 << 10;
 
 /// The first words of the message for a file that is not empty, but has no record.
@@ -92,7 +92,7 @@ fn is_workbook(archive: &[u8]) -> bool {
     names.iter().any(|name| memchr::memmem::find(start, name.as_bytes()).is_some())
 }
 
-/// Goes by the whole lines in so many bytes, or in more if those show too few records.
+/// Looks at the whole lines in this many bytes, or further if they show too few records.
 fn choose_for_text(
     input: &mut Input,
     size: usize,

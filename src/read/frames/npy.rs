@@ -36,7 +36,7 @@ pub(crate) struct Arrays {
     size: usize,
     is_big_endian: bool,
     planes: Option<SpooledTempFile>,
-    /// The rows that have been read of this array, and of those before it.
+    /// The rows that have been read of this array, and of the arrays before it.
     done: u64,
     earlier: u64,
 }
@@ -106,7 +106,7 @@ impl Arrays {
         Ok(Self { rows, sides, is_square, kind, size, is_big_endian, planes, done: 0, earlier: 0 })
     }
 
-    /// Takes at least one run of so many numbers, and at most `most`, and adds their symbols.
+    /// Takes at least one run of this many numbers, and at most `most`, and adds their symbols.
     fn take_symbols(
         &self,
         input: &mut Input,

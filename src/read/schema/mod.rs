@@ -124,7 +124,7 @@ impl Schema {
         self.roles.has_pairs()
     }
 
-    /// The names of the puzzle's field and of the solution's. They are empty if those take turns.
+    /// The names of the puzzle's field and of the solution's. They are empty if puzzles and solutions take turns.
     pub(crate) fn role_names(&self) -> [Option<String>; 2] {
         if self.frames_each == 1 { self.roles.names() } else { [Some("".into()), Some("".into())] }
     }

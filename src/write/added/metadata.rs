@@ -100,7 +100,7 @@ fn pandas(text: &str, new: &[Field]) -> Result<Option<String>, String> {
     });
     let text = match levels[..] {
         [_, _, ..] => return Err("pandas has its columns' names in several levels".into()),
-        // Names that were all numbers, as those of 81 cells often are, can no longer be.
+        // pandas notes when all names are numbers, as for 81 cells. With a new column they no longer are.
         [level] if find(level, &["pandas_type"]) != Some("\"unicode\"") => {
             let name = find(level, &["name"]).unwrap_or("null");
             let types = r#""pandas_type": "unicode", "numpy_type": "object", "metadata": null"#;

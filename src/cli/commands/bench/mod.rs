@@ -75,7 +75,7 @@ pub struct Args {
     /// A plain write of as many bytes is timed too. By default the output is discarded.
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// Print the results as one JSON object
+    /// Print the results and warnings as one JSON object
     #[arg(long)]
     json: bool,
 }

@@ -91,7 +91,7 @@ impl Target {
         matches!(self.kind, Kind::File(_))
     }
 
-    /// For a file, this also makes sure of the space for so many bytes, unless it is forced.
+    /// For a file, this also makes sure of the space for this many bytes, unless it is forced.
     pub fn open(
         self,
         bytes: u128,

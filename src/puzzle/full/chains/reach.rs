@@ -11,7 +11,7 @@ use super::graph::{Fact, GROUPS, Graph, Node};
 use crate::platform::bits::ones;
 use crate::platform::simd::best_level;
 
-/// So many sources go at a time, which is nearly always all of them.
+/// This many sources go at a time, which is nearly always all of them.
 const AT_A_TIME: usize = 256;
 
 type Sources = [u64; 4];

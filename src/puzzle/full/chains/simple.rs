@@ -155,7 +155,7 @@ impl<'a> Walker<'a> {
         path
     }
 
-    /// Gives each cycle from this candidate that removes anything, and has at most so many facts.
+    /// Gives each cycle from this candidate that removes anything, and has at most this many facts.
     pub(super) fn cycles(&mut self, source: Node, longest: u32, mut take: impl FnMut(Inference)) {
         let graph = self.graph;
         self.restart();
@@ -179,7 +179,7 @@ impl<'a> Walker<'a> {
         });
     }
 
-    /// The shortest chain from this assumption to its opposite, if there is one of at most so many facts.
+    /// The shortest chain from this assumption to its opposite, if there is one of at most this many facts.
     pub(super) fn chain(&mut self, assumed: Fact, longest: u32) -> Option<Inference> {
         let (graph, source, mut found) = (self.graph, assumed.node, None);
         let own = graph.at(source);

@@ -67,7 +67,7 @@ struct Queue {
     /// It has room for every candidate and one more.
     nodes: Vec<Node>,
     length: usize,
-    /// So many have had their links followed.
+    /// This many have had their links followed.
     taken: usize,
 }
 

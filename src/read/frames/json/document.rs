@@ -40,7 +40,7 @@ struct Document<'a> {
 struct Column<'a> {
     whole: Member<'a>,
     cells: Vec<Member<'a>>,
-    /// If the first of those are bare boards.
+    /// Its role, if its first cells are bare boards.
     role: Option<Role>,
 }
 
@@ -109,7 +109,7 @@ impl<'a> Document<'a> {
         memory::reserve(&mut self.found, 1).map(|()| self.found.push((self.line, record)))
     }
 
-    /// `inner` has the members of the first members, as far as those are known.
+    /// `inner` has the inner members of the first few, if they have been found already.
     fn search(&mut self, members: &[Member<'a>], inner: Vec<Members<'a>>) -> Result<(), Error> {
         let is_number =
             |member: &Member| member.key.is_empty() || member.name().parse::<u64>().is_ok();

@@ -60,8 +60,8 @@ pub(crate) fn each_member<'a>(
     })
 }
 
-/// The same for valid text, but the first `opened` members each come after all of their own. `take` is told
-/// which those are. It saves a second pass over a long member.
+/// The same for valid text. Each of the first `opened` members comes after its inner members, and `take`
+/// is told whether a member is an inner one. That saves a second pass over a long member.
 pub(super) fn each_member_and_inner<'a>(
     text: &'a str,
     mut opened: usize,

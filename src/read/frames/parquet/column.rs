@@ -21,7 +21,7 @@ use crate::platform::memory;
 const LARGEST_PAGE: u64 = 256 << 20;
 const MOST_VALUES: u64 = 1 << 25;
 
-/// Above so many bytes, it is worth asking whether the memory is there.
+/// Above this many bytes, it is worth asking whether the memory is there.
 const MUCH_MEMORY: u64 = 32 << 20;
 
 pub(super) struct ColumnCursor {
@@ -48,7 +48,7 @@ impl ColumnCursor {
         }
     }
 
-    /// The file must have so many more rows.
+    /// The file must have this many more rows.
     pub(super) fn read(&mut self, rows: usize) -> Result<Decoded, Error> {
         self.values_in_block.store(0, Relaxed);
         let (mut decoded, mut missing) = (self.decoder.empty(rows), rows);

@@ -107,7 +107,7 @@ impl Decoder {
         }
     }
 
-    /// Adds up to so many rows, and says how many there were.
+    /// Adds up to this many rows, and says how many there were.
     pub(super) fn read(
         &mut self,
         reader: &mut ColumnReader,

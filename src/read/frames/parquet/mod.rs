@@ -26,7 +26,7 @@ use crate::read::cells::value;
 use crate::read::fields::Choices;
 use crate::read::fields::slots::{Fields, Slot};
 
-/// A block has about so many bytes of the file, and an even number of rows up to so many.
+/// A block has about this many bytes of the file, and an even number of rows up to this many.
 const BLOCK_BYTES: u64 = 1 << 20;
 const BLOCK_ROWS: u64 = 4096;
 

@@ -15,7 +15,7 @@ use crate::read::frames::{Form, Framing};
 /// The most rows of any board, and so the most cells in a row. A longer line is a board of its own.
 const LARGEST_SIDE: usize = 25;
 
-/// Rows with nothing between them are held until there are so many, which is more than any board has.
+/// Rows with nothing between them are held until there are this many, which is more than any board has.
 const MOST_HELD: usize = 27;
 
 /// A larger number is a row that has lost a cell.

@@ -33,7 +33,7 @@ const SLICES_IN_A_GROUP: usize = 8;
 /// What a row counts for beside its values, so that a slice of nulls ends too.
 const ROW_BYTES: usize = 8;
 
-/// The pages of a row group wait in memory up to so many bytes, and then in temporary files.
+/// The pages of a row group wait in memory up to this many bytes, and then in temporary files.
 const WAITING_BYTES: usize = 16 << 20;
 
 /// A file that columns are added to, and the entries of its metadata once those are in it.
@@ -285,7 +285,7 @@ impl Builder {
     }
 }
 
-/// The metadata of a column whose pages lie so many bytes further on, without its indexes and filters.
+/// The metadata of a column whose pages lie this many bytes further on, without its indexes and filters.
 fn moved(column: &ColumnChunkMetaData, shift: i64) -> io::Result<ColumnChunkMetaData> {
     let builder = (column.clone().into_builder())
         .set_data_page_offset(column.data_page_offset().saturating_add(shift))
