@@ -36,6 +36,9 @@
 //! changes the allocator's settings. So under `ulimit -v` with glibc, it refuses a run unless there
 //! is room for 64 MB a thread, or `MALLOC_ARENA_MAX` is 1. The tool sets that limit for itself.
 
+// Some items serve only the tool. The default build still finds any that nothing uses.
+#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
+
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExample;
