@@ -88,14 +88,16 @@ macro_rules! reader_methods {
                 ))
             }
 
-            /// As [`Source::puzzle_column`]. Call it before the first record is read.
+            /// As [`Source::puzzle_column`](crate::Source::puzzle_column).
+            /// Call it before the first record is read.
             #[must_use]
             pub fn puzzle_column(mut self, name: impl Into<String>) -> Self {
                 self.0.framer.choices.puzzle_column = Some(name.into());
                 self
             }
 
-            /// As [`Source::solution_column`]. Call it before the first record is read.
+            /// As [`Source::solution_column`](crate::Source::solution_column).
+            /// Call it before the first record is read.
             #[must_use]
             pub fn solution_column(mut self, name: impl Into<String>) -> Self {
                 self.0.framer.choices.solution_column = Some(name.into());
