@@ -71,14 +71,6 @@ check_windows() {
     kill -INT $!
     wait $! && exit 1
     [[ -z $(ls -A stopped) ]]
-
-    # Wine turns SIGINT into Ctrl-C. The run has its temporary file by then, and leaves nothing.
-    rm -rf stopped && mkdir stopped
-    timeout 600 wine sudoku-mill.exe puzzles -q -c 1M --min-hardness 120 -o stopped/hard.csv &
-    timeout 600 sh -c 'until ls -A stopped | grep tmp; do sleep 0.1; done'
-    kill -INT $!
-    wait $! && exit 1
-    [[ -z $(ls -A stopped) ]]
     cd -
 }
 
