@@ -22,6 +22,32 @@ struct Screen<'a> {
     with_two: CellSet,
 }
 
+/// One cell's digit in each of 16 fillings of two cells.
+type Fillings = [Digits; 16];
+
+/// For each set of digits, its first four a, b, c and d as `aaaabbbbccccdddd` and as `abcdabcdabcdabcd`.
+/// One cell's first list beside another's second has every pairing. A smaller set repeats its digits.
+static FILLINGS: [[Fillings; 2]; 512] = {
+    let (mut fillings, mut set) = ([[[0; 16]; 2]; 512], 1);
+    while set < 512 {
+        let (mut rest, mut at) = (0, 0);
+        while at < 16 {
+            if rest == 0 {
+                rest = set as Digits;
+            }
+            let digit = 1 << rest.trailing_zeros();
+            fillings[set][0][at] = digit;
+            fillings[set][1][at % 4 * 4 + at / 4] = digit;
+            at += 1;
+            if at % 4 == 0 {
+                rest ^= digit;
+            }
+        }
+        set += 1;
+    }
+    fillings
+};
+
 pub(super) fn first_pair(pencil: &Pencil) -> Option<Deduction> {
     let (witnesses, mut pairs) = (cells_in_just(2, pencil.places), Vec::new());
     let screen = Screen { pencil, with_two: witnesses };
@@ -97,14 +123,8 @@ impl Screen<'_> {
     #[inline(always)]
     fn losers(&self, cells @ [a, b]: [usize; 2], witnesses: CellSet) -> CellSet {
         // Nearly always the digits alone show that there is none, wherever it may stand.
-        let mut digits = ALL;
-        let has_digits = self.all_fillings(cells, witnesses, |[first, second], near| {
-            let used = 1 << first | 1 << second;
-            let left = cells_in(near).map(|witness| self.pencil.digits[witness] & !used);
-            digits &= left.fold(used, |struck, left| struck | if left == 0 { ALL } else { left });
-            digits != 0
-        });
-        if !has_digits {
+        let digits = self.digits_at_risk(cells, witnesses);
+        if digits == 0 {
             return 0;
         }
         let others = seen_twice(witnesses) & !(1 << a | 1 << b);
@@ -123,6 +143,28 @@ impl Screen<'_> {
             });
             all | losers
         })
+    }
+
+    /// The digits that each of up to 16 fillings either uses or leaves as a witness's last.
+    #[inline(always)]
+    fn digits_at_risk(&self, [a, b]: [usize; 2], witnesses: CellSet) -> Digits {
+        let digits = &self.pencil.digits;
+        let firsts = &FILLINGS[usize::from(digits[a])][0];
+        let seconds = &FILLINGS[usize::from(digits[b])][usize::from(a != b)];
+        let if_equal = if PEERS[a] >> b & 1 == 1 { ALL } else { 0 };
+        let (mut used, mut struck) = ([0; 16], [0; 16]);
+        for at in 0..16 {
+            used[at] = firsts[at] | seconds[at];
+            struck[at] = used[at] | if firsts[at] == seconds[at] { if_equal } else { 0 };
+        }
+        for witness in cells_in(witnesses) {
+            for at in 0..16 {
+                let left = digits[witness] & !used[at];
+                let last = if left & left.wrapping_sub(1) == 0 { left } else { 0 };
+                struck[at] |= last | if left == 0 { !0 } else { 0 };
+            }
+        }
+        struck.into_iter().fold(ALL, |digits, struck| digits & struck)
     }
 
     /// Gives `test` the two digits of each filling, and the witnesses that those leave at most one digit.

@@ -2,6 +2,7 @@
 
 use super::chains::branches::Search;
 use super::chains::graph::Graph;
+use super::chains::reach::Reach;
 use super::chains::shortest::Shortest;
 use super::chains::spread::Mode;
 use super::chains::{plain, simple};
@@ -86,8 +87,9 @@ fn the_shortest_chain_is_the_first_of_a_search_from_every_candidate() {
                 Vec::from_iter(found.iter().map(|found| (found.step, found.size)))
             };
             let plain = steps(simple::all_among(&blind, |_| true, |_| true));
-            assert_eq!(steps(simple::all(&blind)), plain);
-            let best = shortest.find(&Graph::new(pencil, Some(solution)), solution);
+            assert_eq!(steps(simple::all(&mut Reach::new(&blind))), plain);
+            let best =
+                shortest.find(&mut Reach::new(&Graph::new(pencil, Some(solution))), solution);
             assert_eq!(best, plain.first().map(|&(step, _)| step));
         }
     });
@@ -99,7 +101,7 @@ fn branches_equal_their_plain_twin() {
         for mode in
             [Mode::Nishio, Mode::Static, Mode::Dynamic(0)].into_iter().filter(|_| step.tenths >= 75)
         {
-            let best = search.best(&Graph::new(pencil, Some(solution)), mode);
+            let best = search.best(&mut Reach::new(&Graph::new(pencil, Some(solution))), mode);
             assert_eq!(best, plain::best(pencil, mode), "{mode:?}");
         }
     });
@@ -112,7 +114,7 @@ fn every_nested_level_is_sound() {
         let is_first = step.tenths >= 85 && !std::mem::replace(&mut is_tried, true);
         for level in (1..=4).filter(|_| is_first) {
             let step = Search::default()
-                .best(&Graph::new(pencil, Some(solution)), Mode::Dynamic(level))
+                .best(&mut Reach::new(&Graph::new(pencil, Some(solution))), Mode::Dynamic(level))
                 .unwrap();
             assert!((0..81).all(|cell| step.removed[usize::from(solution[cell])] >> cell & 1 == 0));
         }

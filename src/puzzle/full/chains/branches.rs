@@ -1,8 +1,8 @@
-//! Steps that compare the spreads of several assumptions: Nishio, and static and dynamic branches.
+//! Steps that compare the spreads of several assumptions: static and dynamic branches.
 //!
 //! For each candidate of each cell with two or more, these are gathered:
 //!
-//! 1. *Contradiction* (Nishio, dynamic): assume it on, and then off. A clash proves the reverse.
+//! 1. *Contradiction* (dynamic): assume it on, and then off. A clash proves the reverse.
 //! 2. *Both ways* (dynamic, in cells of three or more): a fact that follows from on and from off.
 //! 3. *House*: where it is the first of its digit's places in a house, a fact that follows from each.
 //!
@@ -13,11 +13,16 @@
 use std::collections::HashMap;
 
 use super::graph::{Fact, Graph, Group, Node};
+use super::nishio::Nishio;
 use super::reach::Reach;
-use super::spread::{Knowledge, Mode, OFF, ON, Spread, Trace};
-use super::{ByDigit, Inference, bonus};
-use crate::puzzle::cell_set::cells_in;
+use super::spread::{Mode, Spread, may_agree_below};
+use super::spreader::Spreader;
+use super::trace::Trace;
+use super::{Inference, bonus};
+use crate::platform::bits::ones;
+use crate::puzzle::cell_set::{HOUSES, PEERS, cells_in, houses_of};
 use crate::puzzle::full::Deduction;
+use crate::puzzle::full::pencil::has_two;
 use crate::puzzle::full::sets::Candidates;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,114 +38,136 @@ type Rank = (u32, Kind, u32);
 
 #[derive(Default)]
 pub(in crate::puzzle::full) struct Search {
+    spreader: Box<Spreader>,
+    nishio: Nishio,
     /// For each candidate, its spread when it is on. The last is that of one that is off.
     spreads: Vec<Spread>,
     is_spread: Vec<bool>,
-    /// What the branches of one step all know of each candidate.
-    common: Vec<Knowledge>,
-    conclusions: Vec<Node>,
     trace: Trace,
-    reach: Reach,
-    nishio: ByDigit<(u32, u8, Deduction)>,
     /// The best step so far, or the best for each set of removals if `keeps_all`.
     found: HashMap<Option<Candidates>, (Rank, Inference), foldhash::fast::RandomState>,
-    best: Option<Rank>,
     keeps_all: bool,
+    /// The rank that every new step must beat, unless `keeps_all`.
+    best: Option<Rank>,
     offers: u32,
 }
 
 impl Search {
-    pub(in crate::puzzle::full) fn best(&mut self, graph: &Graph, mode: Mode) -> Option<Deduction> {
+    pub(in crate::puzzle::full) fn best(
+        &mut self,
+        reach: &mut Reach,
+        mode: Mode,
+    ) -> Option<Deduction> {
         if mode == Mode::Nishio {
-            return self.best_nishio(graph);
+            return self.nishio.best(reach.graph, &mut self.spreader);
         }
-        self.gather(graph, mode, false);
+        self.gather(reach, mode, false);
         self.found.remove(&None).map(|(_, found)| found.step)
     }
 
     /// Every step, the best first. Of those that remove the same candidates, only the best is kept.
-    pub(super) fn all(&mut self, graph: &Graph, mode: Mode) -> Vec<Inference> {
-        self.gather(graph, mode, true);
+    pub(super) fn all(&mut self, reach: &mut Reach, mode: Mode) -> Vec<Inference> {
+        self.gather(reach, mode, true);
         let mut found = Vec::from_iter(self.found.drain().map(|(_, found)| found));
         found.sort_unstable_by_key(|(rank, _)| *rank);
         found.into_iter().map(|(_, found)| found).collect()
     }
 
-    fn best_nishio(&mut self, graph: &Graph) -> Option<Deduction> {
-        let (mut spread, trace) = (Spread::default(), &mut self.trace);
-        trace.too_large = None;
-        let search = |digit: usize| {
-            let clashes = cells_in(graph.pencil.places[digit]).filter_map(|cell| {
-                let node = graph.node(cell, digit);
-                let truth = Fact { node, is_on: graph.at(node).is_true };
-                spread.run(graph, Mode::Nishio, truth.opposite());
-                spread.has_clash().then(|| (spread.trace_clash(graph, trace), cell as u8, truth))
-            });
-            let (size, cell, truth) = clashes.min_by_key(|&(size, ..)| size)?;
-            Some((size, cell, graph.concluding(Mode::Nishio.base() + bonus(size), truth)?))
-        };
-        let best =
-            self.nishio.update(graph.pencil, search).min_by_key(|(size, cell, _)| (size, cell));
-        best.map(|&(.., step)| step)
-    }
-
-    fn gather(&mut self, graph: &Graph, mode: Mode, keeps_all: bool) {
-        (self.best, self.keeps_all, self.trace.too_large) = (None, keeps_all, None);
+    fn gather(&mut self, reach: &mut Reach, mode: Mode, keeps_all: bool) {
+        let graph = reach.graph;
+        (self.best, self.keeps_all) = (None, keeps_all);
         self.found.clear();
+        self.spreader.prepare(graph, mode);
         self.spreads.resize_with(self.spreads.len().max(graph.len() + 1), Spread::default);
         self.is_spread.clear();
         self.is_spread.resize(graph.len(), false);
-        let agree = (mode == Mode::Static).then(|| self.reach.groups_that_agree(graph));
-        let may_agree = |group: Group| agree.as_ref().is_none_or(|agree| agree[usize::from(group)]);
-        let fewest = if mode == Mode::Static { 3 } else { 2 };
-        for cell in cells_in(graph.pencil.empty)
-            .map(|cell| cell as Group)
-            .filter(|&cell| graph.size(cell) >= fewest)
-        {
-            for &node in graph.members(cell) {
-                if mode != Mode::Static {
-                    self.assume_both_ways(graph, mode, node);
-                }
-                for &house in &graph.at(node).groups[1..] {
-                    if may_agree(house) && graph.size(house) >= 2 && graph.members(house)[0] == node
-                    {
-                        self.branch(graph, mode, Kind::House, house);
-                    }
-                }
-            }
-            if may_agree(cell) {
-                self.branch(graph, mode, Kind::Cell, cell);
-            }
+        if mode == Mode::Static {
+            self.gather_static(reach);
+        } else {
+            self.gather_dynamic(graph, mode);
         }
     }
 
-    fn spread_on(&mut self, graph: &Graph, mode: Mode, node: Node) {
-        if !std::mem::replace(&mut self.is_spread[usize::from(node)], true) {
-            self.spreads[usize::from(node)].run(graph, mode, Fact::on(node));
+    /// Few groups agree on anything, so this goes by those.
+    fn gather_static(&mut self, reach: &mut Reach) {
+        let graph = reach.graph;
+        let first_member =
+            |group: Group| graph.at(graph.members(group).next().expect("it has two"));
+        let mut groups = reach.groups_that_agree();
+        groups.retain(|&group| graph.size(first_member(group).groups[0]) >= 3);
+        groups.sort_unstable_by_key(|&group| {
+            let first = first_member(group);
+            (first.cell, first.digit, first.groups.iter().position(|&own| own == group))
+        });
+        for group in groups {
+            self.branch(graph, Mode::Static, group);
         }
+    }
+
+    fn gather_dynamic(&mut self, graph: &Graph, mode: Mode) {
+        let cells = cells_in(graph.pencil.empty).map(|cell| cell as Group);
+        for cell in cells.filter(|&cell| graph.size(cell) >= 2) {
+            for node in graph.members(cell) {
+                self.assume_both_ways(graph, mode, node);
+                for kind in ones(graph.houses_led_by(node)) {
+                    self.branch(graph, mode, graph.at(node).groups[kind]);
+                }
+            }
+            self.branch(graph, mode, cell);
+        }
+    }
+
+    fn spread_on(&mut self, graph: &Graph, node: Node) {
+        if !std::mem::replace(&mut self.is_spread[usize::from(node)], true) {
+            self.spread(graph, node, Fact::on(node));
+        }
+    }
+
+    fn spread(&mut self, graph: &Graph, number: Node, assumed: Fact) {
+        // A fact is larger than what it rests on, and a step has a second one of size two or more.
+        let too_large = self.best.map_or(u32::MAX, |(size, ..)| size - 2);
+        self.spreader.run(graph, assumed, too_large, &mut self.spreads[usize::from(number)]);
     }
 
     fn assume_both_ways(&mut self, graph: &Graph, mode: Mode, node: Node) {
         let (candidate, off) = (graph.at(node), graph.len() as Node);
-        self.spread_on(graph, mode, node);
+        self.spread_on(graph, node);
         self.offer_clash(graph, mode, node, Fact::off(node));
-        // Without a strong link or a nested step, nothing follows from a candidate being off.
-        let is_dead_end = mode == Mode::Dynamic(0) && candidate.strong == 0;
         let has_both_ways = graph.size(candidate.groups[0]) >= 3;
         let may_clash = candidate.is_true || !graph.knows_solution;
-        if is_dead_end || !(has_both_ways || may_clash) {
+        if !(has_both_ways || may_clash)
+            || mode == Mode::Dynamic(0) && !self.may_gain_from_off(graph, node, has_both_ways)
+        {
             return;
         }
-        self.spreads[usize::from(off)].run(graph, mode, Fact::off(node));
+        self.spread(graph, off, Fact::off(node));
         self.offer_clash(graph, mode, off, Fact::on(node));
         if has_both_ways {
             self.offer_common(graph, mode, Kind::BothWays, &[node, off], None);
         }
     }
 
-    fn branch(&mut self, graph: &Graph, mode: Mode, kind: Kind, group: Group) {
-        graph.members(group).iter().for_each(|&node| self.spread_on(graph, mode, node));
-        self.offer_common(graph, mode, kind, graph.members(group), Some(group));
+    /// Whether assuming a candidate off may give the best step, where there are no nested ones.
+    fn may_gain_from_off(&mut self, graph: &Graph, node: Node, has_both_ways: bool) -> bool {
+        if graph.at(node).strong == 0 {
+            return false;
+        }
+        let Some(partner) = partner_with_same_spread(graph, node) else { return true };
+        self.spread_on(graph, partner);
+        let limit = |kind| limit_to_beat(self.best, kind);
+        self.spreads[usize::from(partner)].may_clash_below(limit(Kind::Contradiction))
+            || has_both_ways
+                && may_agree_below(&self.spreads, &[node, partner], limit(Kind::BothWays))
+    }
+
+    fn branch(&mut self, graph: &Graph, mode: Mode, group: Group) {
+        let mut branches = [0; 9];
+        for (branch, node) in branches.iter_mut().zip(graph.members(group)) {
+            self.spread_on(graph, node);
+            *branch = node;
+        }
+        let kind = if group < 81 { Kind::Cell } else { Kind::House };
+        self.offer_common(graph, mode, kind, &branches[..graph.size(group)], Some(group));
     }
 
     /// The size that a step of this kind and with this conclusion must be below, to be kept.
@@ -149,18 +176,22 @@ impl Search {
             true => self.found.get(&Some(graph.removed_by(conclusion))).map(|(rank, _)| *rank),
             false => self.best,
         };
-        rival.map_or(u32::MAX, |(size, other, _)| size + u32::from(kind < other))
+        limit_to_beat(rival, kind)
     }
 
-    fn offer_clash(&mut self, graph: &Graph, mode: Mode, spread: Node, conclusion: Fact) {
-        if self.spreads[usize::from(spread)].has_clash() {
-            self.offer(graph, mode, Kind::Contradiction, conclusion, None, |spreads, trace| {
-                spreads[usize::from(spread)].trace_clash(graph, trace)
-            });
+    fn offer_clash(&mut self, graph: &Graph, mode: Mode, number: Node, conclusion: Fact) {
+        let spread = &self.spreads[usize::from(number)];
+        if let Some(clash) = spread.clash
+            && clash.floor < self.limit(graph, Kind::Contradiction, conclusion)
+        {
+            self.trace.restart();
+            self.trace.add_clash(graph, spread, clash);
+            self.offer_traced(graph, mode, Kind::Contradiction, conclusion);
         }
     }
 
     /// Offers each fact that all these spreads have: those that are on first, in the order of the first.
+    /// `group` is where they branch.
     fn offer_common(
         &mut self,
         graph: &Graph,
@@ -169,66 +200,64 @@ impl Search {
         branches: &[Node],
         group: Option<Group>,
     ) {
-        let first = usize::from(branches[0]);
-        self.common.clone_from(&self.spreads[first].known);
-        for &branch in &branches[1..] {
-            self.common
-                .iter_mut()
-                .zip(&self.spreads[usize::from(branch)].known)
-                .for_each(|(all, own)| *all &= own);
+        if !may_agree_below(&self.spreads, branches, limit_to_beat(self.best, kind)) {
+            return;
         }
-        let states = self.common.iter().fold(0, |any, state| any | state);
-        for (state, is_on) in
-            [(ON, true), (OFF, false)].into_iter().filter(|(state, _)| states & state != 0)
-        {
-            let own = self.spreads[first].found(is_on).iter();
-            self.conclusions.clear();
-            self.conclusions
-                .extend(own.filter(|&&node| self.common[usize::from(node)] & state != 0));
-            for index in 0..self.conclusions.len() {
-                let node = self.conclusions[index];
-                let (conclusion, mut size) = (Fact { node, is_on }, 0);
-                let limit = self.limit(graph, kind, conclusion);
-                let is_small = branches.iter().all(|&branch| {
-                    size += self.spreads[usize::from(branch)].size(graph, node, &mut self.trace);
-                    size < limit
-                });
-                if is_small {
-                    self.offer(graph, mode, kind, conclusion, group, |spreads, trace| {
-                        branches
-                            .iter()
-                            .map(|&branch| spreads[usize::from(branch)].trace(graph, node, trace))
-                            .sum()
-                    });
+        let floor = |fact: Fact| -> Option<u32> {
+            branches.iter().rev().map(|&branch| self.spreads[usize::from(branch)].floor(fact)).sum()
+        };
+        let facts =
+            self.spreads[usize::from(branches[0])].derivations.iter().map(|known| known.fact);
+        let mut common = Vec::from_iter(facts.filter_map(|fact| Some((fact, floor(fact)?))));
+        common.sort_by_key(|(fact, _)| !fact.is_on);
+        for (fact, floor) in common {
+            if floor < self.limit(graph, kind, fact) {
+                self.trace.restart();
+                self.trace.groups.extend(group);
+                for &branch in branches {
+                    self.trace.add(graph, &self.spreads[usize::from(branch)], fact);
                 }
+                self.offer_traced(graph, mode, kind, fact);
             }
         }
     }
 
-    /// `trace_all` traces the step's facts and adds up their sizes. `group` is where it branches.
-    fn offer(
-        &mut self,
-        graph: &Graph,
-        mode: Mode,
-        kind: Kind,
-        conclusion: Fact,
-        group: Option<Group>,
-        trace_all: impl FnOnce(&[Spread], &mut Trace) -> u32,
-    ) {
-        self.trace.chains.clear();
-        self.trace.details = self.keeps_all.then(|| (Vec::from_iter(group), 0));
-        let size = trace_all(&self.spreads, &mut self.trace)
-            + self.trace.chains.iter().map(|(_, size)| size).sum::<u32>();
-        let (groups, identity) = self.trace.details.take().unwrap_or_default();
+    /// Offers the step whose facts are in the trace.
+    fn offer_traced(&mut self, graph: &Graph, mode: Mode, kind: Kind, conclusion: Fact) {
+        let size = self.trace.size();
         if size < self.limit(graph, kind, conclusion)
             && let Some(step) = graph.concluding(mode.base() + bonus(size), conclusion)
         {
             self.offers += 1;
             let (rank, key) =
                 ((size, kind, self.offers), self.keeps_all.then(|| graph.removed_by(conclusion)));
-            self.best = Some(rank);
-            self.trace.too_large = (!self.keeps_all).then_some(size + 1);
+            self.best = (!self.keeps_all).then_some(rank);
+            let (groups, identity) = (self.trace.groups.clone(), self.trace.identity);
             self.found.insert(key, (rank, Inference { step, size, groups, identity }));
         }
     }
+}
+
+/// The size that a step of this kind must be below, to go before another.
+fn limit_to_beat(rival: Option<Rank>, kind: Kind) -> u32 {
+    rival.map_or(u32::MAX, |(size, other, _)| size + u32::from(kind < other))
+}
+
+/// The candidate whose being on spreads just as this one's being off does, with no fact any larger.
+///
+/// That is its strong link's other end, if its other groups keep two members once that is on. Then it
+/// makes no difference whether it is deleted first, or among the others that its partner turns off.
+fn partner_with_same_spread(graph: &Graph, node: Node) -> Option<Node> {
+    let candidate = graph.at(node);
+    let partner = graph.partner(candidate, ones(candidate.strong).next()?);
+    let (cell, other_cell) = (usize::from(candidate.cell), usize::from(graph.at(partner).cell));
+    let is_same = if cell == other_cell {
+        candidate.strong == 1
+    } else {
+        let left = graph.pencil.places[usize::from(candidate.digit)] & !PEERS[other_cell];
+        let is_calm =
+            |&house: &usize| HOUSES[house] >> other_cell & 1 == 1 || has_two(HOUSES[house] & left);
+        houses_of(cell).iter().all(is_calm)
+    };
+    is_same.then_some(partner)
 }

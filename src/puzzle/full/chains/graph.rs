@@ -3,49 +3,39 @@
 //! A *group* is the candidates of one cell, or a digit's places in one house. Just one member of each is
 //! true. So any two members are *weakly* linked, and the two of a group with no others *strongly*.
 
-use std::cell::OnceCell;
-
 use crate::board::digits::{ALL, members};
-use crate::puzzle::cell_set::{CellSet, HOUSE_CELLS, cells_in, houses_of};
-use crate::puzzle::full::pencil::{COLUMNS, Pencil, houses_in_order};
+use crate::platform::bits::ones;
+use crate::puzzle::cell_set::{CellSet, cells_in, place_in_box};
+use crate::puzzle::full::pencil::{Pencil, Places, count, houses_in_order};
 use crate::puzzle::full::sets::Candidates;
 use crate::puzzle::full::{Deduction, Solution};
 
 /// A candidate's number, by cell and then by digit.
 pub(in crate::puzzle::full) type Node = u16;
+pub(super) const MOST_NODES: usize = 81 * 9;
 
 /// The cells come first, and then each house's nine digits.
 pub(in crate::puzzle::full) type Group = u16;
 pub(super) const GROUPS: usize = 81 + 27 * 9;
 
-/// A group's members, as their sum above four bits for their count. With one left, the sum is that one.
-#[derive(Clone, Copy)]
-pub(super) struct Tally(u16);
+/// For each group, the places that have a member. A cell's places are its digits.
+pub(super) type Occupied = [Places; GROUPS];
 
-impl Tally {
-    /// For a group with a member that is on. However many others go, its count is never one.
-    pub(super) const SETTLED: Self = Self(0);
+/// Some places in each of a candidate's four groups, with 16 bits for each group.
+type Links = u64;
 
-    #[inline(always)]
-    fn with(self, node: Node) -> Self {
-        Self(self.0.wrapping_add(node << 4 | 1))
+/// For each cell, the places of its peers in its box, and of those outside that in its row and column.
+static PEER_PLACES: [Links; 81] = {
+    let (mut links, mut cell) = ([0; 81], 0);
+    while cell < 81 {
+        let in_box = ALL ^ 1 << place_in_box(cell);
+        let (in_row, in_column) = (ALL ^ 7 << (cell % 9 / 3 * 3), ALL ^ 7 << (cell / 27 * 3));
+        links[cell] =
+            (in_box as Links) << 16 | (in_row as Links) << 32 | (in_column as Links) << 48;
+        cell += 1;
     }
-
-    #[inline(always)]
-    pub(super) fn without(self, node: Node) -> Self {
-        Self(self.0.wrapping_sub(node << 4 | 1))
-    }
-
-    #[inline(always)]
-    pub(super) fn count(self) -> usize {
-        usize::from(self.0 & 15)
-    }
-
-    #[inline(always)]
-    pub(super) fn only(self) -> Node {
-        self.0 >> 4
-    }
-}
+    links
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::puzzle::full) struct Fact {
@@ -63,38 +53,19 @@ pub(super) struct Candidate {
     pub(super) strong: u8,
     /// Those of its cell, its box, its row and its column.
     pub(super) groups: [Group; 4],
+    /// Its own place in each of those.
+    pub(super) places: [Places; 4],
 }
 
 pub(in crate::puzzle::full) struct Graph<'a> {
     pub(super) pencil: &'a Pencil,
     pub(super) knows_solution: bool,
     pub(super) candidates: Vec<Candidate>,
-    nodes: [[Node; 9]; 81],
-    pub(super) tallies: [Tally; GROUPS],
+    /// For each group, the member at each place, or [`MOST_NODES`] where it has none.
+    nodes: [[Node; 9]; GROUPS],
+    pub(super) occupied: Occupied,
     /// The candidates that have a strong link.
     pub(super) linked: Vec<Node>,
-    lists: OnceCell<Lists>,
-}
-
-/// The members of each group, and each candidate's weak links in their order.
-pub(super) struct Lists {
-    members: Vec<([Node; 9], u16)>,
-    weak: Vec<Node>,
-    /// Where each candidate's weak links start among those.
-    starts: Vec<u16>,
-}
-
-impl Lists {
-    #[inline(always)]
-    pub(super) fn weak(&self, node: Node) -> &[Node] {
-        &self.weak[self.starts[usize::from(node)].into()..self.starts[usize::from(node) + 1].into()]
-    }
-
-    #[inline(always)]
-    pub(super) fn members(&self, group: Group) -> &[Node] {
-        let (members, count) = &self.members[usize::from(group)];
-        &members[..usize::from(*count)]
-    }
 }
 
 impl<'a> Graph<'a> {
@@ -103,43 +74,41 @@ impl<'a> Graph<'a> {
             pencil,
             knows_solution: solution.is_some(),
             candidates: Vec::with_capacity(320),
-            nodes: [[0; 9]; 81],
-            tallies: [Tally(0); GROUPS],
+            nodes: [[MOST_NODES as Node; 9]; GROUPS],
+            occupied: [0; GROUPS],
             linked: Vec::new(),
-            lists: OnceCell::new(),
         };
+        graph.occupied[..81].copy_from_slice(&pencil.digits);
+        graph.occupied[81..].copy_from_slice(pencil.in_house.as_flattened());
         for cell in cells_in(pencil.empty) {
             let (houses, true_digit) =
                 (houses_in_order(cell), solution.map_or(9, |digits| digits[cell]));
             for digit in members(pencil.digits[cell]) {
                 let [square, row, column] = houses.map(|house| (81 + 9 * house + digit) as Group);
-                let (groups, node) =
-                    ([cell as Group, square, row, column], graph.candidates.len() as Node);
-                for group in groups.map(usize::from) {
-                    graph.tallies[group] = graph.tallies[group].with(node);
+                let groups = [cell as Group, square, row, column];
+                let places = [digit, place_in_box(cell), cell % 9, cell / 9];
+                for (group, place) in groups.into_iter().zip(places) {
+                    graph.nodes[usize::from(group)][place] = graph.candidates.len() as Node;
                 }
-                graph.nodes[cell][digit] = node;
-                let (cell, digit) = (cell as u8, digit as u8);
+                let is_strong = |group: &Group| u8::from(graph.size(*group) == 2);
                 graph.candidates.push(Candidate {
-                    cell,
-                    digit,
-                    is_true: digit == true_digit,
-                    strong: 0,
+                    cell: cell as u8,
+                    digit: digit as u8,
+                    is_true: digit as u8 == true_digit,
+                    strong: groups.iter().rfold(0, |bits, group| bits << 1 | is_strong(group)),
                     groups,
+                    places: places.map(|place| 1 << place),
                 });
             }
         }
         let (mut linked, mut count) = (vec![0; graph.candidates.len()], 0);
-        for (node, candidate) in (0..).zip(&mut graph.candidates) {
-            let is_strong =
-                |group: &Group| u8::from(graph.tallies[usize::from(*group)].count() == 2);
-            candidate.strong =
-                candidate.groups.iter().rfold(0, |bits, group| bits << 1 | is_strong(group));
+        for (node, candidate) in (0..).zip(&graph.candidates) {
             linked[count] = node;
             count += usize::from(candidate.strong != 0);
         }
         linked.truncate(count);
-        Self { linked, ..graph }
+        graph.linked = linked;
+        graph
     }
 
     pub(super) fn len(&self) -> usize {
@@ -167,67 +136,60 @@ impl<'a> Graph<'a> {
 
     #[inline(always)]
     pub(super) fn size(&self, group: Group) -> usize {
-        self.tallies[usize::from(group)].count()
+        count(self.occupied[usize::from(group)]) as usize
     }
 
-    /// The other member of a group with two.
+    /// The member at the first of some places, of which there must be one.
     #[inline(always)]
-    pub(super) fn partner(&self, node: Node, group: Group) -> Node {
-        self.tallies[usize::from(group)].without(node).only()
-    }
-
-    /// Visits the weak links of a candidate in their order, each with its group. Those within its cell are
-    /// left out unless `in_cell`.
-    #[inline(always)]
-    pub(super) fn each_weak(&self, node: Node, in_cell: bool, mut visit: impl FnMut(Node, Group)) {
-        let &Candidate { cell, digit, groups, .. } = self.at(node);
-        let (cell, digit) = (usize::from(cell), usize::from(digit));
-        if in_cell {
-            members(self.pencil.digits[cell] ^ 1 << digit)
-                .for_each(|other| visit(self.node(cell, other), groups[0]));
-        }
-        // A line's places in the box have been visited by then.
-        let [row, column, square] = houses_of(cell);
-        let own = [
-            1 << (row % 3 * 3 + column % 3),
-            7 << ((column - COLUMNS) / 3 * 3),
-            7 << (row / 3 * 3),
-        ];
-        for (kind, house) in [square, row, column].into_iter().enumerate() {
-            for place in members(self.pencil.in_house[house][digit] & !own[kind]) {
-                visit(self.node(HOUSE_CELLS[house][place].into(), digit), groups[kind + 1]);
-            }
-        }
+    pub(super) fn first_at(&self, group: Group, places: Places) -> Node {
+        self.nodes[usize::from(group)][places.trailing_zeros() as usize]
     }
 
     #[inline(always)]
-    pub(super) fn members(&self, group: Group) -> &[Node] {
-        self.lists().members(group)
+    pub(super) fn members(&self, group: Group) -> impl Iterator<Item = Node> {
+        let group = usize::from(group);
+        members(self.occupied[group]).map(move |place| self.nodes[group][place])
     }
 
-    /// The links as lists, which are quicker for a search that follows them many times.
+    /// The same with [`MOST_NODES`] at the empty places, for a loop of a fixed length.
     #[inline(always)]
-    pub(super) fn lists(&self) -> &Lists {
-        self.lists.get_or_init(|| {
-            let mut members = vec![([0; 9], 0); GROUPS];
-            for (node, candidate) in (0..).zip(&self.candidates) {
-                for group in candidate.groups {
-                    let (members, count) = &mut members[usize::from(group)];
-                    members[usize::from(*count)] = node;
-                    *count += 1;
-                }
-            }
-            // A candidate has at most 8 links in its cell and 20 to its peers.
-            let (mut weak, mut starts, mut length) =
-                (vec![0; 28 * self.len()], vec![0; self.len() + 1], 0);
-            for node in 0..self.len() {
-                self.each_weak(node as Node, true, |other, _| {
-                    weak[length] = other;
-                    length += 1;
-                });
-                starts[node + 1] = length as u16;
-            }
-            Lists { members, weak, starts }
+    pub(super) fn slots(&self, group: Group) -> &[Node; 9] {
+        &self.nodes[usize::from(group)]
+    }
+
+    /// A bit for each of a candidate's houses in which it is the first of two or more members.
+    #[inline(always)]
+    pub(super) fn houses_led_by(&self, node: Node) -> u8 {
+        let Candidate { groups, places, .. } = self.at(node);
+        (1..4).fold(0, |kinds, kind| {
+            let others = self.occupied[usize::from(groups[kind])] ^ places[kind];
+            kinds | u8::from((others != 0) & (others & (places[kind] - 1) == 0)) << kind
+        })
+    }
+
+    /// The other member of one of a candidate's groups, which must have two.
+    #[inline(always)]
+    pub(super) fn partner(&self, candidate: &Candidate, kind: usize) -> Node {
+        let group = candidate.groups[kind];
+        self.first_at(group, self.occupied[usize::from(group)] ^ candidate.places[kind])
+    }
+
+    /// A candidate's weak links to those that are `left`, in their order and each with its group. Those
+    /// within its cell are left out unless `in_cell`.
+    #[inline(always)]
+    pub(super) fn weak_links(
+        &self,
+        node: Node,
+        left: [Places; 4],
+        in_cell: bool,
+    ) -> impl Iterator<Item = (Node, Group)> + use<'_, 'a> {
+        let candidate = self.at(node);
+        let links = left.iter().rfold(0, |links, &places| links << 16 | Links::from(places));
+        let other_digits = if in_cell { ALL ^ candidate.places[0] } else { 0 };
+        let wanted = PEER_PLACES[usize::from(candidate.cell)] | Links::from(other_digits);
+        ones(links & wanted).map(move |link| {
+            let group = candidate.groups[link / 16];
+            (self.nodes[usize::from(group)][link % 16], group)
         })
     }
 

@@ -9,23 +9,28 @@
 //! A fact keeps the first derivation that is found. Its *size* counts the distinct facts that it rests
 //! on, with itself and the assumption. A step's rating is its technique's base, and a [`bonus`] for size.
 //!
-//! [`simple`] chains and cycles are paths. [`branches`] compare what [`spread`]s from several
-//! assumptions, and from level 1 on those use [`nested`] techniques on the way. The simple ones are the
-//! most common steps, so the [`shortest`] is found with the help of [`reach`] and the [`cycle_screen`].
+//! [`simple`] chains and cycles are paths. [`nishio`] looks at what [`spread`]s from one assumption, and
+//! [`branches`] compare several. From level 1 on those use [`nested`] techniques on the way. The simple
+//! ones are the most common steps, so the [`shortest`] is found with the help of [`reach`] and the
+//! [`cycle_screen`].
 
 pub(super) mod branches;
 mod cycle_screen;
 pub(super) mod graph;
 mod nested;
+mod nishio;
 #[cfg(test)]
 pub(super) mod plain;
-mod reach;
+pub(super) mod reach;
 pub(super) mod shortest;
 pub(super) mod simple;
 pub(super) mod spread;
+mod spreader;
+mod trace;
 
 use self::branches::Search;
 use self::graph::Graph;
+use self::reach::Reach;
 use self::shortest::Shortest;
 use self::spread::Mode;
 use super::pencil::Pencil;
@@ -64,13 +69,14 @@ impl Chains {
             return None;
         }
         let graph = Graph::new(pencil, Some(solution));
-        if let Some(step) = self.shortest.find(&graph, solution) {
+        let reach = &mut Reach::new(&graph);
+        if let Some(step) = self.shortest.find(reach, solution) {
             return Some(step);
         }
         let triplet = (highest >= aligned::TRIPLET).then(|| self.triplets.first(pencil));
         let modes = [Mode::Nishio, Mode::Static].into_iter().chain((0..=5).map(Mode::Dynamic));
         let mut modes = modes.take_while(|mode| mode.base() <= highest);
-        triplet.flatten().or_else(|| modes.find_map(|mode| self.branches.best(&graph, mode)))
+        triplet.flatten().or_else(|| modes.find_map(|mode| self.branches.best(reach, mode)))
     }
 }
 

@@ -11,10 +11,9 @@
 //! The first technique that has a step gives all its steps. Each rests on the candidates that the spread
 //! has deleted and that it needed gone. One that needs none is ignored.
 
-use std::cell::OnceCell;
-
 use super::branches::Search;
 use super::graph::{Graph, Node};
+use super::reach::Reach;
 use super::spread::Mode;
 use super::{Inference, simple};
 use crate::board::digits::ALL;
@@ -38,7 +37,7 @@ pub(super) fn steps(outer: &Graph, working: &Pencil, level: u8) -> Vec<Removal> 
         |marks| sets::naked(marks, 2),
         |marks| sets::fish(marks, 2),
     ];
-    let of_patterns = patterns.iter().map(|find| {
+    let mut of_patterns = patterns.iter().map(|find| {
         Vec::from_iter(
             find(working).into_iter().filter_map(|pattern| of_pattern(outer, working, pattern)),
         )
@@ -51,14 +50,20 @@ pub(super) fn steps(outer: &Graph, working: &Pencil, level: u8) -> Vec<Removal> 
         4 => &[Some(Mode::Dynamic(0))],
         _ => &[Some(Mode::Dynamic(0)), Some(Mode::Dynamic(2))],
     };
-    let inner = OnceCell::new();
-    let of_chains = chains.iter().map(|mode| {
-        let inner = inner.get_or_init(|| Graph::new(working, None));
-        let found =
-            mode.map_or_else(|| simple::all(inner), |mode| Search::default().all(inner, mode));
-        Vec::from_iter(found.iter().filter_map(|chain| of_chain(outer, working, chain)))
-    });
-    of_patterns.chain(of_chains).find(|steps| !steps.is_empty()).unwrap_or_default()
+    let has_any = |steps: &Vec<Removal>| !steps.is_empty();
+    let by_chains = || {
+        let inner = (!chains.is_empty()).then(|| Graph::new(working, None))?;
+        let reach = &mut Reach::new(&inner);
+        let mut of_chains = chains.iter().map(|&mode| {
+            let found = match mode {
+                Some(mode) => Search::default().all(reach, mode),
+                None => simple::all(reach),
+            };
+            Vec::from_iter(found.iter().filter_map(|chain| of_chain(outer, working, chain)))
+        });
+        of_chains.find(has_any)
+    };
+    of_patterns.find(has_any).or_else(by_chains).unwrap_or_default()
 }
 
 fn is_left(outer: &Graph, working: &Pencil, node: Node) -> bool {
@@ -80,7 +85,7 @@ fn of_pattern(
 }
 
 fn of_chain(outer: &Graph, working: &Pencil, chain: &Inference) -> Option<Removal> {
-    let members = chain.groups.iter().flat_map(|&group| outer.members(group)).copied();
+    let members = chain.groups.iter().flat_map(|&group| outer.members(group));
     let needs = Vec::from_iter(members.filter(|&node| !is_left(outer, working, node)));
     let removed = (0..9).flat_map(|digit| outer.nodes_of((1 << digit, chain.step.removed[digit])));
     let mut nodes = Vec::from_iter(removed);

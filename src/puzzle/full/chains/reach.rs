@@ -7,7 +7,7 @@
 
 use fearless_simd::{dispatch, prelude::*, u64x4};
 
-use super::graph::{Fact, GROUPS, Graph, Node};
+use super::graph::{Fact, GROUPS, Graph, Group, Node};
 use crate::platform::bits::ones;
 use crate::platform::simd::best_level;
 
@@ -17,10 +17,10 @@ const AT_A_TIME: usize = 256;
 type Sources = [u64; 4];
 const NONE: Sources = [0; 4];
 
-#[derive(Default)]
-pub(super) struct Reach {
-    /// The first of the current sources.
-    first: usize,
+pub(in crate::puzzle::full) struct Reach<'a> {
+    pub(super) graph: &'a Graph<'a>,
+    /// The first of the current sources, once there are any. A search goes on from where the last stopped.
+    first: Option<usize>,
     /// For each candidate, the sources that reach it on, those that have only just done so, and those
     /// that reach it off.
     on: Vec<Sources>,
@@ -39,10 +39,16 @@ pub(super) struct Suspects {
     is_in_conflict: Vec<bool>,
 }
 
-impl Reach {
+impl<'a> Reach<'a> {
+    pub(in crate::puzzle::full) fn new(graph: &'a Graph<'a>) -> Self {
+        let (on, newly_on, off, groups, links) = Default::default();
+        Self { graph, first: None, on, newly_on, off, groups, links }
+    }
+
     /// Starts with the sources from `first` on, and follows their weak links.
-    fn start(&mut self, graph: &Graph, first: usize) {
-        self.first = first;
+    fn start(&mut self, first: usize) {
+        let graph = self.graph;
+        self.first = Some(first);
         for sets in [&mut self.on, &mut self.newly_on, &mut self.off] {
             sets.clear();
             sets.resize(graph.len(), NONE);
@@ -61,18 +67,19 @@ impl Reach {
         let mut count = 0;
         for &node in &graph.linked {
             let candidate = graph.at(node);
-            for (kind, &group) in candidate.groups.iter().enumerate() {
-                self.links[count] = [node, graph.partner(node, group)];
-                count += usize::from(candidate.strong >> kind & 1);
+            for kind in ones(candidate.strong) {
+                self.links[count] = [node, graph.partner(candidate, kind)];
+                count += 1;
             }
         }
         self.links.truncate(count);
-        self.follow_weak_links(graph, &[], &graph.linked);
+        self.follow_weak_links(&[], &graph.linked);
     }
 
     /// Takes the sources that have just reached some candidates on into their groups, and then finds
     /// those that reach some candidates off. Gives the sources that reach any of those both ways.
-    fn follow_weak_links(&mut self, graph: &Graph, from: &[Node], to: &[Node]) -> Sources {
+    fn follow_weak_links(&mut self, from: &[Node], to: &[Node]) -> Sources {
+        let graph = self.graph;
         dispatch!(best_level(), simd => {
             for &node in from {
                 let new = u64x4::load_array(simd, std::mem::take(&mut self.newly_on[usize::from(node)]));
@@ -116,24 +123,25 @@ impl Reach {
     }
 
     fn nodes_in(&self, sources: Sources) -> impl Iterator<Item = Node> + use<> {
-        let first = self.first;
+        let first = self.first.unwrap_or_default();
         (0..4).flat_map(move |word| {
             ones(sources[word]).map(move |bit| (first + 64 * word + bit) as Node)
         })
     }
 
     /// The size of the shortest chains from on to off, and the candidates that have one, in order.
-    pub(super) fn shortest_chains(&mut self, graph: &Graph) -> Option<(u32, Vec<Node>)> {
+    pub(super) fn shortest_chains(&mut self) -> Option<(u32, Vec<Node>)> {
+        let graph = self.graph;
         let mut best: Option<(u32, Vec<Node>)> = None;
         for first in (0..graph.len()).step_by(AT_A_TIME) {
-            self.start(graph, first);
+            self.start(first);
             let (mut size, mut found, mut goes_on) = (2, NONE, true);
             while found == NONE && goes_on {
                 size += 2;
                 if size % 4 == 0 {
                     (found, goes_on) = self.follow_strong_links();
                 } else {
-                    found = self.follow_weak_links(graph, &graph.linked, &graph.linked);
+                    found = self.follow_weak_links(&graph.linked, &graph.linked);
                 }
             }
             match &mut best {
@@ -147,38 +155,44 @@ impl Reach {
     }
 
     /// Follows the links as far as they go, and calls `look` once for each lot of sources.
-    fn follow_to_the_end(&mut self, graph: &Graph, mut look: impl FnMut(&Self)) {
+    fn follow_to_the_end(&mut self, mut look: impl FnMut(&Self)) {
+        let graph = self.graph;
         let all = Vec::from_iter(0..graph.len() as Node);
         for first in (0..graph.len()).step_by(AT_A_TIME) {
-            self.start(graph, first);
-            while self.follow_strong_links().1 {
-                self.follow_weak_links(graph, &graph.linked, &graph.linked);
+            if self.first == Some(first) {
+                self.follow_weak_links(&graph.linked, &graph.linked);
+            } else {
+                self.start(first);
             }
-            self.follow_weak_links(graph, &[], &all);
+            while self.follow_strong_links().1 {
+                self.follow_weak_links(&graph.linked, &graph.linked);
+            }
+            self.follow_weak_links(&[], &all);
             look(self);
         }
     }
 
-    /// For each group, whether some candidate is off whichever of its members is on. A member leads to a
-    /// candidate being off just if that candidate leads to the member being off.
-    pub(super) fn groups_that_agree(&mut self, graph: &Graph) -> Vec<bool> {
-        let mut agree = vec![false; GROUPS];
-        self.follow_to_the_end(graph, |reach| {
-            let mut common = vec![[!0_u64; 4]; GROUPS];
+    /// The groups of two or more for which some candidate is off whichever member is on. A member leads
+    /// to a candidate being off just if that candidate leads to the member being off.
+    pub(super) fn groups_that_agree(&mut self) -> Vec<Group> {
+        let (graph, mut agree) = (self.graph, [false; GROUPS]);
+        self.follow_to_the_end(|reach| {
+            let mut common = [[!0_u64; 4]; GROUPS];
             for (candidate, off) in graph.candidates.iter().zip(&reach.off) {
                 for group in candidate.groups.map(usize::from) {
                     common[group] = std::array::from_fn(|word| common[group][word] & off[word]);
                 }
             }
-            agree.iter_mut().zip(common).for_each(|(agrees, common)| *agrees |= common != NONE);
+            agree.iter_mut().zip(&common).for_each(|(agrees, common)| *agrees |= *common != NONE);
         });
-        agree
+        let agrees = |&group: &Group| agree[usize::from(group)] & (graph.size(group) >= 2);
+        (0..GROUPS as Group).filter(agrees).collect()
     }
 
-    pub(super) fn suspects(graph: &Graph) -> Suspects {
+    pub(super) fn suspects(&mut self) -> Suspects {
         let (mut refutes_itself, mut is_in_conflict) =
-            (vec![false; graph.len()], vec![false; graph.len()]);
-        Self::default().follow_to_the_end(graph, |reach| {
+            (vec![false; self.graph.len()], vec![false; self.graph.len()]);
+        self.follow_to_the_end(|reach| {
             let mut all = NONE;
             for (node, (on, off)) in reach.on.iter().zip(&reach.off).enumerate() {
                 let both_ways: Sources = std::array::from_fn(|word| on[word] & off[word]);
@@ -195,8 +209,7 @@ impl Suspects {
     /// A candidate that is on even if it is assumed off has a strong link to one that refutes itself.
     pub(super) fn may_start_chain(&self, graph: &Graph, Fact { node, is_on }: Fact) -> bool {
         let candidate = graph.at(node);
-        let mut partners =
-            ones(candidate.strong).map(|kind| graph.partner(node, candidate.groups[kind]));
+        let mut partners = ones(candidate.strong).map(|kind| graph.partner(candidate, kind));
         if is_on {
             self.refutes_itself[usize::from(node)]
         } else {

@@ -18,7 +18,6 @@ const LONGEST: u32 = 256;
 #[derive(Default)]
 pub(in crate::puzzle::full) struct Shortest {
     of_one_digit: ByDigit<Found>,
-    pub(super) reach: Reach,
     screen: CycleScreen,
 }
 
@@ -69,10 +68,11 @@ fn better(best: Option<Found>, other: Option<Found>) -> Option<Found> {
 impl Shortest {
     pub(in crate::puzzle::full) fn find(
         &mut self,
-        graph: &Graph,
+        reach: &mut Reach,
         solution: &Solution,
     ) -> Option<Deduction> {
-        let (truth, Self { of_one_digit, reach, screen }) = (&Truth::of(graph, solution), self);
+        let (graph, Self { of_one_digit, screen }) = (reach.graph, self);
+        let truth = &Truth::of(graph, solution);
         let search = |digit: usize| {
             let chain = chain_of_one_digit(graph, digit, truth.cells[digit])?;
             let linked = graph
@@ -92,7 +92,7 @@ impl Shortest {
         let may_lose =
             |best: Option<Found>| best.is_none_or(|best| best.rank.tenths >= Pass::Xy.chain_base());
         if may_lose(best) {
-            let (size, wrong) = reach.shortest_chains(graph)?;
+            let (size, wrong) = reach.shortest_chains()?;
             best = better(best, first_chain(graph, size, &wrong));
         }
         best = with_cycles(best, graph, Pass::Y, |longest| suspects(Pass::Y, longest));
@@ -148,7 +148,7 @@ fn with_cycles(
 fn first_chain(graph: &Graph, size: u32, wrong: &[Node]) -> Option<Found> {
     let partners = |&node: &Node| {
         let candidate = graph.at(node);
-        ones(candidate.strong).map(move |kind| graph.partner(node, candidate.groups[kind]))
+        ones(candidate.strong).map(move |kind| graph.partner(candidate, kind))
     };
     let mut earlier =
         Vec::from_iter(wrong.iter().flat_map(partners).filter(|&node| node < wrong[0]));
@@ -172,7 +172,7 @@ fn chain_of_one_digit(graph: &Graph, digit: usize, true_cells: CellSet) -> Optio
         let node = graph.node(cell, digit);
         let candidate = graph.at(node);
         for kind in ones(candidate.strong & Pass::X.strong_kinds()) {
-            let other = usize::from(graph.at(graph.partner(node, candidate.groups[kind])).cell);
+            let other = usize::from(graph.at(graph.partner(candidate, kind)).cell);
             partners[cell] |= (1 as CellSet) << other;
             partners[other] |= (1 as CellSet) << cell;
             linked |= (1 as CellSet) << cell | 1 << other;

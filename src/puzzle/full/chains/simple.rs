@@ -86,15 +86,14 @@ impl<'a> Walker<'a> {
         let Self { graph, pass, onward, spans, .. } = self;
         let find = || {
             let start = onward.len() as u32;
-            graph.each_weak(from, *pass != Pass::X, |through, weak| {
+            let all = graph.at(from).groups.map(|group| graph.occupied[usize::from(group)]);
+            for (through, weak) in graph.weak_links(from, all, *pass != Pass::X) {
                 let off = graph.at(through);
-                for strong in ones(off.strong & pass.strong_kinds()).map(|kind| off.groups[kind]) {
-                    onward.push((
-                        graph.partner(through, strong),
-                        Hop { from, through, groups: [weak, strong], size: 0 },
-                    ));
+                for kind in ones(off.strong & pass.strong_kinds()) {
+                    let hop = Hop { from, through, groups: [weak, off.groups[kind]], size: 0 };
+                    onward.push((graph.partner(off, kind), hop));
                 }
-            });
+            }
             start..onward.len() as u32
         };
         spans[usize::from(from)].get_or_insert_with(find).clone()
@@ -187,11 +186,10 @@ impl<'a> Walker<'a> {
         if assumed.is_on {
             self.reach(source, Hop { size: 1, ..Hop::default() });
         } else {
-            for group in ones(own.strong & self.pass.strong_kinds()).map(|kind| own.groups[kind]) {
-                self.reach(
-                    graph.partner(source, group),
-                    Hop { from: source, through: source, groups: [group; 2], size: 2 },
-                );
+            for kind in ones(own.strong & self.pass.strong_kinds()) {
+                let groups = [own.groups[kind]; 2];
+                let hop = Hop { from: source, through: source, groups, size: 2 };
+                self.reach(graph.partner(own, kind), hop);
             }
         }
         let kinds = usize::from(self.pass == Pass::X)..4;
@@ -250,8 +248,8 @@ fn inference(graph: &Graph, step: Deduction, path: &Path, assumed: Option<Fact>)
 }
 
 /// Every step, the best first. Of those that remove the same candidates, only the best is kept.
-pub(in crate::puzzle::full) fn all(graph: &Graph) -> Vec<Inference> {
-    let suspects = Reach::suspects(graph);
+pub(in crate::puzzle::full) fn all(reach: &mut Reach) -> Vec<Inference> {
+    let (graph, suspects) = (reach.graph, reach.suspects());
     all_among(
         graph,
         |fact| suspects.may_start_chain(graph, fact),
