@@ -278,7 +278,7 @@ impl<T: Task> Job<T> {
         let in_input = |error: Error| error.in_input(&chunk.name);
         self.task.check(chunk).map_err(in_input)?;
         parts.resize_with(report.parts.len(), Rows::default);
-        parts.iter_mut().for_each(Rows::clear);
+        parts.iter_mut().for_each(Rows::take_back);
         let group_rows_before = group.rows_before[0].get().copied().unwrap_or(0);
         for index in portion.records.clone() {
             let Some(&Some(Placement { earlier, part, ref measures })) =

@@ -154,6 +154,16 @@ impl Rows {
             column.ends.clear();
         }
     }
+
+    /// Empties rows that the writer has read, for a worker to fill again.
+    ///
+    /// Their memory is in the cache of the writer's core. Overwriting it at one go fetches it far sooner
+    /// than adding value by value does, where the two cores share no cache.
+    pub(crate) fn take_back(&mut self) {
+        self.bytes.fill(0);
+        self.columns.iter_mut().for_each(|column| column.bytes.fill(0));
+        self.clear();
+    }
 }
 
 impl Envelope {

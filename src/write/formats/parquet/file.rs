@@ -124,7 +124,8 @@ impl FileBuilder for Builder {
             let left_in_group = self.rows_left_in_group()?;
             let room = SLICE_BYTES - size(&self.slice, 0..count(&self.slice));
             let last = end.min(next.saturating_add(left_in_group));
-            let overflow = (next + 1..last).find(|&row| size(rows, next..row) >= room);
+            let fills = |&row: &usize| size(rows, next..row) >= room;
+            let overflow = if fills(&last) { (next + 1..last).find(fills) } else { None };
             let taken = next..overflow.unwrap_or(last);
             append(&mut self.slice, rows, taken.clone());
             let is_full = size(rows, taken.clone()) >= room;
@@ -250,20 +251,23 @@ impl Builder {
             for column in group.columns() {
                 let (first, length) = column.byte_range();
                 columns.push(moved(column, self.position as i64 - first as i64)?);
-                self.copy(own.file.bytes_from(first).take(length), file)?;
+                self.position += copy(own.file.bytes_from(first).take(length), file)?;
             }
         }
-        for mut chunk in std::mem::replace(&mut self.chunks, self.table.empty_chunks()) {
+        for chunk in &mut self.chunks {
             let column = ColumnChunkMetaData::builder(self.table.schema.column(columns.len()))
                 .set_encodings(vec![Encoding::PLAIN, Encoding::RLE])
                 .set_compression(Compression::ZSTD(ZstdLevel::default()))
-                .set_num_values(chunk.values as i64)
+                .set_num_values(std::mem::take(&mut chunk.values) as i64)
                 .set_data_page_offset(self.position as i64)
-                .set_total_uncompressed_size(chunk.unpacked_length as i64)
+                .set_total_uncompressed_size(std::mem::take(&mut chunk.unpacked_length) as i64)
                 .set_total_compressed_size(chunk.pages.stream_position()? as i64);
             columns.push(column.build()?);
             chunk.pages.rewind()?;
-            self.copy(chunk.pages, file)?;
+            self.position += copy(&mut chunk.pages, file)?;
+            // Its memory serves the next row group too, which saves faulting it in again.
+            chunk.pages.rewind()?;
+            chunk.pages.set_len(0)?;
         }
         let group = RowGroupMetaData::builder(self.table.schema.clone())
             .set_num_rows(rows as i64)
@@ -278,11 +282,10 @@ impl Builder {
         self.written_groups.push(group.build()?);
         Ok(())
     }
+}
 
-    fn copy(&mut self, bytes: impl Read, file: &mut dyn Write) -> io::Result<()> {
-        self.position += io::copy(&mut io::BufReader::with_capacity(SLICE_BYTES / 4, bytes), file)?;
-        Ok(())
-    }
+fn copy(bytes: impl Read, file: &mut dyn Write) -> io::Result<u64> {
+    io::copy(&mut io::BufReader::with_capacity(SLICE_BYTES / 4, bytes), file)
 }
 
 /// The metadata of a column whose pages lie this many bytes further on, without its indexes and filters.
