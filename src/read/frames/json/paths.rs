@@ -68,7 +68,7 @@ fn visit<'a>(
     take: Take<'a, '_>,
 ) -> Result<(), GridError> {
     match value.as_bytes()[0] {
-        b'[' if is_one_field(value) => take(path, on_one_line(value).into()),
+        b'[' if is_one_field(value) => take(path, on_one_line(value)),
         // The steps of a solution are many objects, and never hold a board.
         b'[' if name::is_derived(path) && value.contains('{') => take(path, "".into()),
         b'[' | b'{' if depth < DEEPEST && path.len() <= LONGEST_PATH => {
@@ -104,7 +104,11 @@ pub(super) fn is_one_field(list: &str) -> bool {
 }
 
 /// The text of a value with no line ends, even in its strings. An empty string is a blank, as null is.
-fn on_one_line(value: &str) -> String {
+fn on_one_line(value: &str) -> Cow<'_, str> {
+    if memchr::memchr3(b'"', b'\n', b'\r', value.as_bytes()).is_none() {
+        return value.into();
+    }
     let spaces = ["\n", "\r", "\\n", "\\r", "\\t"];
-    spaces.iter().fold(value.replace("\"\"", "null"), |text, space| text.replace(space, " "))
+    let text = value.replace("\"\"", "null");
+    spaces.iter().fold(text, |text, space| text.replace(space, " ")).into()
 }
