@@ -105,10 +105,35 @@ pub(super) fn is_one_field(list: &str) -> bool {
 
 /// The text of a value with no line ends, even in its strings. An empty string is a blank, as null is.
 fn on_one_line(value: &str) -> Cow<'_, str> {
-    if memchr::memchr3(b'"', b'\n', b'\r', value.as_bytes()).is_none() {
-        return value.into();
+    // Escapes stand only in strings, so a list of numbers on one line needs no copy.
+    match memchr::memchr3(b'"', b'\n', b'\r', value.as_bytes()) {
+        None => value.into(),
+        Some(_) => copied_to_one_line(value).into(),
     }
+}
+
+fn copied_to_one_line(value: &str) -> String {
     let spaces = ["\n", "\r", "\\n", "\\r", "\\t"];
-    let text = value.replace("\"\"", "null");
-    spaces.iter().fold(text, |text, space| text.replace(space, " ")).into()
+    spaces.iter().fold(value.replace("\"\"", "null"), |text, space| text.replace(space, " "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestRng;
+
+    #[test]
+    fn a_list_that_is_not_copied_reads_as_its_copy_would() {
+        let members = ["0", "7", "null", "[1, 2]", r#""""#, r#""4""#, r#""1\n2\r3\t4""#];
+        let separators = [",", ", ", ",\t", ",\n", ",\r", ",\r\n"];
+        let (mut rng, mut borrowed) = (TestRng::new(32), 0);
+        for trial in 0..2_000 {
+            let own = Vec::from_iter((0..trial % 5).map(|_| members[rng.below(members.len())]));
+            let list = format!("[{}]", own.join(separators[rng.below(separators.len())]));
+            let line = on_one_line(&list);
+            assert_eq!(line, copied_to_one_line(&list));
+            borrowed += usize::from(matches!(line, Cow::Borrowed(_)));
+        }
+        assert!((500..1_500).contains(&borrowed), "{borrowed}");
+    }
 }
